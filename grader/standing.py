@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
-from grader.course.attempts import MOODLE, Attempt, load_log
+from grader.course.attempts import load_log
 from grader.course.folder import Course
 from grader.course.results import Result, load_result
 from grader.course.roster import load_roster
@@ -12,7 +12,7 @@ from grader.errors import printable
 from grader.judge.assignment import Assignment
 from grader.judge.sheet import plain_id
 from grader.nbgrader_side.gradebook import Entry, Marksheet
-from grader.nbgrader_side.late import Lateness
+from grader.nbgrader_side.late import doubts_about_time
 from grader.nbgrader_side.record import fingerprint
 
 
@@ -27,6 +27,7 @@ class Standing:
     result: Result = field(default_factory=lambda: Result({}))
     entries: dict[str, Entry] = field(default_factory=dict)
     late_penalty: float = 0
+    comment: str = ""  # a marker's, on the submission as a whole
 
     @property
     def score(self) -> float | None:
@@ -70,7 +71,7 @@ def standings(course: Course, assignment: Assignment, sheet: Marksheet) -> list[
             return Standing(student, "needs_attention" if note else "missing", points, note)
         if not entries or result.fingerprint != fingerprint(course, name, student, sheet):
             return Standing(student, "needs_attention", points, f"Run: course grade {name}")
-        doubts += _untimed(log.current(student), lateness[student])
+        doubts += doubts_about_time(log.current(student), lateness[student])
         note = " ".join(dict.fromkeys([*_causes(assignment, result, entries, points), *doubts]))
         return Standing(
             student=student,
@@ -97,18 +98,6 @@ def summary(class_: list[Standing]) -> str:
     if unmarked := sum(bool(standing.unmarked) for standing in class_):
         lines.append(f"Written answers to mark in formgrader: {unmarked}.")
     return "\n".join(lines)
-
-
-def _untimed(attempt: Attempt | None, lateness: Lateness) -> list[str]:
-    """Work that may be late waits for its time. What was collected before it was due is not."""
-    due = lateness.undated
-    if not due or not attempt or attempt.late is False or attempt.collected <= due.timestamp():
-        return []
-    by_hand = "course due --student ID --handed-in TIME"
-    if attempt.late:
-        return [f"Canvas says it was late, but not when: give that with {by_hand}."]
-    worksheet = "--worksheet or " if attempt.system == MOODLE else ""
-    return [f"Its time is not known: collect again with {worksheet}--on-time, or run {by_hand}."]
 
 
 def _causes(

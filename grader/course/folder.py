@@ -21,11 +21,15 @@ RESTORE = "Restore it from your backup."
 
 @dataclass(frozen=True)
 class Course:
-    """A course folder. Feedback links to the book if `book_url` says where it is."""
+    """A course folder. Feedback links to the book if `book_url` says where it is.
+
+    `libraries` names what students' code may import besides the usual libraries.
+    """
 
     root: Path
     book_url: str
     limits: Limits
+    libraries: tuple[str, ...] = ()
 
     @staticmethod
     def root_around(place: Path) -> Path | None:
@@ -45,7 +49,11 @@ class Course:
                     f"{root} is in format {settings['format']}, and this cluster-course reads "
                     f"format {FORMAT}. Install a newer version of it."
                 )
-            return cls(root, str(settings["book_url"]), Limits(**settings["limits"]))
+            libraries = settings.get("libraries", [])
+            if not isinstance(libraries, list) or not all(map(str.isidentifier, libraries)):
+                raise ValueError('"libraries" must list the names to import, like ["networkx"]')
+            limits = Limits(**settings["limits"])
+            return cls(root, str(settings["book_url"]), limits, tuple(libraries))
         except (ValueError, KeyError, TypeError) as error:
             raise CourseError(f"Mend {root / SETTINGS}: {error!r}") from None
 
@@ -115,8 +123,18 @@ def write_stored(path: Path, value: Any) -> None:
 
 
 def write_whole(path: Path, text: str) -> None:
-    """Write a file so that being killed leaves the old one or the new, never a part."""
+    """Write a text file completely, or leave the old one as it is."""
+    with replacing(path) as partial:
+        partial.write_text(text, encoding="utf-8", errors="replace", newline="")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path to write to. It replaces `path` only if the block ends without an error."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(text, encoding="utf-8", errors="replace", newline="")
-    partial.replace(path)
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -22,7 +22,8 @@ class Work:
     """The code cells and the text that a student changed or added.
 
     `statements` and `lines` are those that the release did not hold; `preamble` runs first.
-    `unread` names other files handed in that may hold answers.
+    `unread` names other files handed in that may hold answers, and `pictures` holds those pasted
+    into the notebook, as data: addresses.
     """
 
     release_id: str
@@ -33,6 +34,7 @@ class Work:
     text: tuple[str, ...]
     python: tuple[int, ...]
     unread: tuple[str, ...] = ()
+    pictures: tuple[str, ...] = ()
 
 
 def work_in(notebook: Notebook, assignment: Assignment, release: Release) -> Work:

@@ -11,6 +11,7 @@ from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
 
+from grader.course.attempts import MOODLE, Attempt
 from grader.course.deadlines import load_deadlines
 from grader.course.folder import Course
 
@@ -40,6 +41,18 @@ class Lateness:
 
     penalty: float = 0
     undated: datetime | None = None
+
+
+def doubts_about_time(attempt: Attempt | None, lateness: Lateness) -> list[str]:
+    """Work that may be late waits for its time. What was collected before it was due is not."""
+    due = lateness.undated
+    if not due or not attempt or attempt.late is False or attempt.collected <= due.timestamp():
+        return []
+    by_hand = "course due --student ID --handed-in TIME"
+    if attempt.late:
+        return [f"Canvas says it was late, but not when: give that with {by_hand}."]
+    worksheet = "--worksheet or " if attempt.system == MOODLE else ""
+    return [f"Its time is not known: collect again with {worksheet}--on-time, or run {by_hand}."]
 
 
 class Deadline:
