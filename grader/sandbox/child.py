@@ -8,13 +8,17 @@ import json
 import linecache
 import os
 import random
+import re
 import signal
 import sys
 import time
 import traceback
 import warnings
-from collections.abc import Iterable
-from typing import Any, BinaryIO, SupportsFloat
+from contextlib import suppress
+from copy import deepcopy
+from functools import lru_cache
+from types import CodeType
+from typing import Any, BinaryIO
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -24,6 +28,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from grader.sandbox.libraries import Gate
+from grader.sandbox.values import plain
 
 
 def new_shell() -> InteractiveShell:
@@ -48,7 +53,7 @@ def serve(shell: InteractiveShell, requests: BinaryIO, replies: BinaryIO) -> Non
     replies.flush()
     for line in requests:
         try:
-            reply = json.dumps({"value": _answer(shell, json.loads(line))}, default=_plain)
+            reply = json.dumps({"value": plain(_answer(shell, json.loads(line)))})
         except BaseException as error:
             reply = json.dumps(_described(error))
         replies.write(reply.encode() + b"\n")
@@ -75,16 +80,35 @@ def _answer(shell: InteractiveShell, request: dict[str, Any]) -> Any:
     names = shell.user_ns
     match request:
         case {"run": source}:
-            filename = f"<student {len(linecache.cache)}>"
-            linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
-            exec(shell.compile(source + "\n", filename, "exec"), names)
+            exec(_compiled(shell, source), names)
         case {"has": name}:
             return name in names
         case {"read": name}:
             return names.get(name)
-        case {"call": name, "args": args}:
+        case {"call": name, "args": args, "after": statements}:
+            names = _copy_after(shell, statements) if statements else names
             return names[name](*map(_argument, args))
     return None
+
+
+@lru_cache(maxsize=256)
+def _compiled(shell: InteractiveShell, source: str) -> CodeType:
+    filename = f"<student {len(linecache.cache)}>"
+    linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
+    return shell.compile(source + "\n", filename, "exec")
+
+
+def _copy_after(shell: InteractiveShell, statements: list[str]) -> dict[str, Any]:
+    """A copy of the namespace in which the statements have run, passing over any that raise."""
+    names = dict(shell.user_ns)
+    for name in names.keys() & re.findall(r"\w+", "\n".join(statements)):
+        if isinstance(names[name], list | dict | set | np.ndarray):
+            names[name] = deepcopy(names[name])
+    for statement in statements:
+        code = _compiled(shell, statement)
+        with suppress(Exception):
+            exec(code, names)
+    return names
 
 
 def _argument(sent: Any) -> Any:
@@ -92,17 +116,6 @@ def _argument(sent: Any) -> Any:
     if isinstance(sent, str):
         return sys.intern(sent)
     return np.array(sent["array"]) if isinstance(sent, dict) else sent
-
-
-def _plain(value: Any) -> Any:
-    """Numbers and lists in place of what JSON has no form for."""
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    if isinstance(value, Iterable):
-        return list(value)
-    if isinstance(value, SupportsFloat):
-        return float(value)
-    raise TypeError(f"the result holds a {type(value).__name__}, not numbers in lists or arrays")
 
 
 def _described(error: BaseException) -> dict[str, str]:

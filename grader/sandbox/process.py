@@ -60,6 +60,7 @@ class Child:
         )
         self._closed = threading.Event()
         self._deadline: float | None = None
+        self._seconds = limits.seconds
         self._passed = ""
         if parse_reply(self._replies.readline()).value != "ready":
             self.close()
@@ -67,9 +68,10 @@ class Child:
         self._cpu = self._cpu_seconds()
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def ask(self, request: dict[str, Any]) -> Reply:
-        """The reply to one request."""
-        self._deadline = self.used + self.limits.seconds
+    def ask(self, request: dict[str, Any], seconds: float) -> Reply:
+        """The reply to one request, which may take that long."""
+        self._seconds = seconds
+        self._deadline = self.used + seconds
         line = b""
         with suppress(OSError):
             self._requests.write(json.dumps(request).encode() + b"\n")
@@ -106,7 +108,7 @@ class Child:
         if self._cpu == before and not self._waits_for_machine():
             self.used += POLL_SECONDS
         if self.used > deadline and not self._passed:
-            self._passed = f"it did not finish within {self.limits.seconds:g} seconds"
+            self._passed = f"it did not finish within {self._seconds:g} seconds"
             if sys.platform != "win32":
                 self._process.send_signal(signal.SIGINT)
         if self.used > deadline + GRACE_SECONDS:

@@ -1,5 +1,6 @@
 """A student's program, kept usable whatever its statements and functions do."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -10,6 +11,7 @@ from grader.sandbox.limits import Limits
 from grader.sandbox.process import CRASHED, Child, Reply
 
 RESTART_SECONDS = 0.5  # the least that a child is charged, so that restarts cannot go on for ever
+TRIAL_CALL, TRIALS_OF_A_FUNCTION = 0.2, 1.5  # as multiples of the time for one ordinary call
 
 
 class Program:
@@ -28,6 +30,7 @@ class Program:
         self._confined = confined
         self._child: Child | None = None
         self._used_by_earlier_children = 0.0
+        self._used_by_trials: dict[str, float] = defaultdict(float)
 
     def __enter__(self) -> Self:
         return self
@@ -48,12 +51,31 @@ class Program:
         """A variable's value, or None if there is no such variable."""
         return self._ask({"read": name})
 
-    def call(self, name: str, args: Sequence[Any]) -> Reply:
-        """What a function returns for copies of the arguments."""
+    def call(self, name: str, args: Sequence[Any], after: Sequence[str] = ()) -> Reply:
+        """What a function returns for copies of the arguments.
+
+        With `after`, the call is a trial: those statements run first, in a copy of the program's
+        names. Trials have a short time of their own, and leave no trace in the program.
+        """
         sent = [{"array": arg.tolist()} if isinstance(arg, np.ndarray) else arg for arg in args]
-        reply = self._ask({"call": name, "args": sent})
+        request = {"call": name, "args": sent, "after": list(after)}
+        if after:
+            return self._trial(name, request)
+        reply = self._ask(request)
         if reply.fatal:
             self.fatal.append(name)
+        return reply
+
+    def _trial(self, name: str, request: dict[str, Any]) -> Reply:
+        if self._used_by_trials[name] > TRIALS_OF_A_FUNCTION * self._limits.seconds:
+            return Reply(error="the time for trials is used up", fatal=True)
+        child = self._loaded()
+        before = self._used()
+        reply = child.ask(request, TRIAL_CALL * self._limits.seconds)
+        if reply.fatal:
+            self._stop()
+            self._loaded(charged=False)
+        self._used_by_trials[name] += self._used() - before
         return reply
 
     def _ask(self, request: dict[str, Any]) -> Reply:
@@ -62,12 +84,12 @@ class Program:
             reply = self._send(self._loaded(), request)
         return reply
 
-    def _loaded(self) -> Child:
+    def _loaded(self, charged: bool = True) -> Child:
         """A child that has run the statements."""
         while self._child is None:
             child = self._child = Child(self._limits, self._confined)
             for statement in self._statements:
-                reply = self._send(child, {"run": statement})
+                reply = self._send(child, {"run": statement}, charged)
                 first_crash = reply.error == CRASHED and self.failed.get(statement) != CRASHED
                 self.failed.pop(statement, None)
                 if reply.error:
@@ -78,15 +100,19 @@ class Program:
                     break
         return self._child
 
-    def _send(self, child: Child, request: dict[str, Any]) -> Reply:
-        reply = child.ask(request)
-        if self._used_by_earlier_children + child.used > self._limits.total_seconds:
+    def _send(self, child: Child, request: dict[str, Any], charged: bool = True) -> Reply:
+        reply = child.ask(request, self._limits.seconds)
+        used = self._used() - sum(self._used_by_trials.values())
+        if charged and used > self._limits.total_seconds:
             raise NeedsAttention(
                 f"the code was still running after {self._limits.total_seconds:g} seconds in all"
             )
         if reply.fatal:
             self._stop()
         return reply
+
+    def _used(self) -> float:
+        return self._used_by_earlier_children + (self._child.used if self._child else 0)
 
     def _stop(self) -> None:
         if self._child is not None:
