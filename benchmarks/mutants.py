@@ -20,8 +20,9 @@ from cosmic_ray.plugins import get_operator, operator_names
 
 from grader.assignments import NAMES
 from grader.judge.assignment import generator
-from grader.judge.code import fault_in, judge_code
+from grader.judge.code import judge_code
 from grader.judge.exercise import CodeExercise
+from grader.judge.trials import fault_in
 from grader.sandbox.process import Reply
 from tests.grader.assignments.harness import answers, functions, reply
 

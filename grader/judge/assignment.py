@@ -9,8 +9,12 @@ import numpy as np
 
 from grader.errors import CourseError
 from grader.judge.exercise import CodeExercise
+from grader.judge.forms import FORM_MISTAKES
 from grader.judge.marks import Mistake
 from grader.judge.pencil import PencilProblem
+from grader.judge.repairs import REPAIR_MISTAKES
+
+GENERAL_MISTAKES = (*FORM_MISTAKES, *REPAIR_MISTAKES)  # any function can make these
 
 
 @dataclass(frozen=True)
@@ -69,8 +73,9 @@ class Assignment:
     @property
     def mistakes(self) -> dict[str, Mistake]:
         """By id, all that its feedback can name."""
-        in_code = [m for e in [*self.code, *self.twists.values()] for m in e.mistakes]
-        return {m.id: m for m in [*(m for p in self.pencil for m in p.mistakes), *in_code]}
+        by_hand = [m for problem in self.pencil for m in problem.mistakes]
+        in_code = [m for e in [*self.code, *self.twists.values()] for m in e.named_mistakes]
+        return {m.id: m for m in [*GENERAL_MISTAKES, *by_hand, *in_code]}
 
     def with_rule(self, rule: str) -> Self:
         if self.twists and rule and rule not in self.twists:

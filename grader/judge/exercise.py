@@ -4,6 +4,8 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import combinations
 from textwrap import dedent
 from typing import Any
 
@@ -13,16 +15,35 @@ from grader.judge.marks import Mistake, Section
 from grader.judge.sketch import Sketch
 
 Args = tuple[Any, ...]
+Catalogue = Mapping[Any, Callable[..., bool]]  # keyed by a Mistake, or by a tuple of them
+SMALL_INPUTS = 100
 
 
 @dataclass(frozen=True)
 class Behaviour:
-    """One thing that the function must do. `draw(rng, n)` makes arguments for each size n."""
+    """One thing that the function must do. `draw(rng, n)` makes arguments for each size n.
+
+    `cases` holds constructed arguments, by what makes them hard. They are the same in every
+    course, so a fault that they catch does not depend on the course's secret.
+    """
 
     name: str
     points: float
     draw: Callable[[np.random.Generator, int], Args]
     sizes: tuple[int, ...] = (2, 3, 4, 5, 6, 7, 9, 12, 20)
+    cases: Mapping[str, Args] = field(default_factory=dict, compare=False)
+
+
+@dataclass(frozen=True)
+class Form:
+    """A reasonable form for a result, other than the one that the task asks for.
+
+    `convert(value, *args)` gives the value in the form asked for, or None if the value is not in
+    this other form. `mistake` tells the student what differs.
+    """
+
+    mistake: Mistake
+    convert: Callable[..., Any]
 
 
 @dataclass(frozen=True)
@@ -34,10 +55,12 @@ class CodeExercise:
 
     - `fault` says why the result is not valid, or gives None. Without it, the result has to
       be the solution's numbers.
-    - Each test in `mistakes` says whether that mistake could have given the result.
+    - Each test in `mistakes` says whether that mistake could have given the result. A key may
+      also be a tuple of mistakes that are made together.
     - `picture` sketches the result. Without it, the numbers are drawn.
 
-    `smaller(*args)` yields the arguments with one point taken out.
+    `smaller(*args)` yields the arguments with one point taken out. `small(rng)` draws a tiny input,
+    in which ties and duplicates are common; every course tries the same 100 of those.
     """
 
     solution: Callable[..., Any]
@@ -46,10 +69,12 @@ class CodeExercise:
     behaviours: Sequence[Behaviour]
     section: Section | None = None
     fault: Callable[..., str | None] | None = None
-    mistakes: Mapping[Mistake, Callable[..., bool]] = field(default_factory=dict)
+    mistakes: Catalogue = field(default_factory=dict)
     picture: Callable[..., Sketch | None] | None = None
     smaller: Callable[..., Iterable[Args]] | None = None
     name: str = ""
+    small: Callable[[np.random.Generator], Args] | None = None
+    forms: Sequence[Form] = ()
 
     @property
     def id(self) -> str:
@@ -68,3 +93,32 @@ class CodeExercise:
         """The solution as it stands in the instructor's notebook."""
         written = dedent(inspect.getsource(self.solution)).strip()
         return re.sub(rf"(?<![\w.]){self.solution.__name__}\(", f"{self.id}(", written)
+
+    @cached_property
+    def small_inputs(self) -> list[Args]:
+        rng = np.random.default_rng(0)
+        return [self.small(rng) for _ in range(SMALL_INPUTS)] if self.small else []
+
+    @cached_property
+    def explanations(self) -> dict[tuple[Mistake, ...], Callable[..., bool]]:
+        """`mistakes`, with every key as a tuple."""
+        items = self.mistakes.items()
+        return {made if isinstance(made, tuple) else (made,): test for made, test in items}
+
+    @property
+    def named_mistakes(self) -> list[Mistake]:
+        """Those of its catalogue and of its other forms."""
+        catalogued = [mistake for made in self.explanations for mistake in made]
+        return list(dict.fromkeys([*catalogued, *(form.mistake for form in self.forms)]))
+
+
+def together(
+    could_give: Callable[..., bool], mistakes: Sequence[Mistake], most: int = 2
+) -> dict[tuple[Mistake, ...], Callable[..., bool]]:
+    """A catalogue of these mistakes, alone and in every combination of up to `most`.
+
+    `could_give(made, value, *args)` says whether the set `made` could have given the value.
+    """
+    sizes = range(1, most + 1)
+    sets = (made for size in sizes for made in combinations(mistakes, size))
+    return {made: partial(could_give, frozenset(made)) for made in sets}

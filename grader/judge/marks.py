@@ -30,7 +30,8 @@ class Mistake:
 class Mark:
     """The outcome of one exercise. A score of None is for a person to fill in.
 
-    `pictures` maps captions to sketches.
+    `pictures` maps captions to sketches. `mistake` is the id of the first mistake that was named,
+    and `other_mistakes` holds the ids of any more.
     """
 
     score: float | None
@@ -40,6 +41,11 @@ class Mark:
     mistake: str | None = None
     section: Section | None = None
     pictures: dict[str, Sketch] = field(default_factory=dict)
+    other_mistakes: list[str] = field(default_factory=list)
+
+    @property
+    def mistakes(self) -> list[str]:
+        return [self.mistake, *self.other_mistakes] if self.mistake else []
 
     @property
     def text(self) -> str:

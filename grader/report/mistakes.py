@@ -27,9 +27,9 @@ def tallies(assignment: Assignment, class_: list[Standing]) -> list[Tally]:
     for standing in class_:
         for exercise in _wrong(standing):
             mark = standing.result.marks[exercise]
-            if mark.mistake:
+            for named in mark.mistakes:
                 # A stored result may name a mistake that the assignment has since lost.
-                mistake = known.get(mark.mistake, Mistake(mark.mistake, mark.mistake, ""))
+                mistake = known.get(named, Mistake(named, named, ""))
                 mistake = replace(mistake, section=mistake.section or mark.section)
                 tally = found.setdefault(mistake.id, Tally(mistake))
                 tally.students.add(standing.student)

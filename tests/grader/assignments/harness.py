@@ -3,13 +3,13 @@
 answers/NAME.py holds an assignment's synthetic answers, by exercise or, for the twist, by rule:
 
 - RIGHT maps each to two or more right functions that are built unlike the model solution.
-- WRONG lists (exercise, function, the id of its mistake or None).
+- WRONG lists (exercise, function, the id of its mistake, a tuple of ids, or None).
 - WILD maps each to `draw(rng)`: any arguments that the task allows, drawn without the
   exercise's own generators. benchmarks/mutants.py uses them to tell which mutants differ.
 """
 
 from copy import deepcopy
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 
 import numpy as np
@@ -18,6 +18,7 @@ from grader.assignments import NAMES, built_in
 from grader.judge.assignment import generator
 from grader.judge.code import judge_code
 from grader.judge.pencil import draw_pool
+from grader.judge.repairs import Source
 from grader.judge.values import plain
 from grader.sandbox.process import Reply
 
@@ -41,6 +42,24 @@ def reply(function, args):
 
 def judged(exercise, function, seed):
     return judge_code(exercise, lambda args: reply(function, args), generator(seed, exercise.id))
+
+
+def judged_source(exercise, code, seed=0):
+    """As `judged`, for a function given as text, which the judge may also edit."""
+
+    def defined(statements):
+        names = {"np": np}
+        exec("\n".join(statements), names)
+        return names[exercise.id]
+
+    function = defined([code])
+    source = Source([code], lambda edited, args: reply(lambda *a: defined(edited)(*a), args))
+    return judge_code(exercise, partial(reply, function), generator(seed, exercise.id), source)
+
+
+def ids(mistakes):
+    """The third entry of a row of WRONG, as a set."""
+    return {mistakes} - {None} if not isinstance(mistakes, tuple) else set(mistakes)
 
 
 @cache

@@ -8,11 +8,11 @@ import pytest
 
 from grader.assignments import NAMES, built_in
 from grader.course.assignments import fault_in as fault_in_definition
-from grader.judge.assignment import generator
-from grader.judge.code import fault_in
+from grader.judge.assignment import GENERAL_MISTAKES, generator
+from grader.judge.trials import fault_in
 from grader.judge.values import plain
 from grader.pictures import image_url
-from tests.grader.assignments.harness import FUNCTIONS, answers, functions, judged, reply
+from tests.grader.assignments.harness import FUNCTIONS, answers, functions, ids, judged, reply
 
 WRONG = [(name, place) for name in NAMES for place in range(len(answers(name).WRONG))]
 
@@ -50,7 +50,8 @@ def test_right_functions_are_right_on_anything_that_the_task_allows(name, key):
 def test_a_wrong_function_loses_the_same_marks_in_any_course_and_is_told_why(name, place):
     key, function, mistake = answers(name).WRONG[place]
     marks = [judged(functions(name)[key], function, seed) for seed in range(5)]
-    assert {(mark.score, mark.mistake) for mark in marks} == {(marks[0].score, mistake)}, key
+    for mark in marks:
+        assert (mark.score, set(mark.mistakes)) == (marks[0].score, ids(mistake)), (key, mark.text)
     assert marks[0].score < marks[0].max_score
     assert "A right result" in marks[0].pictures
 
@@ -58,9 +59,11 @@ def test_a_wrong_function_loses_the_same_marks_in_any_course_and_is_told_why(nam
 @pytest.mark.parametrize("name", NAMES)
 def test_every_catalogued_mistake_is_tried(name):
     catalogue = {
-        (key, m.id) for key, exercise in functions(name).items() for m in exercise.mistakes
+        (key, m.id) for key, exercise in functions(name).items() for m in exercise.named_mistakes
     }
-    assert catalogue == {(key, mistake) for key, _, mistake in answers(name).WRONG if mistake}
+    tried = {(key, mistake) for key, _, made in answers(name).WRONG for mistake in ids(made)}
+    general = {mistake.id for mistake in GENERAL_MISTAKES}
+    assert catalogue <= tried and all(mistake in general for _, mistake in tried - catalogue)
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -1,0 +1,52 @@
+"""`python -m benchmarks.hard_cases [NAME ...]`: search small inputs for missing hard cases.
+
+For each wrong answer in the tests that an exercise's fixed inputs let through, it prints the
+smallest failing input that it finds. Add that input to the `cases` of a behaviour.
+"""
+
+import sys
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from grader.assignments import NAMES
+from grader.judge.assignment import generator
+from grader.judge.examples import shrunk
+from grader.judge.exercise import Args, CodeExercise
+from grader.judge.trials import Trial, checked
+from grader.judge.values import shown_call
+from tests.grader.assignments.harness import answers, functions, reply
+
+DRAWS = 20_000
+
+
+def missing_case(exercise: CodeExercise, wrong: Callable[..., Any], wild: Any) -> str | None:
+    """A call that shows the fault, or None if a fixed input shows it already."""
+
+    def attempt(args: Args) -> Trial:
+        return checked(exercise, args, reply(wrong, args))
+
+    if any(attempt(args).fault for args in exercise.fixed_inputs):
+        return None
+    rng = generator("hard cases", exercise.id)
+    draws = (draw(rng) for _ in range(DRAWS // 2) for draw in (exercise.small or wild, wild))
+    failed = next((trial for trial in map(attempt, draws) if trial.fault), None)
+    if failed is None:
+        return f"It passes {DRAWS:,} more inputs. Construct one by hand."
+    return shown_call(exercise.id, shrunk(exercise, attempt, failed, lambda trial: 1).args)
+
+
+def main(names: list[str]) -> int:
+    warnings.simplefilter("ignore")
+    missing = 0
+    for name in names:
+        for place, (key, wrong, _) in enumerate(answers(name).WRONG):
+            if case := missing_case(functions(name)[key], wrong, answers(name).WILD[key]):
+                print(f"{name}, {key}, wrong answer {place}:\n{case}\n", flush=True)
+                missing += 1
+    print(f"Wrong answers that need a hard case: {missing}")
+    return bool(missing)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:] or list(NAMES)))
