@@ -37,7 +37,7 @@ def diagnose(exercise: CodeExercise, trials: Sequence[Trial], source: Source | N
 
     first: Iterable[Correction] = ()
     last: Iterable[Correction] = ()
-    if source and not any(trial.reply.fatal for trial in trials):
+    if source and not source.is_random and not any(trial.reply.fatal for trial in trials):
         fresh = fresh_start(source)
         if any(is_changed(probe, corrected(exercise, probe, fresh)) for probe in _probes(trials)):
             first = [fresh]  # every edit starts afresh too, so the effect of one could not be seen

@@ -99,6 +99,11 @@ class CodeExercise:
         rng = np.random.default_rng(0)
         return [self.small(rng) for _ in range(SMALL_INPUTS)] if self.small else []
 
+    @property
+    def fixed_inputs(self) -> list[Args]:
+        """The inputs that are the same in every course."""
+        return [*(args for b in self.behaviours for args in b.cases.values()), *self.small_inputs]
+
     @cached_property
     def explanations(self) -> dict[tuple[Mistake, ...], Callable[..., bool]]:
         """`mistakes`, with every key as a tuple."""

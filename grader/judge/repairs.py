@@ -32,6 +32,11 @@ class Source:
     statements: Sequence[str]
     call_after: Callable[[Sequence[str], Args], Reply]
 
+    @property
+    def is_random(self) -> bool:
+        """Random code may be right on a second try by luck, which proves nothing."""
+        return any("random" in statement for statement in self.statements)
+
 
 STATE_KEPT = Mistake(
     "state-kept",

@@ -1,7 +1,7 @@
 """What holds for every code exercise."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -32,9 +32,11 @@ def test_right_functions_get_full_marks_on_50_seeds(name, key):
     exercise, others = functions(name)[key], answers(name).RIGHT[key]
     seeds = [s for s in range(50) if exercise in built_in(name).with_seed(s).functions]
     assert len(others) >= 2 and len(seeds) >= 5
+    without_cases = [replace(behaviour, cases={}) for behaviour in exercise.behaviours]
+    random_part = replace(exercise, behaviours=without_cases, small=None)
     for function in [exercise.solution, *others]:
         for seed in seeds:
-            mark = judged(exercise, function, seed)
+            mark = judged(exercise if seed == seeds[0] else random_part, function, seed)
             assert mark.score == mark.max_score, mark.text
 
 
@@ -54,6 +56,20 @@ def test_a_wrong_function_loses_the_same_marks_in_any_course_and_is_told_why(nam
         assert (mark.score, set(mark.mistakes)) == (marks[0].score, ids(mistake)), (key, mark.text)
     assert marks[0].score < marks[0].max_score
     assert "A right result" in marks[0].pictures
+
+
+@pytest.mark.parametrize(("name", "key"), FUNCTIONS)
+def test_every_function_has_constructed_cases_and_small_inputs(name, key):
+    exercise = functions(name)[key]
+    assert any(behaviour.cases for behaviour in exercise.behaviours)
+    assert len(set(map(repr, exercise.small_inputs))) >= 50
+
+
+@pytest.mark.parametrize(("name", "place"), WRONG)
+def test_a_wrong_function_is_caught_without_the_courses_secret(name, place):
+    key, function, _ = answers(name).WRONG[place]
+    exercise = functions(name)[key]
+    assert any(fault_in(reply(function, args), exercise, args) for args in exercise.fixed_inputs)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -91,11 +107,14 @@ def test_a_blank_or_nonsense_gets_0_and_no_name(name, key):
     for function in [blank, *(lambda *args, value=value: value for value in constants)]:
         mark = judged(exercise, function, 0)
         assert (mark.score, mark.mistake) == (0, None), mark.text
+    sketches = {}
     for entry in [np.nan, np.inf, -7, 0, 1e300, 0.5, "$x^", None, [1]]:
         mark = judged(exercise, spoilt(lambda _, entry=entry: entry), 0)
-        assert mark.score == 0, mark.text
+        assert (mark.score, mark.mistake) == (0, None), mark.text
         json.dumps(asdict(mark), allow_nan=False)
-    for sketch in mark.pictures.values():
+        sketches |= {repr(sketch): sketch for sketch in mark.pictures.values()}
+    assert sketches
+    for sketch in sketches.values():
         assert sketch["alt"] and image_url(sketch)
 
 
