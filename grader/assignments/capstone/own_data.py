@@ -6,17 +6,23 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
+from grader.assignments.capstone.shortcuts import (
+    FLIPPER,
+    HEAVY,
+    MASS,
+    is_copy,
+    rival,
+    why_doubtful,
+)
 from grader.assignments.capstone.standardise import standardise
 from grader.assignments.dbscan.paper import paragraphs
-from grader.judge.pencil import HALF_A_HUNDREDTH, Answers, Instance, PencilProblem
+from grader.judge.pencil import Answers, Fault, Instance, PencilProblem, fault_at
+from grader.judge.rounding import Fit, agrees, fit
 from grader.judge.typed import labels, number
 from lecture_lib import datasets
 
 SIZE, MOST_NOISE, LEAST_SIZE, MOST_CLUSTERS = 90, 18, 5, 6
 GOOD_ENOUGH, BETTER_THAN_LUCK = 0.3, 0.1  # silhouettes
-FLIPPER, MASS = 2, 3  # columns
-HEAVY = 4200  # grams
-HALF_A_TENTH = 0.05
 MEASURES = {
     "penguin_silhouette": "the silhouette",
     "penguin_rand": "the adjusted Rand index with the rival",
@@ -31,8 +37,7 @@ def flock() -> np.ndarray:
 
 def measures(X: np.ndarray, found: np.ndarray) -> dict[str, float]:
     flippers = [X[found == label, FLIPPER].mean() for label in set(found.tolist()) - {ll.NOISE}]
-    rival = (X[:, MASS] > HEAVY).astype(int)
-    values = ll.silhouette(standardise(X), found), ll.adjusted_rand(found, rival), max(flippers)
+    values = ll.silhouette(standardise(X), found), ll.adjusted_rand(found, rival(X)), max(flippers)
     return dict(zip(MEASURES, values, strict=True))
 
 
@@ -57,53 +62,69 @@ def own_penguins(rng: np.random.Generator) -> Instance | None:
     )
 
 
-def unmet(found: np.ndarray, silhouette: float) -> str | None:
+def given_labels(given: Answers) -> np.ndarray | None:
+    """The student's labels, numbered from 0, or None unless they part the birds into clusters."""
+    found = np.array(given.get("penguin_labels", []), dtype=int)
+    if len(found) != SIZE or len(set(found.tolist()) - {ll.NOISE}) < 2:
+        return None
+    return np.where(found == ll.NOISE, ll.NOISE, np.unique(found, return_inverse=True)[1])
+
+
+def unmet(X: np.ndarray, found: np.ndarray) -> str | None:
     """The first of the task's conditions that the labels do not meet."""
-    sizes, noise = (
-        np.unique(found[found != ll.NOISE], return_counts=True)[1],
-        sum(found == ll.NOISE),
-    )
+    sizes = np.unique(found[found != ll.NOISE], return_counts=True)[1]
+    noise, silhouette = len(found) - sizes.sum(), ll.silhouette(standardise(X), found)
     if len(sizes) > MOST_CLUSTERS:
         return f"You have {len(sizes)} clusters, and at most {MOST_CLUSTERS} are allowed."
     if sizes.min() < LEAST_SIZE:
         return f"Your smallest cluster has size {sizes.min()}, and needs at least {LEAST_SIZE}."
     if noise > MOST_NOISE:
         return f"You call {noise} birds noise, and at most {MOST_NOISE} are allowed."
-    if silhouette < GOOD_ENOUGH - HALF_A_HUNDREDTH:
+    if silhouette < GOOD_ENOUGH and fit(GOOD_ENOUGH, silhouette) != Fit.ROUNDED:
         return f"Your clusters' silhouette is {silhouette:.3f}, which is below {GOOD_ENOUGH}."
+    if is_copy(X, found):
+        return (
+            f"Your labels are the rival's: the birds above {HEAVY} g, and the rest. The task asks "
+            "for a clustering of your own, to compare with that rival."
+        )
     return None
 
 
-def faults(instance: Instance, given: Answers) -> dict[str, str]:
+def faults(instance: Instance, given: Answers) -> dict[str, str | Fault]:
     """The labels are judged by the task's conditions, and the measures by those labels."""
-    X, found = np.array(instance.sample), np.array(given.get("penguin_labels", []), dtype=int)
-    needs = f"needs labels with two clusters or more and a silhouette of {BETTER_THAN_LUCK} or more"
-    unchecked = {blank: f"{blank} {needs}." for blank in MEASURES}
-    if len(found) != SIZE or len(set(found.tolist()) - {ll.NOISE}) < 2:
-        why = f"penguin_labels should hold {SIZE} labels, with at least two clusters."
+    X, found = np.array(instance.sample), given_labels(given)
+    needs = f"two clusters or more, with a silhouette of at least {BETTER_THAN_LUCK}"
+    unchecked = {b: f"To earn a mark for {name}, you need {needs}." for b, name in MEASURES.items()}
+    if found is None:
+        why = f"You need one label for each of the {SIZE} birds, and at least two clusters."
         return {"penguin_labels": why, **unchecked}
-    found = np.where(found == ll.NOISE, ll.NOISE, np.unique(found, return_inverse=True)[1])
-    right = measures(X, found)
-    missed = unmet(found, right["penguin_silhouette"])
-    wrong = {"penguin_labels": missed} if missed else {}
+    right, missed = measures(X, found), unmet(X, found)
+    wrong: dict[str, str | Fault] = {"penguin_labels": missed} if missed else {}
     if right["penguin_silhouette"] < BETTER_THAN_LUCK:
         return wrong | unchecked
-    for blank, name in MEASURES.items():
-        slack = HALF_A_TENTH if blank == "penguin_flipper" else HALF_A_HUNDREDTH
-        if blank in given and abs(given[blank] - right[blank]) > slack + 1e-9:
-            wrong[blank] = f"For your labels, {name} is {right[blank]:.3f}, not {given[blank]:g}."
-    if "penguin_silhouette" in wrong:
-        wrong["penguin_silhouette"] += _silhouette_slip(X, found, given["penguin_silhouette"])
+    for blank in MEASURES.keys() & given.keys():
+        typed, decimals = given[blank], 1 if blank == "penguin_flipper" else 2
+        correction = f"For your labels, {MEASURES[blank]} is {right[blank]:.3f}, not {typed:g}."
+        if fault := fault_at(fit(typed, right[blank], decimals), correction):
+            slip = _silhouette_slip(X, found, typed) if blank == "penguin_silhouette" else None
+            wrong[blank] = f"{correction} {slip}" if slip else fault
     return wrong
 
 
-def _silhouette_slip(X: np.ndarray, found: np.ndarray, given: float) -> str:
+def doubt(instance: Instance, given: Answers) -> str | None:
+    """Why a marker must decide on labels that meet every condition, if one must."""
+    X, found = np.array(instance.sample), given_labels(given)
+    if found is None or unmet(X, found) or not (why := why_doubtful(X, found)):
+        return None
+    return f"{why} A marker will check in the written answer that a clustering method made them."
+
+
+def _silhouette_slip(X: np.ndarray, found: np.ndarray, given: float) -> str | None:
     slips = {
-        " Did you measure the raw columns? Standardise them first.": (X, found),
-        " Did you score the noise as a cluster? Leave it out.": (standardise(X), found + 1),
+        "Did you measure the raw columns? Standardise them first.": (X, found),
+        "Did you score the noise as a cluster? Leave it out.": (standardise(X), found + 1),
     }
-    fits = (s for s, args in slips.items() if abs(ll.silhouette(*args) - given) <= HALF_A_HUNDREDTH)
-    return next(fits, "")
+    return next((s for s, args in slips.items() if agrees(given, ll.silhouette(*args))), None)
 
 
 OWN_PENGUINS = PencilProblem(
@@ -119,10 +140,11 @@ flipper length, in mm, and body mass, in g.
 **Do these birds fall into separate groups?** Cluster them by any method that you can defend, and
 give four answers, each worth a quarter of the points.
 
-1. `penguin_labels`: one whole number for each row, in order, with −1 for noise. Any labels are
-   right that have 2 to {MOST_CLUSTERS} clusters of at least {LEAST_SIZE} birds each, at most
+1. `penguin_labels`: one whole number for each row, in order, with −1 for noise. Any method's labels
+   are right if they have 2 to {MOST_CLUSTERS} clusters of at least {LEAST_SIZE} birds each, at most
    {MOST_NOISE} noise points, and a silhouette of at least {GOOD_ENOUGH}. A higher one
-   earns no more.
+   earns no more. Sorting the birds by a limit that you pick, as the rival below does, is not a
+   clustering method.
 2. `penguin_silhouette`: that silhouette. Standardise all four columns over all {SIZE} birds, and
    use Euclidean distance. Then leave the noise out altogether, and take the mean over the other
    birds.
@@ -141,10 +163,11 @@ not exist and random starts may fall differently. An answer may be computed in i
 the allowed libraries, and without chance.""",
     blanks={
         "penguin_labels": labels(f"a list of {SIZE} whole numbers"),
-        **{blank: number(name) for blank, name in MEASURES.items()},
+        **{blank: number(description=name) for blank, name in MEASURES.items()},
     },
     section=sections.SILHOUETTE,
     draw=own_penguins,
     sample="penguin_sample",
     faults=faults,
+    doubt=doubt,
 )

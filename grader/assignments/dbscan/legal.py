@@ -41,6 +41,13 @@ def legal_labels(near: Bools, core: Bools) -> Ints:
     return np.where(reaches.any(axis=1), pieces(near, core)[reaches.argmax(axis=1)], NOISE)
 
 
+def same_clusters(a: np.ndarray, b: np.ndarray) -> bool:
+    """Do two lists of labels have the same noise and the same clusters, however numbered?"""
+    pairs = set(zip(a.tolist(), b.tolist(), strict=True))
+    is_one_to_one = len(pairs) == len({x for x, _ in pairs}) == len({y for _, y in pairs})
+    return is_one_to_one and all((x == NOISE) == (y == NOISE) for x, y in pairs)
+
+
 def whole_numbers(value: Any, n: int) -> Floats | None:
     numbers = as_numbers(value, (n,))
     if numbers is None or not (np.isfinite(numbers) & (numbers == np.floor(numbers))).all():

@@ -11,7 +11,7 @@ from grader.assignments import sections
 from grader.assignments.dbscan.legal import legal_labels
 from grader.assignments.dbscan.paper import paragraphs
 from grader.judge.pencil import Answers, Instance, PencilProblem
-from grader.judge.typed import number
+from grader.judge.typed import how_many, number
 from lecture_lib.datasets import earthquakes
 from lecture_lib.rounding import widened
 
@@ -20,6 +20,7 @@ MIN_PTS = range(4, 11)
 FEWEST_CLUSTERS = 3
 FACTORS = (0.875, 1.125)  # exact in binary
 KM_PER_DEGREE = 111.2
+COUNTS = {"quake_clusters": "the number of clusters", "quake_noise": "the number of noise points"}
 
 
 class Outcome(NamedTuple):
@@ -88,6 +89,15 @@ def own_quakes(rng: np.random.Generator) -> Instance | None:
     )
 
 
+def why_not_counted(D: np.ndarray, eps: float, found: Outcome) -> str | None:
+    """Why the counts earn nothing for a pair that misses a condition: they need no DBSCAN."""
+    if found.clusters < 2 or not found.noise:
+        return "a pair that gives two clusters or more, and some noise"
+    if widened(eps) < D[D > 0].min():
+        return "a larger eps: with yours, only repeated rows are neighbours"
+    return None
+
+
 def faults(instance: Instance, given: Answers) -> dict[str, str]:
     """The pair is judged as one, and the counts by what that pair gives."""
     eps, min_pts = given.get("quake_eps", 0), given.get("quake_min_pts", 0)
@@ -97,13 +107,12 @@ def faults(instance: Instance, given: Answers) -> dict[str, str]:
     unusable = "The pair should be an eps above 0 and a whole minPts from 4 to 10."
     why = unmet(D, eps, int(min_pts), found) if is_usable else unusable
     wrong = {"quake_min_pts": why, "quake_eps": "So the pair earns no marks."} if why else {}
-    counts_count = not why or (found.clusters >= 2 and found.noise > 0)
-    for blank, count in zip(("quake_clusters", "quake_noise"), found, strict=True):
-        if not counts_count:
-            wrong[blank] = f"{blank} needs a pair that gives two clusters or more, and some noise."
-        elif blank in given and given[blank] != count:
-            wrong[blank] = f"With your pair, {blank} is {count}, not {given[blank]:g}."
-    if counts_count and found.noise and given.get("quake_clusters") == found.clusters + 1:
+    if needs := why and why_not_counted(D, eps, found):
+        return wrong | {b: f"To earn a mark for {n}, you need {needs}." for b, n in COUNTS.items()}
+    for (blank, name), count in zip(COUNTS.items(), found, strict=True):
+        if blank in given and given[blank] != count:
+            wrong[blank] = f"With your pair, {name} is {count}, not {given[blank]:g}."
+    if found.noise and given.get("quake_clusters") == found.clusters + 1:
         wrong["quake_clusters"] += " Did you count the noise as a cluster?"
     return wrong
 
@@ -129,15 +138,16 @@ with your `dbscan`. Find a pair for which:
 Any such pair earns two points. If you find none, try another minPts. Then give the numbers of
 clusters and of noise points for exactly the pair that you typed, for a point each. These count even
 if your pair misses a condition, provided that minPts is a whole number from 2 up and the pair gives
-two clusters or more and some noise.
+two clusters or more and some noise, with an eps that joins more than repeated rows.
 
 Type your four answers in as numbers, or compute them with the allowed libraries: your code is run
 again for grading, where `scipy.cluster` and scikit-learn do not exist.""",
     blanks={
-        "quake_min_pts": number("your minPts"),
-        "quake_eps": number("your eps, in map units"),
-        "quake_clusters": number("how many clusters they give"),
-        "quake_noise": number("how many noise points they give"),
+        "quake_min_pts": number(description="your minPts"),
+        "quake_eps": number("your eps, in map units", description="your eps"),
+        **{
+            blank: how_many(f"{name} they give", description=name) for blank, name in COUNTS.items()
+        },
     },
     section=sections.K_DIST,
     draw=own_quakes,
