@@ -14,13 +14,19 @@ from grader.course.assignments import released_assignment
 from grader.course.folder import SECRET, SETTINGS, Course
 from grader.course.releases import load_releases
 from grader.course.roster import ROSTER
+from grader.course.staging import Staging
+from grader.errors import CourseError
 from grader.marking.marker import inputs_secret
 from grader.nbgrader_side.gradebook import Marksheet
+from grader.sandbox.installed import distributions_for
 
 PACKAGES = Path(__file__).parents[1]
 SCRIPTS = ("setup.sh", "run_autograder")
 # At the versions that are installed here: another NumPy might draw other inputs.
-PINNED = ("filelock", "ipython", "matplotlib", "numpy", "psutil", "scipy")
+PINNED = (
+    *("ipython", "matplotlib", "numpy", "pandas", "scipy", "tqdm"),  # for students' code
+    *("filelock", "jedi", "packaging", "psutil", "ruff"),  # for the grader
+)
 LINUX_ONLY = ("py-landlock", "pyseccomp")
 
 
@@ -37,8 +43,7 @@ def write_autograder(course: Course, name: str, out: Path | None = None) -> Path
     contents[Path("requirements.txt")] = _requirements(course)
 
     out = out or course.root / "exports" / f"{name}-gradescope.zip"
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with ZipFile(out, "w") as archive:
+    with Staging() as staging, ZipFile(staging.new_file(out), "w") as archive:
         for path, content in contents.items():
             entry = ZipInfo(path.as_posix())
             entry.create_system = 3  # Unix, or a zip made on Windows would lose the modes
@@ -50,7 +55,9 @@ def write_autograder(course: Course, name: str, out: Path | None = None) -> Path
     print(
         f"On Gradescope, set the autograder's points to {sum(points.values()) - by_hand:g}, and "
         f"enable manual grading with a question worth {by_hand:g}.\n"
-        "The zip holds the keys: keep it from students. It applies no late penalty."
+        "The zip holds the keys: keep it from students. It applies no late penalty.\n"
+        "Before you publish, settle each submission that starts with “Needs attention”: its score "
+        "counts only what could be marked."
     )
     return out
 
@@ -81,7 +88,15 @@ def _course_part(course: Course, name: str) -> dict[Path, bytes]:
 
 
 def _requirements(course: Course) -> bytes:
-    lines = [f"{package}=={version(package)}" for package in PINNED]
+    """What setup.sh installs. A build's own label, like "+cpu", is in no public version."""
+    for library in set(course.libraries) - sys.stdlib_module_names:
+        if not distributions_for([library]):
+            raise CourseError(
+                f"{SETTINGS} allows {library}, which is not installed here. "
+                "Install it, so that the autograder can get the same version."
+            )
+    packages = sorted({*PINNED, *distributions_for(course.libraries)})
+    lines = [f"{package}=={version(package).partition('+')[0]}" for package in packages]
     declared = {line.partition(";")[0].strip() for line in requires("cluster-course") or []}
     lines += sorted(line for line in declared if line.startswith(LINUX_ONLY))
     if (course.root / "assignments" / "requirements.txt").exists():

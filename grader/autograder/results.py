@@ -1,6 +1,7 @@
 """Marks in the form of Gradescope's results.json.
 
-Gradescope reads the top-level output as HTML, so a student's text goes only in tests' outputs.
+Gradescope needs a top-level score unless every test has one, so it gets one for unmarked work too.
+It reads the top-level output as HTML, so a student's text goes only in tests' outputs.
 """
 
 from typing import Any
@@ -9,20 +10,21 @@ from grader.course.results import Result
 from grader.intake.work import Work
 from grader.judge.assignment import Assignment
 from grader.judge.marks import Mark
+from grader.marking.doubts import is_in_doubt
 
 Json = dict[str, Any]
 HIDDEN = {"visibility": "after_published", "stdout_visibility": "hidden"}
 RECEIVED = "Your work has been received. Marks and feedback appear when grades are published."
 ATTENTION = (
     "NEEDS ATTENTION: some or all of this work is not marked yet, and that is not a 0. "
-    "The total is not final until an instructor has marked it."
+    "The score counts only what is marked, and is not final until an instructor adds the rest."
 )
 
 
 def results(
     assignment: Assignment, points: dict[str, float], result: Result, work: Work | None
 ) -> Json:
-    """There is a total only if every automatic mark is known."""
+    """The score is the sum of the automatic marks that are known. A notice tells of any others."""
     automatic = [e for e in assignment.exercises if e is not assignment.written and points[e.id]]
     marks = {exercise.id: result.marks[exercise.id] for exercise in automatic}
     tests = [_test(exercise, mark, points[exercise]) for exercise, mark in marks.items()]
@@ -30,21 +32,31 @@ def results(
         lines = [f"{s[:200]}\n→ {why}" for s, why in list(result.passed_over.items())[:20]]
         note = "The grader passed over these. They cost nothing unless an answer needed them."
         tests.append(_notice("Statements that did not run", "\n\n".join([note, *lines]), "passed"))
-    if all(mark.score is not None for mark in marks.values()):
-        total = sum((m.score or 0) * points[e] / m.max_score for e, m in marks.items())
+    total = sum((m.score or 0) * points[e] / m.max_score for e, m in marks.items())
+    waiting = [exercise for exercise, mark in marks.items() if mark.score is None]
+    if not waiting:
         return HIDDEN | {"score": round(total, 2), "output": RECEIVED, "tests": tests}
-    if faults := _to_mend(assignment, marks, result, work):
-        first = _notice("Needs attention", "\n".join(faults), "failed", "visible")
-    else:
-        first = _notice("Needs attention", ATTENTION, "failed")
-    return HIDDEN | {"output": ATTENTION if faults else RECEIVED, "tests": [first, *tests]}
+    title = f"Needs attention: {sum(points[e] for e in waiting):g} points are not marked yet"
+    return _not_final(round(total, 2), title, _to_mend(assignment, marks, result, work), tests)
 
 
 def unmarked(cause: str) -> Json:
     """For a fault that is not the student's."""
-    text = f"{cause} This is not your fault: tell your instructor."
-    notice = _notice("Needs attention", text, "failed", "visible")
-    return HIDDEN | {"output": ATTENTION, "tests": [notice]}
+    fault = f"{cause} This is not your fault: tell your instructor."
+    return _not_final(0, "Needs attention: nothing is marked yet", [fault], [])
+
+
+def _not_final(score: float, title: str, faults: list[str], tests: list[Json]) -> Json:
+    """The student sees `faults` at once, but no score: Gradescope hides it while any test is."""
+    notices = [_notice(title, ATTENTION, "failed")]
+    if faults:
+        notices.insert(0, _notice("Needs attention", "\n".join(faults), "failed", "visible"))
+    return HIDDEN | {
+        "score": score,
+        "output": ATTENTION if faults else RECEIVED,
+        "extra_data": {"needs_attention": True},
+        "tests": [*notices, *tests],
+    }
 
 
 def _test(exercise: str, mark: Mark, points: float) -> Json:
@@ -74,4 +86,5 @@ def _to_mend(
         return ["Your code could not be run to the end. It may take too long."]
     else:
         shown = [marks[problem.id] for problem in assignment.pencil if problem.id in marks]
-    return list(dict.fromkeys(mark.message for mark in shown if mark.score is None))
+    waiting = (mark for mark in shown if mark.score is None and not is_in_doubt(mark))
+    return list(dict.fromkeys(mark.message for mark in waiting))

@@ -1,6 +1,7 @@
 """Mark one submission in Gradescope's folders. It is started in /autograder/source."""
 
 import json
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -44,8 +45,11 @@ def main() -> None:
 
 
 def check_installation() -> None:
-    """Fail the image's build, rather than every submission, if the assignment does not load."""
-    print(f"Ready to grade {_packed()[0].assignment.name}.")
+    """Fail the image's build, rather than every submission, if something does not load."""
+    marker, _ = _packed()
+    for library in ("matplotlib", "pandas", "tqdm", *marker.course.libraries):
+        import_module(library)
+    print(f"Ready to grade {marker.assignment.name}.")
 
 
 def _packed() -> tuple[Marker, dict[str, float]]:

@@ -3,9 +3,10 @@
 from datetime import datetime
 
 from grader.commands.roster import whole_roster
-from grader.course.attempts import read_clocks_in, stamp
+from grader.course.attempts import load_log, read_clocks_in, stamp
 from grader.course.deadlines import Deadlines, load_deadlines, save_deadlines, zone_named
 from grader.course.folder import Course
+from grader.course.staging import Staging
 from grader.errors import CourseError, printable
 from grader.nbgrader_side.gradebook import Marksheet
 
@@ -44,11 +45,12 @@ def due(
             if handed_in:
                 _date_the_work(course, name, student, deadlines.time_in(handed_in), deadlines)
         elif time and deadlines.zone:
-            read_clocks_in(course, name, deadlines.zone)
+            with Staging() as staging:
+                read_clocks_in(course, name, deadlines.zone, staging)
         save_deadlines(course, deadlines)
         sheet.deadline.move(for_all)
         sheet.lateness()
-    _show(name, for_all, deadlines)
+    _show(course, name, for_all, deadlines)
 
 
 def _date_the_work(
@@ -56,18 +58,19 @@ def _date_the_work(
 ) -> None:
     if not course.folder("submitted", student, name).is_dir():
         raise CourseError(f"{student} has no work on {name} here. Collect it first.")
-    stamp(course, name, student, time)
+    with Staging() as staging:
+        stamp(course, name, student, time, staging)
     print(printable(f"{student} handed in {deadlines.shown(time)}. Run: course grade {name}"))
 
 
-def _show(name: str, for_all: datetime | None, deadlines: Deadlines) -> None:
+def _show(course: Course, name: str, for_all: datetime | None, deadlines: Deadlines) -> None:
     if for_all is None:
         print(f"{name} has no due date.")
         return
     print(f"{name} is due {deadlines.shown(for_all)}.")
     if percent := deadlines.percent.get(name):
         print(f"Late work loses {percent:g}% of the assignment's points for each 24 hours begun.")
-    for student, until in sorted(deadlines.extensions.get(name, {}).items()):
-        if until:
-            own = max(for_all, datetime.fromisoformat(until))
-            print(printable(f"  {student} has until {deadlines.shown(own)}."))
+    own_dates = deadlines.own_dates(name, for_all, load_log(course, name).reports)
+    for student, until in sorted(own_dates.items()):
+        if until != for_all:
+            print(printable(f"  {student} has until {deadlines.shown(until)}."))

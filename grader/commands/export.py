@@ -8,13 +8,16 @@ from tqdm import tqdm
 
 from grader.commands.roster import whole_roster
 from grader.course.assignments import released_assignment
-from grader.course.attempts import load_log
+from grader.course.attempts import load_log, save_log
 from grader.course.folder import Course
+from grader.course.staging import Staging
 from grader.errors import CourseError, print_list
 from grader.feedback import as_notebook, write_feedback
 from grader.judge.assignment import Assignment
+from grader.lms.kept import keep_worksheet, worksheet_for
 from grader.lms.table import csv_text, read_table
 from grader.lms.upload import Upload, canvas_upload, moodle_upload
+from grader.lms.worksheet import Worksheet, folders_in
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.standing import Standing, standings, summary
 
@@ -46,8 +49,8 @@ def export(
 ) -> bool:
     """Write the marks as they stand in the gradebook. Return whether none waits for a person."""
     assignment, zeros = released_assignment(course, name), zeros or Zeros()
-    given = read_table(table) if table else None
     with course.locked():
+        worksheet = _take_worksheet(course, name, table if to == "moodle" else None)
         with Marksheet(course, name) as sheet:
             class_, total = standings(course, assignment, sheet), sum(sheet.points.values())
         log = load_log(course, name)
@@ -56,10 +59,7 @@ def export(
                 f"Some missing work may be among what is not matched: {', '.join(log.unmatched)}. "
                 "Settle that with course collect --match before giving zeros."
             )
-        print(summary(class_))
-        unmarked = [s.student for s in class_ if s.unmarked]
-        print_list("Unmarked, and counted as 0" if zeros.unmarked else "Unmarked", unmarked)
-        print_list("Missing, and given 0" if zeros.missing else "Missing", _missing(class_))
+        _print_class(name, class_, zeros)
         print_list("Collected but not matched", log.unmatched)
         marks = {s.student: mark for s in class_ if (mark := zeros.final(s)) is not None}
         left_out = []
@@ -69,22 +69,24 @@ def export(
             raise CourseError(f"No mark is final, so nothing was written. {_next_step(class_)}")
         elif to == "feedback":
             out = out or course.root / "exports" / f"{name}-feedback.zip"
-            _pack(course, assignment, class_, {s: f"{s}.html" for s in marks}, out)
+            names = {student: f"{student}.html" for student in marks}
+            with Staging() as staging:
+                count = _pack(course, assignment, class_, names, staging.new_file(out))
+            print(f"Feedback for {count}: {out}")
         else:
             shares = {student: mark / total for student, mark in marks.items()}
-            roster = whole_roster(course)
             if to == "canvas":
+                given, roster = read_table(table) if table else None, whole_roster(course)
                 upload = canvas_upload(course, assignment, shares, total, roster, given, column)
             else:
-                upload = moodle_upload(course, name, shares, roster, given)
-            out = out or course.root / "exports" / f"{name}-{to}.csv"
-            _write_upload(upload, total, len(class_), out)
-            packed = out.with_name(f"{out.stem}-feedback.zip")
-            _pack(course, assignment, class_, upload.addresses, packed)
-            left_out = upload.unknown
+                upload = moodle_upload(course, name, shares, worksheet)
             unreturned = {s.student for s in class_ if s.entries} & set(marks)
             print_list("Return by hand from feedback/", unreturned - set(upload.addresses))
-    is_waiting = any(s.note for s in class_) or (unmarked and not zeros.unmarked)
+            _print_remarks(upload, total)
+            out = out or course.root / "exports" / f"{name}-{to}.csv"
+            _write_upload(course, assignment, class_, upload, out)
+            left_out = upload.unknown
+    is_waiting = any(s.note or (s.unmarked and not zeros.unmarked) for s in class_)
     return not (is_waiting or left_out or log.unmatched)
 
 
@@ -103,7 +105,33 @@ def write_csv(
         final = (zeros or Zeros()).final(s)
         total = [s.score, s.max_score] if final is None else [final, sum(s.points.values())]
         rows.append([s.student, s.status, *total, s.unmarked, s.late_penalty, s.note, *scores])
-    return _written(out or course.root / "exports" / f"{assignment.name}.csv", csv_text(rows))
+    out = out or course.root / "exports" / f"{assignment.name}.csv"
+    with Staging() as staging:
+        staging.new_file(out).write_bytes(csv_text(rows).encode(errors="replace"))
+    return out
+
+
+def _take_worksheet(course: Course, name: str, given: Path | None) -> Worksheet | None:
+    """Enter Moodle's drafts and extensions, from the given worksheet or a kept one."""
+    log = load_log(course, name)
+    folders = folders_in(log)
+    worksheet = worksheet_for(course, name, whole_roster(course), folders.values(), given)
+    if worksheet:
+        worksheet.note_in(log, folders)
+        keep_worksheet(course, name, worksheet, log)
+        with Staging() as staging:
+            save_log(course, name, log, staging)
+    return worksheet
+
+
+def _print_class(name: str, class_: list[Standing], zeros: Zeros) -> None:
+    """The routine lists come first and short, so that what needs attention stays on the screen."""
+    missing = [standing.student for standing in class_ if standing.status == "missing"]
+    unmarked = [standing.student for standing in class_ if standing.unmarked]
+    all_from = f"course export {name} --to csv"
+    print_list("Missing, and given 0" if zeros.missing else "Missing", missing, all_from)
+    print_list("Unmarked, and counted as 0" if zeros.unmarked else "Unmarked", unmarked, all_from)
+    print(summary(class_))
 
 
 def _next_step(class_: list[Standing]) -> str:
@@ -114,36 +142,36 @@ def _next_step(class_: list[Standing]) -> str:
     return "Bring the work in with course collect, and then run course grade."
 
 
-def _missing(class_: list[Standing]) -> list[str]:
-    return [standing.student for standing in class_ if standing.status == "missing"]
-
-
-def _write_upload(upload: Upload, total: float, students: int, out: Path) -> None:
+def _print_remarks(upload: Upload, total: float) -> None:
     for remark in upload.remarks:
         print(remark)
     print_list("Left out, since they cannot be told among the system's users", upload.unknown)
-    if not upload.count:
-        raise CourseError("Nothing was written. Add the system's class list: course roster FILE")
     if upload.maximum != total:
         print(f"The marks are scaled from {total:g} points to the system's {upload.maximum:g}.")
-    print(f"Marks of {upload.count} of {students} students: {_written(out, csv_text(upload.rows))}")
+
+
+def _write_upload(
+    course: Course, assignment: Assignment, class_: list[Standing], upload: Upload, out: Path
+) -> None:
+    """Write both the marks and the zip of feedback, or leave both as they were."""
+    if not upload.count:
+        raise CourseError("Nothing was written. Add the system's class list: course roster FILE")
+    packed = out.with_name(f"{out.stem}-feedback.zip")
+    with Staging() as staging:
+        staging.new_file(out).write_bytes(csv_text(upload.rows).encode(errors="replace"))
+        count = _pack(course, assignment, class_, upload.addresses, staging.new_file(packed))
+    print(f"Marks of {upload.count} of {len(class_)} students: {out}")
+    print(f"Feedback for {count}: {packed}")
+    print(upload.steps)
 
 
 def _pack(
     course: Course, assignment: Assignment, class_: list[Standing], names: dict[str, str], out: Path
-) -> None:
-    """A zip of feedback, written afresh so that it agrees with the marks."""
+) -> int:
+    """Zip the feedback, written afresh so that it agrees with the marks. Return for how many."""
     returned = [s for s in class_ if s.student in names and s.entries]
-    out.parent.mkdir(parents=True, exist_ok=True)
     with ZipFile(out, "w", ZIP_DEFLATED) as archive:
         for standing in tqdm(returned, "Packing feedback", leave=False, disable=None):
             name, text = names[standing.student], write_feedback(course, assignment, standing)
-            is_notebook = ".ipynb" in name.lower()
-            archive.writestr(name, as_notebook(text) if is_notebook else text)
-    print(f"Feedback for {len(returned)}: {out}")
-
-
-def _written(out: Path, text: str) -> Path:
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(text, encoding="utf-8", errors="replace", newline="")
-    return out
+            archive.writestr(name, as_notebook(text) if name.endswith(".ipynb") else text)
+    return len(returned)

@@ -26,6 +26,8 @@ def add_list(course: Course, table: Table) -> None:
     with course.locked():
         roster = whole_roster(course)
         listed = roster.updated(students_in(table))
+        if table.is_guessed:
+            listed = [_with_known_name(student, roster) for student in listed]
         _store(course, listed)
         keep_table(course, None, table)
     ids = {student.id for student in listed}
@@ -36,6 +38,16 @@ def add_list(course: Course, table: Table) -> None:
     kinds = [kind for field, kind in KINDS.items() if all(getattr(s, field) for s in listed)]
     others = f" Their {' or '.join(kinds)} will do too." if kinds else ""
     print(printable(f"Tell students to type their ID, like {listed[0].id}, in notebooks.{others}"))
+    if table.warning:
+        print(table.warning)
+
+
+def _with_known_name(student: Student, roster: Roster) -> Student:
+    """A name whose letters were guessed does not replace one that the course has."""
+    old = roster.students.get(student.id)
+    if old and old.name and not student.name.isascii():
+        return replace(student, first_name=old.first_name, last_name=old.last_name)
+    return student
 
 
 def roster(

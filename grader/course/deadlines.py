@@ -1,11 +1,13 @@
 """What nbgrader has no field for: the time zone, the rate of penalty, and extensions in advance."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo, available_timezones
 
 from grader.course.folder import Course, read_stored, write_stored
+from grader.course.reports import Report, time_by
 from grader.errors import CourseError
 
 DEADLINES = "deadlines.json"
@@ -21,6 +23,40 @@ class Deadlines:
 
     def shown(self, time: datetime) -> str:
         return f"{time.astimezone(ZoneInfo(self.zone or 'UTC')):%a %Y-%m-%d %H:%M:%S %Z}"
+
+    def own_dates(
+        self, name: str, due: datetime, reports: Mapping[str, Report]
+    ) -> dict[str, datetime]:
+        """The due time of each student for whom `course due` or Moodle gives one.
+
+        If both give one, the later holds. An extension removed with "none" is the class's time.
+        """
+        own = self._from_moodle(due, reports) if self.zone else {}
+        for student, until in self.extensions.get(name, {}).items():
+            given = datetime.fromisoformat(until) if until else None
+            own[student] = max(given, own.get(student, due), due) if given else due
+        return own
+
+    def _from_moodle(self, due: datetime, reports: Mapping[str, Report]) -> dict[str, datetime]:
+        """An extension comes before an override, as it does in Moodle.
+
+        An earlier date is an override only if Moodle has the class's date for somebody else.
+        Otherwise the course allows everyone more time than Moodle does.
+        """
+
+        def is_the_class_date(clock: float | None) -> bool:
+            return bool(clock and abs(time_by(clock, self.zone) - due) < timedelta(minutes=1))
+
+        is_same_date = any(is_the_class_date(report.due) for report in reports.values())
+        own = {}
+        for student, report in reports.items():
+            if clock := report.extension or report.due:
+                time = time_by(clock, self.zone).astimezone(UTC)
+                is_own = not is_the_class_date(clock) and (time > due or is_same_date)
+                own[student] = time if is_own else due
+            elif report.had_date:
+                own[student] = due
+        return own
 
     def time_in(self, text: str) -> datetime:
         """A day alone, or 23:59, means the day's last second."""

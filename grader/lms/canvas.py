@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from grader.course.roster import Student
 from grader.errors import CourseError
+from grader.lms.download import CANVAS_FILE
 from grader.lms.headings import plain_heading
-from grader.lms.table import Rows, Table, number_in
+from grader.lms.table import Rows, Table
 
 HEADER = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 POINTS = "Points Possible"
@@ -64,7 +65,7 @@ def column_in(table: Table, titles: list[str], is_chosen: bool) -> Column | None
         return None
     [place], user = found, table.place("id") or 0
     points = next((row[place] for row in table.rows.values() if _is_points_row(row)), "")
-    if not (maximum := number_in(points)):
+    if not (maximum := _number(points)):
         raise CourseError(
             f"{table.source} gives {table.header[place]} no {POINTS} above 0. "
             "Set its points in Canvas, and export the gradebook again for --gradebook."
@@ -83,6 +84,23 @@ def import_rows(column: Column, marks: Mapping[Student, float]) -> list[list[str
         name = ", ".join(filter(None, [s.last_name, s.first_name]))
         rows.append([name, s.canvas_id, s.number, s.login, "", mark])
     return rows
+
+
+def feedback_name(address: str) -> str | None:
+    """The name under which Canvas takes feedback on a downloaded file, if that is a notebook.
+
+    Canvas goes by the two numbers, and shows the feedback under the student's own file name. It
+    drops a file whose name's last part begins with "link", so that name is left out here.
+    """
+    parts = CANVAS_FILE.fullmatch(address)
+    if not parts or not re.search(r"\.ipynb(\.txt|\.json)?$", address, re.IGNORECASE):
+        return None
+    return f"{address[: parts.start('file')]}feedback.ipynb"
+
+
+def _number(text: str) -> float | None:
+    """Points as Canvas writes them. "1,000" could be a thousand or one, so is not read."""
+    return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d\d?)?", text) else None
 
 
 def _is_points_row(row: list[str]) -> bool:

@@ -10,7 +10,7 @@ from grader.judge.sheet import plain_id
 from grader.lms.canvas import is_gradebook, student_rows
 from grader.lms.headings import FIELDS, plain_heading
 from grader.lms.moodle import is_worksheet, name_place
-from grader.lms.table import EMAIL, Table
+from grader.lms.table import EMAIL, SAVE_AGAIN, Table
 
 STAFF = re.compile(r"ta|instructor|reader|observer|designer|manager|tutor|(nonediting)?teacher")
 NOTHING = {"-", "n/a", "#n/a", "null", "none"}
@@ -54,8 +54,24 @@ def details_in(table: Table) -> dict[int, dict[str, Any]]:
         for field in details.keys() & ID_FROM:
             details[field] = re.sub(r"^(\d+)\.0$", r"\1", details[field])
         if not STAFF.fullmatch(plain_heading(details.pop("role", ""))):
+            _check_ids(table, line, [details[field] for field in ID_FROM if field in details])
             found[line] = _with_split_name(details)
     return found
+
+
+def _check_ids(table: Table, line: int, ids: list[str]) -> None:
+    """A misread ID would make a second student, or give work to the wrong one."""
+    for given in ids:
+        if table.is_guessed and not given.isascii():
+            raise CourseError(
+                f"{table.source} is not Unicode, so {given!r} on line {line} may be misread. "
+                f"{SAVE_AGAIN}"
+            )
+        if "\N{REPLACEMENT CHARACTER}" in given:
+            raise CourseError(
+                f"A letter of {given!r}, on line {line} of {table.source}, was lost when the file "
+                "was saved. Use the file as it was downloaded."
+            )
 
 
 def _places(table: Table) -> dict[str, int]:

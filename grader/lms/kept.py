@@ -3,16 +3,24 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from grader.course.attempts import Log
 from grader.course.folder import Course, read_stored, write_stored
+from grader.course.roster import Roster
 from grader.errors import CourseError
-from grader.lms.moodle import is_worksheet, participants
-from grader.lms.table import Table
+from grader.lms.moodle import is_english, is_worksheet
+from grader.lms.table import Table, read_table
+from grader.lms.worksheet import Folder, Worksheet
+
+NOT_ENGLISH = (
+    "The worksheet is not in English, so its times and extensions cannot be read, and a draft is "
+    "known only by the brackets in its status. Check the drafts in Moodle."
+)
 
 
 def keep_table(course: Course, name: str | None, table: Table) -> None:
     """An assignment's worksheet or gradebook or, with no name, the last class list."""
     stored = {"source": Path(table.source).name, "rows": [table.header, *table.rows.values()]}
-    write_stored(_path(course, name), stored)
+    write_stored(_path(course, name), stored | ({"is_guessed": True} if table.is_guessed else {}))
 
 
 def kept_tables(course: Course, name: str) -> Iterator[Table]:
@@ -20,20 +28,31 @@ def kept_tables(course: Course, name: str) -> Iterator[Table]:
     for path in (_path(course, name), _path(course, None)):
         if stored := read_stored(path, None):
             header, *rows = stored["rows"]
-            yield Table(stored["source"], header, dict(enumerate(rows, 2)))
+            yield Table(stored["source"], header, dict(enumerate(rows, 2)), "is_guessed" in stored)
 
 
 def worksheet_for(
-    course: Course, name: str, keys: Collection[str], given: Table | None
-) -> Table | None:
-    """A worksheet with some of these participants. Another assignment's has none of them."""
-    if given and not participants(given).keys() & keys and keys:
+    course: Course, name: str, roster: Roster, folders: Collection[Folder], given: Path | None
+) -> Worksheet | None:
+    """The given worksheet or else a kept one, if it lists any of these folders."""
+    if given is None:
+        kept = (Worksheet(t, roster) for t in filter(is_worksheet, kept_tables(course, name)))
+        return next((sheet for sheet in kept if any(map(sheet.lists, folders))), None)
+    sheet = Worksheet(read_table(given), roster, given.stat().st_mtime)
+    if folders and not any(map(sheet.lists, folders)):
         raise CourseError(
-            f"{given.source} has none of the participants in the download of {name}. "
+            f"{given} has none of the participants in the download of {name}. "
             "Each Moodle assignment has a worksheet of its own."
         )
-    kept = filter(is_worksheet, kept_tables(course, name))
-    return given or next((table for table in kept if participants(table).keys() & keys), None)
+    for warning in filter(None, [sheet.table.warning, NOT_ENGLISH * (not is_english(sheet.table))]):
+        print(warning)
+    return sheet
+
+
+def keep_worksheet(course: Course, name: str, sheet: Worksheet, log: Log) -> None:
+    """Keep a worksheet that was given, unless the course has seen a later one."""
+    if sheet.saved and all(report.saved <= sheet.saved for report in log.reports.values()):
+        keep_table(course, name, sheet.table)
 
 
 def _path(course: Course, name: str | None) -> Path:

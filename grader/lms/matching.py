@@ -2,16 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from datetime import UTC
 
-from grader.course.attempts import CANVAS, FOLDER, GRADESCOPE, MOODLE, Log, time_by
+from grader.course.attempts import CANVAS, FOLDER, GRADESCOPE, MOODLE, NOT_COLLECTED, Log, label_of
 from grader.course.roster import Roster, id_fault
 from grader.errors import CourseError
 from grader.lms.canvas import TEST_STUDENT
-from grader.lms.class_list import details_in
 from grader.lms.download import Submission
-from grader.lms.moodle import handed_in_at, name_place, participants
-from grader.lms.table import Table
 
 Unmatched = list[tuple[Submission, set[str]]]
 
@@ -40,7 +36,7 @@ def matched(
                 students = {work.name} if is_work or work.key not in work.files else set()
         if work.system == CANVAS and work.name in TEST_STUDENT and not students:
             continue
-        if len(students) != 1:
+        if len(students) != 1 or (work.is_doubtful and label not in log.matches):
             left.append((work, students))
         elif students != {""}:
             claims[min(students)].append(work)
@@ -58,21 +54,6 @@ def matched(
     return owned, left
 
 
-def add_worksheet(found: list[Submission], table: Table, zone: str, is_fresh: bool) -> None:
-    """Give Moodle's submissions their IDs and, from a worksheet that came with them, times."""
-    lines, details = participants(table), details_in(table)
-    for work in found:
-        if work.system == MOODLE and (line := lines.get(work.key)):
-            work.name, work.ids = table.rows[line][name_place(table)], ids_in(details.get(line, {}))
-            if is_fresh and (time := handed_in_at(table, line)):
-                work.serial = work.clock = time.replace(tzinfo=UTC).timestamp()
-                work.time = time_by(work.clock, zone) if zone else None
-
-
-def ids_in(details: Mapping[str, str]) -> list[str]:
-    return [details[field] for field in ("login", "number", "email") if field in details]
-
-
 def people_with(ids: list[str], name: str, roster: Roster) -> set[str]:
     """Those whom all the known IDs fit; if two IDs disagree, it could be either.
 
@@ -85,6 +66,8 @@ def people_with(ids: list[str], name: str, roster: Roster) -> set[str]:
 
 
 def _candidates(work: Submission, roster: Roster) -> set[str]:
+    if work.people is not None:
+        return work.people
     named = roster.with_name(work.name)
     if work.system == CANVAS:
         students = roster.students.values()
@@ -100,7 +83,8 @@ def _candidates(work: Submission, roster: Roster) -> set[str]:
 
 def _has_a_namesake(work: Submission, rivals: list[Submission], student: str, log: Log) -> bool:
     """Whether another of the system's users, now or earlier, was taken for the same student."""
-    earlier = None if work.system == GRADESCOPE or work.ids else log.latest(student, work.system)
+    is_identified = work.system == GRADESCOPE or work.ids
+    earlier = None if is_identified else log.latest(student, work.system)
     return bool(earlier and earlier.key != work.key) or len(rivals) > 1
 
 
@@ -108,6 +92,7 @@ def _note(said: Mapping[str, str], found: list[Submission], roster: Roster, log:
     for key, given in said.items():
         student = "" if given.casefold() == "none" else roster.find(given).id
         earlier = [label for label in log.unmatched if label.rpartition(" (")[0] == key]
+        earlier += [label_of(MOODLE, key, "") for r in log.reports.values() if r.key == key]
         labels = [work.label for work in found if work.key == key] + ([] if student else earlier)
         if not labels:
             raise CourseError(f"Nothing in the download has the key {key!r}.")
@@ -119,5 +104,7 @@ def _note(said: Mapping[str, str], found: list[Submission], roster: Roster, log:
 def _joined(works: list[Submission]) -> Submission:
     """One student's loose files are one attempt. Grading tells if they disagree."""
     for other in works[1:]:
-        works[0].files |= {f"{other.key}/{name}": path for name, path in other.files.items()}
+        for name, path in other.files.items():
+            works[0].files[name if name == NOT_COLLECTED else f"{other.key}/{name}"] = path
+        works[0].faults += other.faults
     return works[0]

@@ -13,7 +13,7 @@ from zipfile import ZipFile
 
 from bs4 import UnicodeDammit
 
-from grader.errors import CourseError
+from grader.errors import CourseError, printable, short_list
 from grader.lms.headings import FIELDS, IDENTIFYING, plain_heading
 
 MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 5_000_000, 20_000, 500
@@ -29,11 +29,28 @@ Rows = dict[int, list[str]]
 
 @dataclass(frozen=True)
 class Table:
-    """The headings, and the filled rows below them by line number, all of one length."""
+    """The headings, and the filled rows below them by line number, all of one length.
+
+    A file that is not Unicode does not say which letters its other bytes stand for, so whatever
+    is not ASCII in it `is_guessed`.
+    """
 
     source: str
     header: list[str]
     rows: Rows
+    is_guessed: bool = False
+
+    @property
+    def warning(self) -> str:
+        """The guessed text as it was read, and the cure. Empty if nothing was guessed."""
+        if not self.is_guessed:
+            return ""
+        rows = [self.header, *self.rows.values()]
+        guessed = {cell[:40] for row in rows for cell in row if not cell.isascii()}
+        return printable(
+            f"{self.source} is not Unicode, so these had to be guessed: {short_list(guessed)}. "
+            f"If any is wrong, do this and give the file again: {SAVE_AGAIN}"
+        )
 
     def place(self, *headings: str) -> int | None:
         """The column under the first of these plain headings that the table has."""
@@ -50,7 +67,8 @@ def read_table(path: Path) -> Table:
         raise CourseError(f"{path} is over {MOST_BYTES:,} bytes, too large for a class list.")
     data = path.read_bytes()
     is_workbook = data.startswith(b"PK\x03\x04")
-    readings = _sheets(path) if is_workbook else _separated(path, data)
+    text, is_guessed = ("", False) if is_workbook else _decoded(data)
+    readings = _sheets(path) if is_workbook else _separated(path, text)
     if any(len(rows) > MOST_ROWS for rows in readings.values()):
         raise CourseError(f"{path} has over {MOST_ROWS:,} rows, too many for a class list.")
     lines = {key: line for key, rows in readings.items() if (line := _header_line(rows))}
@@ -70,7 +88,7 @@ def read_table(path: Path) -> Table:
         if len(row) > len(header):
             raise CourseError(f"Line {line} of {path} has more values than there are headings.")
         row += [""] * (len(header) - len(row))
-    return Table(str(path), header, below)
+    return Table(str(path), header, below, is_guessed)
 
 
 def csv_text(rows: Iterable[Iterable[str | float | None]]) -> str:
@@ -86,14 +104,15 @@ def csv_text(rows: Iterable[Iterable[str | float | None]]) -> str:
     return text.getvalue()
 
 
-def number_in(text: str) -> float | None:
-    """A maximum mark as the systems write it: two decimals at most, after a point or a comma."""
-    return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d\d?)?", text) else None
+def _decoded(data: bytes) -> tuple[str, bool]:
+    """The text, and whether its encoding had to be guessed."""
+    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    is_unicode = (read.original_encoding or "utf").lower().startswith("utf")
+    return read.unicode_markup or "", not is_unicode or read.contains_replacement_characters
 
 
-def _separated(path: Path, data: bytes) -> dict[str, Rows]:
+def _separated(path: Path, text: str) -> dict[str, Rows]:
     """The rows under each separator."""
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text:
         raise CourseError(f"{path} is neither text nor an .xlsx workbook. {SAVE_AGAIN}")
     csv.field_size_limit(MOST_BYTES)

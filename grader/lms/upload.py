@@ -1,19 +1,27 @@
 """Put final marks, as shares of the points, into the file that Canvas or Moodle takes."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from grader.course.attempts import CANVAS, MOODLE, load_log
+from grader.course.attempts import CANVAS, load_log
 from grader.course.folder import Course
 from grader.course.roster import Roster
 from grader.errors import CourseError, printable
 from grader.judge.assignment import Assignment
 from grader.lms import canvas, moodle
-from grader.lms.class_list import details_in
-from grader.lms.kept import keep_table, kept_tables, worksheet_for
-from grader.lms.matching import ids_in, people_with
+from grader.lms.kept import keep_table, kept_tables
 from grader.lms.table import Table
+from grader.lms.worksheet import Worksheet, folders_in
+
+CANVAS_STEPS = "Import the marks in Grades, and give the feedback to Re-Upload Submissions."
+MOODLE_STEPS = (
+    "Upload the marks FIRST (Upload grading worksheet), and the feedback second (Upload multiple "
+    "feedback files in a zip). The other way round, Moodle skips the marks as out of date."
+)
+MOODLE_GROUP_STEPS = (
+    "Give the marks to Upload grading worksheet. In a group assignment Moodle would send a "
+    "student's feedback to a group, so the zip is empty."
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,7 @@ class Upload:
     """`count` marks in `rows`. `addresses` names each student's file in the zip of feedback.
 
     The `unknown` students have a mark, but nothing says which of the system's users they are.
+    `steps` says where the two files go.
     """
 
     rows: Sequence[Sequence[str | float | None]]
@@ -29,6 +38,7 @@ class Upload:
     addresses: dict[str, str]
     unknown: list[str]
     remarks: list[str]
+    steps: str
 
 
 def canvas_upload(
@@ -63,6 +73,7 @@ def canvas_upload(
         remarks.append(printable(f"The column is {column.heading!r}. For another, give --column."))
     if given:
         keep_table(course, name, given)
+        remarks += filter(None, [given.warning])
     log, marks, unknown = load_log(course, name), {}, []
     addresses: dict[str, str] = {}
     for id_, share in shares.items():
@@ -73,44 +84,44 @@ def canvas_upload(
             remarks.append(printable(f"{id_} is excused in Canvas, and is left so."))
         elif student.canvas_id or student.number or student.login:
             marks[student] = share * column.maximum
-            addresses |= {id_: work.address} if work and work.address else {}
+            if work and (address := canvas.feedback_name(work.address)):
+                addresses[id_] = address
         else:
             unknown.append(id_)
     rows = canvas.import_rows(column, marks)
-    return Upload(rows, len(marks), column.maximum, addresses, unknown, remarks)
+    return Upload(rows, len(marks), column.maximum, addresses, unknown, remarks, CANVAS_STEPS)
 
 
 def moodle_upload(
-    course: Course, name: str, shares: Mapping[str, float], roster: Roster, given: Table | None
+    course: Course, name: str, shares: Mapping[str, float], sheet: Worksheet | None
 ) -> Upload:
     """Moodle takes feedback in folders named like those of its download."""
-    log = load_log(course, name)
-    owners = {a.key: s for s in log.attempts if (a := log.latest(s, MOODLE))}
-    table = worksheet_for(course, name, owners.keys(), given)
-    if table is None:
+    if sheet is None:
         raise CourseError(
             "Moodle takes marks in the assignment's own grading worksheet. "
             "Download that, and name it with --worksheet FILE."
         )
-    maximum, details = moodle.maximum_in(table), details_in(table)
-    keep_table(course, name, table)
-    lines, by_work = moodle.participants(table), set(owners.values())
-    for key, line in lines.items():
-        person = table.rows[line][moodle.name_place(table)]
-        people = people_with(ids_in(details.get(line, {})), person, roster)
-        if key not in owners and len(people) == 1 and not people & by_work:
-            owners[key] = min(people)
-    claims = Counter(owners.values())
-    keys = {s: key for key, s in owners.items() if s in shares and key in lines and claims[s] == 1}
-    marks = {lines[key]: min(shares[student], 1) * maximum for student, key in keys.items()}
-    remarks = [
-        printable(f"{student} has extra credit, but Moodle takes no more than {maximum:g}.")
-        for student in keys
-        if shares[student] > 1 + 1e-9
-    ]
+    maximum, folders = moodle.maximum_in(sheet.table), folders_in(load_log(course, name))
+    numbers = {s: number for s, number in sheet.numbers(folders).items() if s in shares}
+    marks = {sheet.lines[number]: min(shares[s], 1) * maximum for s, number in numbers.items()}
+    remarks, locked = [], moodle.locked_lines(sheet.table)
+    for student, number in numbers.items():
+        if shares[student] > 1 + 1e-9:
+            remarks.append(f"{student} has extra credit, but Moodle takes at most {maximum:g}.")
+        if sheet.lines[number] in locked:
+            remarks.append(f"{student}'s grade is locked in Moodle, which will skip the new one.")
+    is_by_group = sheet.is_by_group(folders)
     addresses = {
-        student: f"Participant_{key}_assignsubmission_file_/{name}-feedback.html"
-        for student, key in keys.items()
+        student: f"Participant_{number}_assignsubmission_file_/{name}-feedback.html"
+        for student, number in numbers.items()
+        if not is_by_group
     }
-    rows = moodle.filled_rows(table, marks)
-    return Upload(rows, len(marks), maximum, addresses, sorted(set(shares) - set(keys)), remarks)
+    return Upload(
+        rows=moodle.filled_rows(sheet.table, marks),
+        count=len(marks),
+        maximum=maximum,
+        addresses=addresses,
+        unknown=sorted(set(shares) - set(numbers)),
+        remarks=list(map(printable, remarks)),
+        steps=MOODLE_GROUP_STEPS if is_by_group else MOODLE_STEPS,
+    )

@@ -8,7 +8,7 @@ from nbgrader.api import Assignment, Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from grader.course.assignments import released_assignment
-from grader.course.folder import Course
+from grader.course.folder import Course, write_whole
 from grader.course.roster import load_roster
 from grader.errors import CourseError
 from grader.lms.table import csv_text
@@ -36,11 +36,11 @@ class SafeExport(ExportPlugin):
                 for row in _rows(course, gradebook, assignment)
                 if not students or row["student_id"] in students
             ]
-        except CourseError as error:
-            self.parent.fail(str(error))
-        out = Path(self.to or "grades.csv")
-        self.log.info("Exporting grades to %s", out)
-        out.write_text(csv_text([COLUMNS, *rows]), encoding="utf-8", errors="replace", newline="")
+            out = Path(self.to or "grades.csv")
+            self.log.info("Exporting grades to %s", out)
+            write_whole(out, csv_text([COLUMNS, *rows]))
+        except (CourseError, OSError) as error:
+            self.parent.fail("%s", error)
 
 
 def _rows(course: Course, gradebook: Gradebook, assignment: Assignment) -> Iterator[dict[str, Any]]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 
 from nbgrader.api import Assignment, Gradebook, SubmittedNotebook
@@ -11,9 +12,10 @@ from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
 
-from grader.course.attempts import MOODLE, Attempt
+from grader.course.attempts import CANVAS, MOODLE, Attempt, load_log
 from grader.course.deadlines import load_deadlines
 from grader.course.folder import Course
+from grader.course.reports import Report
 
 DAY = 24 * 60 * 60
 
@@ -37,21 +39,39 @@ class PercentPerDay(LateSubmissionPlugin):
 
 @dataclass(frozen=True)
 class Lateness:
-    """`undated` is the student's own due time, if a penalty hangs on a time that is not known."""
+    """`undated` is the student's own due time, if a penalty hangs on a time that is not known.
+
+    `unread` quotes a date of Moodle's that could not be read, if it might change the penalty.
+    """
 
     penalty: float = 0
     undated: datetime | None = None
+    unread: str = ""
 
 
 def doubts_about_time(attempt: Attempt | None, lateness: Lateness) -> list[str]:
-    """Work that may be late waits for its time. What was collected before it was due is not."""
+    """Why the late penalty is not final, and how to settle it.
+
+    Work that was collected before it was due needs no time. Canvas's LATE flag follows Canvas's
+    own due date, so work without it is on time only on the instructor's word.
+    """
+    if lateness.unread:
+        return [
+            f"It seems late, but Moodle's “{lateness.unread}” could not be read. Give their due "
+            "time, or none for the class's, with course due NAME TIME --student ID."
+        ]
     due = lateness.undated
-    if not due or not attempt or attempt.late is False or attempt.collected <= due.timestamp():
+    if not due or not attempt or attempt.on_time or attempt.collected <= due.timestamp():
         return []
-    by_hand = "course due --student ID --handed-in TIME"
+    by_hand = "course due NAME --student ID --handed-in TIME"
     if attempt.late:
         return [f"Canvas says it was late, but not when: give that with {by_hand}."]
-    worksheet = "--worksheet or " if attempt.system == MOODLE else ""
+    if attempt.system == CANVAS:
+        return [
+            "Canvas does not say when it came. If Canvas has the same due date, "
+            f"collect again with --on-time. If not, run {by_hand}."
+        ]
+    worksheet = "an English --worksheet or " if attempt.system == MOODLE else ""
     return [f"Its time is not known: collect again with {worksheet}--on-time, or run {by_hand}."]
 
 
@@ -70,6 +90,10 @@ class Deadline:
     def due(self) -> datetime | None:
         return self._assignment.duedate and self._assignment.duedate.replace(tzinfo=UTC)
 
+    @cached_property
+    def _reports(self) -> dict[str, Report]:
+        return load_log(self._course, self._assignment.name).reports
+
     def move(self, due: datetime | None) -> None:
         self._assignment.duedate = due and due.astimezone(UTC).replace(tzinfo=None)
         self._step.gradebook.db.commit()
@@ -79,6 +103,7 @@ class Deadline:
         name, due, plugin = self._assignment.name, self.due, self._step.plugin_inst
         deadlines = load_deadlines(self._course)
         extensions = deadlines.extensions.get(name, {})
+        own_dates = deadlines.own_dates(name, due, self._reports) if due else {}
         is_other = type(plugin) is not PercentPerDay or plugin.penalty_method != "none"
         has_penalty = deadlines.percent.get(name, is_other)
         found = {}
@@ -86,15 +111,15 @@ class Deadline:
             submission, penalty = notebook.assignment, None
             if not due:
                 submission.extension = None  # nbgrader cannot extend a date that is not there
-            elif student in extensions:
-                until = datetime.fromisoformat(extensions[student]) if extensions[student] else due
-                submission.extension = max(until, due) - due or None
+            elif student in own_dates:
+                submission.extension = own_dates[student] - due or None
             if due and (late := submission.total_seconds_late):
                 asked = plugin.late_submission_penalty(student, notebook.score, late)
                 penalty = asked and max(0, min(asked, notebook.score))
             notebook.late_submission_penalty = penalty
             is_undated = due and has_penalty and submission.timestamp is None
             undated = submission.duedate.replace(tzinfo=UTC) if is_undated else None
-            found[student] = Lateness(penalty or 0, undated)
+            report = self._reports.get(student) if penalty and student not in extensions else None
+            found[student] = Lateness(penalty or 0, undated, report.unread if report else "")
         self._step.gradebook.db.commit()
         return found

@@ -7,6 +7,8 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -27,7 +29,7 @@ OWN_FILE = """
 from grader.authoring import built_in
 ASSIGNMENT = built_in("linkage").reweighted("agglomerate", 13)
 """
-NOT_INSTALLED = ["bs4", "jinja2", "nbformat", "nbgrader", "openpyxl", "tqdm", "yaml"]
+NOT_INSTALLED = ["bs4", "jinja2", "nbformat", "nbgrader", "openpyxl", "yaml"]
 # Runs a command as on a kernel that lacks the named system calls.
 WITHOUT = """
 import errno, os, sys, pyseccomp
@@ -98,7 +100,14 @@ def scores(results):
     return {test["name"]: test["score"] for test in results["tests"] if "score" in test}
 
 
+def is_held(results):
+    return results["tests"][0]["name"].startswith("Needs attention")
+
+
 def seen_at_once(results):
+    """Gradescope needs the score, and hides it only while some test is hidden."""
+    assert isinstance(results["score"], int | float)
+    assert any(test["visibility"] == "after_published" for test in results["tests"])
     assert (results["visibility"], results["stdout_visibility"]) == ("after_published", "hidden")
     shown = [test for test in results["tests"] if test["visibility"] != "after_published"]
     assert not any("score" in test for test in shown)
@@ -154,22 +163,42 @@ def test_no_code_is_run_where_it_cannot_be_confined(room, root):
     submit(root, room.notebook("007", update_row_answer=f"open({str(trace)!r}, 'w')"))
     results = run_autograder(root, "landlock_create_ruleset", "setuid")
     assert "cannot be confined" in seen_at_once(results)
-    assert "score" not in results and not scores(results)
+    assert is_held(results) and results["score"] == 0 and not scores(results)
     assert not trace.exists()
 
 
-def test_an_unreadable_file_gets_no_score_and_the_student_is_told(marked):
+def test_an_unreadable_file_is_held_and_the_student_is_told(marked):
     results = marked("<b>not a notebook</b>")
-    assert "score" not in results and not scores(results)
+    assert is_held(results) and results["score"] == 0 and not scores(results)
     assert "not a 0" in results["output"]
     assert "my work.ipynb cannot be read" in seen_at_once(results)
 
 
 def test_an_unreadable_answer_does_not_show_its_key(room, marked):
     results = marked(room.notebook("007", block_answer="block_single = 'perhaps'"))
-    assert "score" not in results and "block" not in scores(results)
+    assert is_held(results) and "block" not in scores(results)
+    assert results["score"] == sum(scores(results).values()) > 0
     assert "could not be read" in seen_at_once(results)
     assert not any(i.working in seen_at_once(results) for i in room.release.pools["block"])
+
+
+def test_a_hold_does_not_tell_a_student_that_an_answer_is_wrong(room, root, marked):
+    (root / "submission/scan.pdf").write_bytes(b"%PDF")
+    right, wrong = marked(room.notebook("007")), marked(room.notebook("007", block_answer=""))
+    assert is_held(wrong) and not is_held(right)
+    assert seen_at_once(wrong) == seen_at_once(right)
+
+
+def test_an_earlier_value_of_an_unreadable_answer_is_not_judged_aloud(room, marked):
+    junk = "\nblock_single = 'perhaps'"
+    seen = [
+        seen_at_once(marked(room.notebook("007", block_answer=answer + junk)))
+        for answer in (
+            room.answers("007")["block_answer"],
+            room.answers("007")["block_answer"].replace("block_single =", "block_single = 99 +"),
+        )
+    ]
+    assert seen[0] == seen[1]
 
 
 @pytest.mark.parametrize(
@@ -187,7 +216,7 @@ def test_pencil_answers_count_only_on_the_submitters_sheet(room, marked, users, 
     functions = {f"{name}_answer": "" for name in ("agglomerate", "update_row")}
     results = marked(room.notebook(typed, **functions), users)
     tests = {test["name"]: test for test in results["tests"]}
-    assert ("score" in results) == ("block" in tests) == is_marked
+    assert (not is_held(results)) == ("block" in tests) == is_marked
     for name in ("distance_matrix", "block")[: 1 + is_marked]:
         assert tests[name]["score"] == tests[name]["max_score"]
 
@@ -201,6 +230,15 @@ def test_the_zip_holds_neither_the_secret_nor_other_assignments(room):
     assert all(release.encode() in everything for release in load_releases(room.course, "linkage"))
     assert f"numpy=={numpy.__version__}\n" in requirements
     assert "py-landlock" in requirements and "pyseccomp" in requirements
+
+
+def test_the_courses_libraries_are_installed_under_the_names_that_pip_knows(room, tmp_path):
+    out = write_autograder(replace(room.course, libraries=("yaml",)), "linkage", tmp_path / "a.zip")
+    with ZipFile(out) as archive:
+        requirements = archive.read("requirements.txt").decode().split()
+    assert {f"{name}=={version(name)}" for name in ("pandas", "tqdm", "pyyaml")} < {*requirements}
+    with pytest.raises(CourseError, match="not installed here"):
+        write_autograder(replace(room.course, libraries=("not_a_library",)), "linkage", out)
 
 
 def test_an_assignment_must_be_released_first(classroom):

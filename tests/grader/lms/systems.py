@@ -116,20 +116,43 @@ class Canvas(System):
         returned = {}
         with zipfile.ZipFile(path) as archive:
             for name in archive.namelist():
-                user, serial = [part for part in name.split("_") if part.isdecimal()][:2]
-                [person] = [
-                    p for p in self.work if (p.user, self.work[p][3]) == (user, int(serial))
-                ]
-                [output] = json.loads(archive.read(name))["cells"][0]["outputs"]
-                returned[person] = output["data"]["text/html"]
+                if person := self.addressee(name):
+                    [output] = json.loads(archive.read(name))["cells"][0]["outputs"]
+                    returned[person] = output["data"]["text/html"]
         return returned
+
+    def addressee(self, name):
+        """Whose file a re-uploaded one comments on. None if Canvas would ignore it.
+
+        Of the parts between underscores, the first two numbers are the user and their file. A last
+        part that begins with "link" stands for a web address, which has no file to comment on.
+        """
+        filename = name.rpartition("/")[2]
+        parts = filename.split("_")
+        if filename.startswith("._") or parts[-1].startswith("link"):
+            return None
+        numbers = [part for part in parts if re.fullmatch("[0-9]+", part)][:2]
+        return next((p for p, work in self.work.items() if [p.user, str(work[3])] == numbers), None)
 
 
 class Moodle(System):
+    """`drafts`, `extensions`, `overrides`, `groups` and `comments` are by person."""
+
     HEADER = (
         "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,"
         "Last modified (submission),Last modified (grade),Feedback comments"
     )
+    ENGLISH = ("No submission", "Submitted for grading", "Draft (not submitted)")
+
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        self.drafts, self.extensions, self.overrides = set(), {}, {}
+        self.groups, self.comments = {}, {}
+        self.states, self.extended = self.ENGLISH, "Extension granted until: "
+        self.time_format = "%A, %d %B %Y, %I:%M %p"
+
+    def shown(self, time):
+        return time.astimezone(ZoneInfo(ZONE)).strftime(self.time_format) if time else "-"
 
     def participant(self, person):
         """Different in each assignment, and in `linkage` equal to someone else's student number."""
@@ -140,31 +163,49 @@ class Moodle(System):
         rows = [[p.first, p.last, p.number, "", p.email] for p in self.class_]
         return write_csv(self.path(".csv"), [header, *rows])
 
-    def worksheet(self, header=HEADER, word="Participant ", point="."):
-        rows = [header.split(",")]
+    def worksheet(self, header=HEADER, word="Participant ", point=".", decimals=2):
+        headings, rows = header.split(","), []
+        more = ["Allow submissions from", "Due date", "Cut-off date"] * bool(self.overrides)
+        more += ["Group"] * bool(self.groups)
+        headings[4:4] = more if header == self.HEADER else [heading[::-1] for heading in more]
         for p in self.class_:
-            time = self.work[p][2].astimezone(ZoneInfo(ZONE)) if p in self.work else None
-            state = "Submitted for grading" if time else "No submission"
-            shown = f"{time:%A, %d %B %Y, %I:%M %p}" if time else "-"
-            maximum = f"{self.maximum}{point}00"
-            row = [p.name, p.email, state, "", maximum, "Yes", shown, "-", ""]
-            rows.append([word + self.participant(p), *row])
-        return write_csv(self.path(".csv"), rows)
+            sender = next((s for s in self.work if self.folder_of(s) == self.folder_of(p)), None)
+            time = sender and self.work[sender][2]
+            state = self.states[2 if p in self.drafts else bool(time)]
+            if p in self.extensions:
+                state += f" - {self.extended}{self.shown(self.extensions[p])} -  - "
+            row = [word + self.participant(p), p.name, p.email, state]
+            row += ["", self.shown(self.overrides.get(p, self.due)), ""] * bool(self.overrides)
+            row += [self.groups[p][0]] if self.groups else []
+            row += ["", f"{self.maximum}{point}{'0' * decimals}", "Yes", self.shown(time), "-"]
+            rows.append([*row, self.comments.get(p, "")])
+        return write_csv(self.path(".csv"), [headings, *rows])
+
+    def folder_of(self, person):
+        """A group's name and number stand where the participant's would."""
+        name, number = self.groups.get(person, (person.name, self.participant(person)))
+        return f"{name.replace(chr(39), '')}_{number}_assignsubmission_file"
 
     def files(self):
         ends = ["/", "_/", "_"]  # as of Moodle 4.1, before it, and without folders
-        files = {}
-        for p, (filename, content, *_) in self.work.items():
-            folder = f"{p.name.replace(chr(39), '')}_{self.participant(p)}_assignsubmission_file"
-            files[folder + ends[p.n % 3] + filename] = content
-        return files
+        return {
+            self.folder_of(p) + ends[p.n % 3] + filename: content
+            for p, (filename, content, *_) in self.work.items()
+        }
 
     def marks(self, path):
+        """Like Moodle, find three columns by name, and take any comment in place of the old one."""
         header, *rows = read_csv(path)
-        assert header == self.HEADER.split(",")
-        assert all(row[8] == "-" for row in rows)
         known = {f"Participant {self.participant(person)}": person for person in self.class_}
-        return {known[row[0]]: float(row[4]) for row in rows if row[4]}
+        marks = {}
+        for row in (dict(zip(header, row, strict=True)) for row in rows):
+            person = known[row["Identifier"]]
+            assert row["Last modified (grade)"] == "-"
+            if "Feedback comments" in row:
+                self.comments[person] = row["Feedback comments"]
+            if row["Grade"]:
+                marks[person] = float(row["Grade"])
+        return marks
 
     def feedback(self, path):
         known, returned = {self.participant(person): person for person in self.class_}, {}

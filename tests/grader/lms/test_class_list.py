@@ -111,6 +111,9 @@ def test_a_plain_list(tmp_path, text):
         (CLEAN + "../up,Sample", "no slash"),
         (CLEAN + "S2,Other", "repeats the ID"),
         (CLEAN + "s3,Sample, Third", "more values"),
+        ("login,name\nłukasz,Sample".encode("cp1250"), "'³ukasz' on line 2 may be misread"),
+        ("id,email\ns1,zoë@example.edu".encode("cp1252"), "CSV UTF-8"),
+        ("login\n\ufffdukasz", "was lost"),
         (CLEAN + "1.23457E+11,Long", "rounded"),
         (CLEAN + 's3,"Open\ns4,Lost', "quotation mark"),
         ('id,note\ns1,"Open\ns2,Lost\ns3,Lost', "quotation mark"),
@@ -125,6 +128,17 @@ def test_a_plain_list(tmp_path, text):
 def test_a_doubtful_list_is_refused_with_the_cause(tmp_path, content, cause):
     with pytest.raises(CourseError, match=cause):
         read(tmp_path, content)
+
+
+def test_guessed_names_are_shown_and_replace_no_known_name(desk, tmp_path):
+    text, path = "id,name\ns1,Łukasz Sample\ns2,Plain Sample\n", tmp_path / "roster.csv"
+    path.write_bytes(text.encode("cp1250"))
+    said = desk("roster", path)
+    assert "guessed: £ukasz Sample." in said and "CSV UTF-8" in said
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1250"):
+        path.write_bytes(text.encode(encoding))
+        assert ("guessed" in desk("roster", path)) == (encoding == "cp1250")
+        assert "s1  Łukasz Sample" in desk("roster")
 
 
 def test_students_are_added_dropped_and_brought_back(desk, tmp_path):

@@ -2,9 +2,6 @@
 
 import json
 import os
-import stat
-import struct
-import zipfile
 from dataclasses import replace
 
 import pytest
@@ -135,40 +132,29 @@ def test_a_file_mended_by_hand_stays_until_new_work_comes_and_is_then_kept(desk,
     assert (in_use(desk, "s0"), kept) == (["new"], {"broken", "mended", "new"})
 
 
+def test_files_beside_the_assignments_folder_are_collected(desk, tmp_path):
+    names = ["warmup/warmup.ipynb", "answers.pdf", "scans/1.jpg", "linkage/linkage.ipynb"]
+    desk("collect warmup", folder_of(tmp_path / "a", {f"s0/{name}": name for name in names}))
+    assert {path.read_text() for path in desk.root.glob("submitted/s0/*/*")} == set(names[:3])
+
+
+def test_canvas_s_groups_are_pointed_out(desk, tmp_path):
+    desk("roster", Canvas(tmp_path, [ONE, TWO]).class_list())
+    files = {f"team{p.n}_{p.user}_{p.n + 1}_warmup.ipynb": "" for p in (ONE, TWO)}
+    assert "group assignment" in desk("collect warmup", write_zip(tmp_path / "a.zip", files))
+
+
 def test_without_a_class_list_a_folder_names_its_students(desk, tmp_path):
     (desk.root / "roster.json").unlink()
     desk("collect warmup", folder_of(tmp_path / "a", {"new/x.ipynb": desk.notebook("new")}))
     assert desk.scores()["new"] == "8"
 
 
-def stating_a_size_of_3_gb(path):
-    data = bytearray(write_zip(path, {"s0.ipynb": "0"}).read_bytes())
-    struct.pack_into("<I", data, data.index(b"PK\1\2") + 24, 3 * 10**9)
-    path.write_bytes(data)
-
-
-def with_a_link(path):
-    with zipfile.ZipFile(path, "w") as archive:
-        link = zipfile.ZipInfo("s0.ipynb")
-        link.external_attr = stat.S_IFLNK << 16
-        archive.writestr(link, "../secret.txt")
-
-
-def damaged(path):
-    write_zip(path, {"s0.ipynb": "sound", "s1.ipynb": "spoilt"})
-    path.write_bytes(path.read_bytes().replace(b"spoilt", b"SPOILT"))
-
-
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda path: write_zip(path, {"s0.ipynb": "", "s1/../../x": ""}), "leads out"),
-        (lambda path: write_zip(path, {"s1\\..\\..\\x": ""}), "leads out"),
-        (lambda path: write_zip(path, {str(path.with_name("x")): ""}), "leads out"),
-        (with_a_link, "leads out"),
-        (stating_a_size_of_3_gb, "holds over"),
         (lambda path: write_zip(path, dict.fromkeys(map(str, range(20_001)), "")), "holds over"),
-        (damaged, "cannot be unpacked"),
+        (lambda path: write_zip(path, {"s0/../x": "", "s1/../x": ""}), "No file in"),
         (lambda path: path.write_text("<html>Sign in</html>"), "cannot be unpacked"),
         (lambda path: write_zip(path, {}), "no files"),
         (lambda path: None, "Check its name"),

@@ -1,5 +1,6 @@
 """Every student and download here is synthetic."""
 
+import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from grader.course.deadlines import Deadlines
 from grader.errors import CourseError
 from grader.nbgrader_side.gradebook import open_gradebook
-from tests.grader.lms.systems import ZONE, Gradescope, Moodle, people, write_zip
+from tests.grader.lms.systems import ZONE, Canvas, Gradescope, Moodle, people, write_zip
 
 DUE = datetime(2026, 7, 1, 21, tzinfo=UTC)
 CLASS = people(3)
@@ -83,6 +84,40 @@ def test_work_with_no_time_is_neither_charged_nor_let_off_unasked(desk, tmp_path
     assert list(desk.scores().values()) == ["8"]
     desk("collect warmup", download, "--worksheet", system.worksheet())
     assert list(desk.scores().values()) == ["7"]
+
+
+def test_canvas_s_flag_says_nothing_about_a_date_that_canvas_does_not_have(desk, tmp_path):
+    system = handed_in(desk, Canvas(tmp_path, CLASS[:2], "warmup"), *[timedelta(days=30)] * 2)
+    desk("collect warmup", system.download())
+    assert list(desk.scores().values()) == ["8", "8"]
+    desk(f"due warmup '2026-07-01 17:00' --zone {ZONE} --penalty 1")
+    assert all("--on-time" in row["note"] for row in desk.rows().values())
+    desk("due warmup --student syn0 --handed-in '2026-07-31 17:00'")
+    assert list(desk.scores().values()) == ["5", "needs_attention"]
+
+
+def test_one_flag_settles_a_class_whose_date_canvas_has(desk, tmp_path):
+    hour = timedelta(hours=1)
+    system = handed_in(desk, Canvas(tmp_path, CLASS, "warmup", DUE), -hour, -hour, hour)
+    desk(f"due warmup '2026-07-01 17:00' --zone {ZONE} --penalty 10")
+    for options in ("--on-time", ""):
+        desk(f"collect warmup {options}", system.download())
+        assert list(desk.scores().values()) == ["8", "8", "needs_attention"]
+
+
+@pytest.mark.parametrize(("kind", "score"), [(Canvas, "needs_attention"), (Moodle, "8")])
+def test_in_a_log_without_on_time_only_the_instructors_word_counts(desk, tmp_path, kind, score):
+    system = handed_in(desk, kind(tmp_path, CLASS[:1], "warmup"), timedelta(days=30))
+    desk("collect warmup", system.download())
+    path = desk.root / "attempts/warmup/.log.json"
+    log = json.loads(path.read_text())
+    del log["reports"], log["takes_drafts"]
+    for [attempt] in log["attempts"].values():
+        del attempt["on_time"], attempt["name"], attempt["is_whole"]
+        attempt["late"] = False
+    path.write_text(json.dumps(log))
+    desk(f"due warmup '2026-07-01 17:00' --zone {ZONE} --penalty 10")
+    assert list(desk.scores().values()) == [score]
 
 
 def test_an_old_worksheet_does_not_date_new_work(desk, tmp_path):

@@ -26,6 +26,7 @@ def test_a_term(desk, tmp_path, kind):
 
     def collect(system, download):
         options = ["--worksheet", download[1]] if kind is Moodle else []
+        options += ["--on-time"] if kind is Canvas else []  # Canvas has the same due date
         return desk(f"collect {system.title}", download[0], *options)
 
     def downloaded(system):

@@ -45,6 +45,33 @@ def test_only_final_marks_go_to_canvas_unless_asked(desk, tmp_path):
     assert canvas.marks(out) == {MARKED: 4.5}
 
 
+def test_canvas_takes_the_feedback_whatever_the_file_was_called(desk, tmp_path):
+    names = ["linkage.ipynb", "my_linkage-2.ipynb", "1_2_link.IPYNB", "LATE_link.ipynb.txt"]
+    canvas = Canvas(tmp_path, people(len(names) + 1), "warmup")
+    desk("roster", canvas.class_list())
+    for person, name in zip(canvas.class_, [*names, "no notebook.json"], strict=True):
+        canvas.submit(person, desk.notebook(person.login), filename=name)
+    assert not any(map(canvas.addressee, list(canvas.files())[:-1]))
+    desk("collect warmup", canvas.download())
+    desk("grade warmup")
+    said = desk("export warmup --to canvas --zero-unmarked")
+    pages = canvas.feedback(desk.root / "exports/warmup-canvas-feedback.zip")
+    assert [p for p in pages if f"<b>{p.login}</b>" in pages[p]] == canvas.class_[:-1]
+    assert "Return by hand from feedback/: syn4" in said
+
+
+def test_a_long_list_of_missing_students_is_cut_short_and_comes_first(desk, tmp_path):
+    canvas = Canvas(tmp_path, people(60), "warmup")
+    desk("roster", canvas.class_list())
+    canvas.submit(MARKED, "not a notebook")
+    said = desk("collect warmup", canvas.download())
+    desk("grade warmup")
+    said += desk("export warmup --to csv")
+    assert said.count("and 49 more (for all: course export warmup --to csv)") == 2
+    assert said.rindex("49 more") < said.index("cannot be read")
+    assert [row["status"] for row in desk.rows().values()].count("missing") == 59
+
+
 def test_the_column_in_canvas_is_not_guessed(desk, tmp_path):
     canvas = graded(desk, Canvas(tmp_path, CLASS, "warmup"))
     export = "export warmup --to canvas --zero-unmarked --gradebook"
@@ -69,7 +96,7 @@ def test_a_translated_worksheet_is_filled_in(desk, tmp_path):
     assert "--worksheet" in desk("export warmup --to moodle", code=1)
     worksheet = moodle.worksheet(GERMAN, "Teilnehmer/in", ",")
     assert "extra credit" in desk("export warmup --to moodle --zero-missing --worksheet", worksheet)
-    expected = read_csv(worksheet)
+    expected = [row[:-1] for row in read_csv(worksheet)]  # without the comments
     expected[1][4], expected[3][4] = "15", "0"
     assert read_csv(desk.root / "exports/warmup-moodle.csv") == expected
 
