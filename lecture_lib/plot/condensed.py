@@ -22,7 +22,8 @@ def condensed_tree(
 
     A band's width is its number of points, so its area is its stability. The chosen clusters get
     the colours of their labels, unless `chosen` is False. `names` holds text for some bands,
-    keyed by their places in ``found.stability``.
+    keyed by their places in ``found.stability``. Points at the same place stay together until
+    λ is infinite, so their band runs off the bottom, where it is marked ∞.
 
     >>> import lecture_lib as ll
     >>> ax = condensed_tree(ll.hdbscan([0, 1, 2, 20, 22, 24, 90], 3, min_pts=2))
@@ -31,9 +32,13 @@ def condensed_tree(
     """
     if not isinstance(found, StableClusters):
         raise ValueError("found must be the result of ll.hdbscan")
-    if not found.departures or np.isinf(found.stability).any():
-        raise ValueError("one point, or a cluster of duplicates, has no finite band to draw")
     ax = axes_or_new(ax)
+    ax.set(xlabel="width: number of points", xticks=[], ylabel="λ = 1 / height")
+    if not found.departures:  # a single point has no tree
+        return ax
+    finite = [step.density for step in found.departures if np.isfinite(step.density)]
+    margin = 1.05 if len(finite) == len(found.departures) else 1.4
+    bottom = margin * max(finite, default=1)
     splits = [step for step in found.departures if step.child is not None]
     births = [0.0, *(step.density for step in splits)]
     centres = _centres(found.departures, gap=0.06 * len(found.labels))
@@ -42,6 +47,9 @@ def condensed_tree(
     for cluster, birth in enumerate(births):
         own = [step for step in found.departures if step.cluster == cluster]
         half_widths, densities = _outline(own, birth)
+        if np.isinf(densities[-1]):
+            ax.annotate("∞", (centres[cluster], bottom), ha="center", va="bottom", size="large")
+        densities = densities.clip(max=bottom)
         x = centres[cluster] + np.r_[half_widths, -half_widths[::-1]]
         y = np.r_[densities, densities[::-1]]
         ax.fill(x, y, color=colours.get(cluster, GREY), alpha=0.6, linewidth=0)
@@ -51,8 +59,7 @@ def condensed_tree(
     for child, step in enumerate(splits, start=1):
         ax.hlines(step.density, centres[step.cluster], centres[child], color=ink(), linewidth=0.8)
 
-    ax.set_ylim(1.05 * max(step.density for step in found.departures), 0)
-    ax.set(xlabel="width: number of points", xticks=[], ylabel="λ = 1 / height")
+    ax.set_ylim(bottom, 0)
     return ax
 
 

@@ -48,10 +48,25 @@ def test_a_name_is_written_inside_its_band():
     assert ax.patches[3].get_path().contains_point(name.xy)
 
 
-@pytest.mark.parametrize("points", [[5], [0, 0, 0, 9, 9, 9]])
-def test_a_tree_with_no_finite_band_is_refused(points):
-    with pytest.raises(ValueError, match="finite"):
-        plot.condensed_tree(ll.hdbscan(points, 2, 1))
+def test_a_band_of_duplicates_runs_off_the_bottom_and_the_others_keep_their_areas():
+    found = ll.hdbscan([0, 0, 0, 5, 6, 7, 8], 3, 3)
+    ax = plot.condensed_tree(found)
+    bottom, top = ax.get_ylim()
+    assert top == 0 and 0.5 < bottom < 1
+    for band, stability in zip(ax.patches, found.stability, strict=True):
+        assert (band.get_xy()[:, 1].max() == bottom) == np.isinf(stability)
+        assert np.isinf(stability) or area(band) == pytest.approx(stability)
+    assert [text.get_text() for text in ax.texts] == ["∞"]
+
+
+@pytest.mark.parametrize(
+    ("points", "bands", "endless"),
+    [([5], 0, 0), ([4, 4, 4, 4], 1, 1), ([0, 0, 0, 9, 9, 9], 3, 2), ([0, 0, 0, 1, 3], 1, 1)],
+)
+def test_any_number_of_duplicates_can_be_drawn(points, bands, endless):
+    ax = plot.condensed_tree(ll.hdbscan(points, 2, 1))
+    assert (len(ax.patches), len(ax.texts)) == (bands, endless)
+    assert all(np.isfinite(band.get_xy()).all() for band in ax.patches)
 
 
 def test_a_plain_tree_is_refused():
