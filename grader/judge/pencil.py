@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -9,13 +10,33 @@ import numpy as np
 
 from grader.errors import CourseError
 from grader.judge.marks import Mark, Mistake, Section
+from grader.judge.rounding import NOISE, Fit, fit
 from grader.judge.sketch import Sketch
-from grader.judge.typed import Blank, is_blank
+from grader.judge.typed import Blank, is_blank, says_none
 from grader.judge.values import plain, shown
 
 Answers = Mapping[str, Any]
 HALF_A_HUNDREDTH = 0.005
 MOST_DRAWS = 500  # for each instance wanted
+ROUNDING_CREDIT = 0.5
+TOO_FEW_DECIMALS = "Your rounding kept too few decimals, so it earns half its mark."
+ROUNDING_OR_SLIP = (
+    "That may be your rounding, or a mistake that gives nearly the same number, "
+    "so it earns half its mark."
+)
+FOLLOWS = "Yours follows from your earlier answer"
+
+
+@dataclass(frozen=True)
+class Fault:
+    """What is wrong with one blank, the share of its points that it still earns, and why."""
+
+    correction: str
+    credit: float = 0
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.correction} {self.reason}".strip()
 
 
 @dataclass(frozen=True)
@@ -45,6 +66,7 @@ class PencilProblem:
 
     A problem on a student's own data names the variable that holds the `sample`. It may have
     many right answers: then `faults(instance, given)` says why each wrong blank is wrong.
+    If `doubt(instance, given)` gives a sentence, the mark waits for a person for that reason.
     """
 
     id: str
@@ -57,7 +79,13 @@ class PencilProblem:
     follow: Callable[[Instance, Answers], Answers] | None = None
     task: str = ""
     sample: str = ""
-    faults: Callable[[Instance, Answers], Mapping[str, str]] | None = None
+    faults: Callable[[Instance, Answers], Mapping[str, str | Fault]] | None = None
+    doubt: Callable[[Instance, Answers], str | None] | None = None
+
+    def described(self, name: str) -> str:
+        """What feedback calls one of the blanks."""
+        blank, place = self.blanks[name], list(self.blanks).index(name) + 1
+        return blank.description or f"answer {place} ({blank.hint})"
 
 
 def draw_pool(problem: PencilProblem, rng: np.random.Generator, size: int) -> list[Instance]:
@@ -76,30 +104,45 @@ def draw_pool(problem: PencilProblem, rng: np.random.Generator, size: int) -> li
 
 def judge_pencil(problem: PencilProblem, instance: Instance, typed: Mapping[str, Any]) -> Mark:
     """Points for each blank that is right, or follows. What cannot be read is left to a person."""
-    given = {name: typed[name] for name in instance.key if not is_blank(typed[name])}
-    if not given:
+    answered = [name for name in instance.key if problem.blanks[name].is_answered(typed[name])]
+    read = {name: problem.blanks[name].reading(typed[name]) for name in answered}
+    # Any blank whose key is 0 can be answered with "none".
+    read |= {n: 0.0 for n in instance.key if says_none(typed[n]) and instance.key[n] == 0}
+    if all(is_blank(typed[name]) for name in read):
         return Mark(0.0, problem.points, "Not answered.", section=problem.section)
     worked = f"{instance.question}\n\n{instance.working}"
-    read = {name: problem.blanks[name].read(answer) for name, answer in given.items()}
-    for name in read:
-        if read[name] is None:
-            message = f"{name} = {shown(given[name])} could not be read."
-            return Mark(None, problem.points, message, worked)
+    if unread := [name for name in read if read[name] is None]:
+        message = "\n".join(
+            f"For {problem.described(name)}, {name} = {shown(typed[name])} could not be read."
+            for name in unread
+        )
+        return Mark(None, problem.points, message, worked)
 
-    faults = {name: f"You left {name} blank." for name in instance.key if name not in read}
-    faults = {**(problem.faults or _corrections)(instance, read), **faults}
+    mark = _mark(problem, instance, read, worked)
+    if doubt := problem.doubt and problem.doubt(instance, read):
+        # The student may see the message before the deadline, so it holds no corrections.
+        worth = f"If they are accepted, the answers earn {mark.score:g} of {mark.max_score:g}."
+        return Mark(None, problem.points, doubt, f"{worth}\n{mark.text}")
+    return mark
+
+
+def fault_at(found: Fit, correction: str) -> Fault | None:
+    """The fault in an answer that fits so, if any. `correction` tells the student the right one."""
+    if found == Fit.TOO_SHORT:
+        return Fault(correction, ROUNDING_CREDIT, TOO_FEW_DECIMALS)
+    return Fault(correction) if found == Fit.WRONG else None
+
+
+def _mark(problem: PencilProblem, instance: Instance, given: Answers, worked: str) -> Mark:
+    faults = _faults(problem, instance, given)
     if not faults:
         return Mark(problem.points, problem.points, "Right.")
-    implied = problem.follow(instance, read) if problem.follow else {}
-    follows = [name for name in faults if name in implied and _agree(read.get(name), implied[name])]
-    slipped = (m for m in problem.mistakes if m.id in instance.slips)
-    mistake = next((m for m in slipped if _all_agree(read, instance.slips[m.id])), None)
-    kept = " Yours follows from your earlier answer, so it earns its mark."
-    notes = [faults[name] + kept * (name in follows) for name in instance.key if name in faults]
+    mistake = _mistake_behind(problem, instance, given)
+    lost = sum(1 - fault.credit for fault in faults)
     return Mark(
-        score=problem.points * (1 - (len(faults) - len(follows)) / len(instance.key)),
+        score=problem.points * (1 - lost / len(instance.key)),
         max_score=problem.points,
-        message="\n".join([*notes, str(mistake or "")]).strip(),
+        message="\n".join([*map(str, faults), str(mistake or "")]).strip(),
         example=worked,
         mistake=mistake.id if mistake else None,
         section=mistake and mistake.section or problem.section,
@@ -107,29 +150,79 @@ def judge_pencil(problem: PencilProblem, instance: Instance, typed: Mapping[str,
     )
 
 
-def _corrections(instance: Instance, given: Answers) -> dict[str, str]:
-    def written(answer: Any) -> str:
-        return shown(round(answer, 4) if isinstance(answer, float) else answer)
-
-    key = instance.key
-    return {
-        name: f"{name}: you gave {written(answer)}, and the answer is {written(key[name])}."
-        for name, answer in given.items()
-        if not _agree(answer, key[name])
-    }
-
-
-def _agree(given: Any, right: Any, slack: float = HALF_A_HUNDREDTH) -> bool:
-    if isinstance(given, Real) and isinstance(right, Real):
-        return abs(float(given) - float(right)) <= slack + 1e-9
-    return bool(given == right)
+def _faults(problem: PencilProblem, instance: Instance, given: Answers) -> list[Fault]:
+    """One for each blank that is not right, in the order of the blanks."""
+    found = (problem.faults or partial(_corrections, problem))(instance, given)
+    implied = problem.follow(instance, given) if problem.follow else {}
+    faults = []
+    for name in instance.key:
+        if name not in given:
+            faults.append(Fault(f"You gave no answer for {problem.described(name)} ({name})."))
+        elif fault := found.get(name):
+            follows = fit(given[name], implied.get(name))
+            faults.append(_followed(Fault(fault) if isinstance(fault, str) else fault, follows))
+    return faults
 
 
-def _all_agree(given: Answers, right: Answers, slack: float = HALF_A_HUNDREDTH) -> bool:
-    return all(_agree(given.get(name), value, slack) for name, value in right.items())
+def _corrections(problem: PencilProblem, instance: Instance, given: Answers) -> dict[str, Fault]:
+    """The faults against the key. What fits a slip better is never right by rounding."""
+    slipped = {n for slip in instance.slips.values() for n in _traces(slip, instance.key, given)}
+    all_are_close = all(fit(given.get(n), right) > Fit.WRONG for n, right in instance.key.items())
+    faults = {}
+    for name, answer in given.items():
+        right = instance.key[name]
+        correction = (
+            f"For {problem.described(name)}, you gave {_written(answer)}, "
+            f"and the answer is {_written(right)}."
+        )
+        if name in slipped and all_are_close:
+            faults[name] = Fault(correction, ROUNDING_CREDIT, ROUNDING_OR_SLIP)
+        elif fault := fault_at(Fit.WRONG if name in slipped else fit(answer, right), correction):
+            faults[name] = fault
+    return faults
+
+
+def _followed(fault: Fault, follows: Fit) -> Fault:
+    """The fault, with credit for how well the answer fits the student's own earlier ones."""
+    if follows >= Fit.CUT_OFF:
+        return Fault(fault.correction, 1, f"{FOLLOWS}, so it earns its mark.")
+    if follows == Fit.TOO_SHORT and not fault.credit:
+        return Fault(fault.correction, ROUNDING_CREDIT, f"{FOLLOWS}. {TOO_FEW_DECIMALS}")
+    return fault
+
+
+def _traces(slip: Answers, key: Answers, given: Answers) -> list[str]:
+    """The blanks that fit the slip better than the key, unless another blank rules the slip out."""
+    gains = {n: fit(given[n], slip[n]) - fit(given[n], key[n]) for n in slip if n in given}
+    is_ruled_out = any(gain < 0 for gain in gains.values())
+    return [] if is_ruled_out else [name for name, gain in gains.items() if gain > 0]
+
+
+def _mistake_behind(problem: PencilProblem, instance: Instance, given: Answers) -> Mistake | None:
+    """The one mistake that leads to all these answers, and fits them better than any other."""
+    fitting: dict[int, list[Mistake]] = {}
+    for mistake in problem.mistakes:
+        slip = instance.slips.get(mistake.id, {})
+        fits = [fit(given.get(name), value) for name, value in slip.items()]
+        if Fit.WRONG not in fits and _traces(slip, instance.key, given):
+            fitting.setdefault(sum(fits), []).append(mistake)
+    best = fitting[max(fitting)] if fitting else []
+    return best[0] if len(best) == 1 else None
+
+
+def _written(answer: Any) -> str:
+    if isinstance(answer, str):
+        return answer or "none"
+    return shown(round(answer, 4) if isinstance(answer, float) else answer)
 
 
 def _tells_apart(sheets: list[Answers]) -> bool:
-    """Even after rounding, no two are the same."""
+    """Does each of these differ from each other one, in some blank, by more than a hundredth?"""
+
+    def differ(a: Any, b: Any) -> bool:
+        if isinstance(a, Real) and isinstance(b, Real):
+            return abs(float(a) - float(b)) > 2 * HALF_A_HUNDREDTH + NOISE
+        return bool(a != b)
+
     pairs = ((a, b) for n, a in enumerate(sheets) for b in sheets[:n])
-    return not any(_all_agree(a, b, 2 * HALF_A_HUNDREDTH) for a, b in pairs)
+    return all(any(differ(a.get(name), b[name]) for name in b) for a, b in pairs)

@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from grader.assignments import built_in
 from grader.assignments.linkage import ASSIGNMENT as LINKAGE
 from grader.errors import NeedsAttention
 from grader.intake.work import work_among
@@ -13,9 +14,12 @@ from grader.judge.assignment import generator
 from grader.judge.code import judge_code
 from grader.judge.pencil import draw_pool, judge_pencil
 from grader.sandbox.process import parse_reply
+from tests.grader.assignments.harness import PROBLEMS
 
 ATOMS = [None, True, 0, -1, 2.5, 1e308, 10**400, float("nan"), float("inf"), "", "code", "AB"]
 ATOMS += ["\0", "\ud800", "(" * 300, "%%time", "x = '", "-" * 5000 + "1", "٣", "²", "1/0"]
+ODD_NUMBERS = [1e19, -1e19, 1e-300, -0.0, "9^19", "√2", "-1/3", "ninety-nine"]
+FREE_CHOICES = {"quake_eps", "quake_min_pts"}  # other values than the key's are right too
 
 
 def junk(rng, depth=0):
@@ -80,13 +84,44 @@ def test_any_reply_gives_a_mark(exercise):
         assert len(mark.text) < 20_000
 
 
-@pytest.mark.parametrize("problem", LINKAGE.pencil, ids=lambda problem: problem.id)
-def test_junk_in_the_blanks_never_gets_full_marks(problem):
+def readable_junk(rng, blank, right):
+    """Junk that the blank can read, and that is plainly not the right answer."""
+    while True:
+        word = "".join(rng.sample("ABCDEFGH", rng.randrange(1, 5)))
+        near = right + rng.choice([-1, -0.3, 0.3, 1]) if isinstance(right, int | float) else word
+        option = rng.choice(["first", "second", "Ward", "DBSCAN"])
+        typed = rng.choice([junk(rng), rng.choice(ODD_NUMBERS), near, near, option, "none"])
+        if blank.is_answered(typed) and (read := blank.reading(typed)) is not None:
+            is_number = isinstance(read, float)
+            if abs(read - right) > 0.2 if is_number else read != right:
+                return typed
+
+
+@pytest.mark.parametrize(("name", "problem_id"), PROBLEMS)
+def test_junk_in_the_blanks_never_gets_full_marks(name, problem_id):
+    """Every trial is scored, and the other blanks are right, so that one lapse would show."""
     rng = random.Random(3)
+    [problem] = [p for p in built_in(name).pencil if p.id == problem_id]
     [instance] = draw_pool(problem, generator(0), 1)
-    for _ in range(1000):
-        mark = judge_pencil(problem, instance, {blank: junk(rng) for blank in problem.blanks})
-        assert mark.score != mark.max_score
+    blanks = [blank for blank in problem.blanks if blank not in FREE_CHOICES]
+    for _ in range(100):
+        spoilt = rng.sample(blanks, rng.choice([1, len(blanks)]))
+        typed = {b: readable_junk(rng, problem.blanks[b], instance.key[b]) for b in spoilt}
+        mark = judge_pencil(problem, instance, instance.key | typed)
+        assert 0 <= mark.score < mark.max_score, typed
+
+
+@pytest.mark.parametrize("problem", LINKAGE.pencil, ids=lambda problem: problem.id)
+def test_junk_that_cannot_be_read_is_left_to_a_person(problem):
+    rng, held = random.Random(4), 0
+    [instance] = draw_pool(problem, generator(0), 1)
+    for _ in range(300):
+        name, typed = rng.choice(list(problem.blanks)), junk(rng)
+        blank = problem.blanks[name]
+        mark = judge_pencil(problem, instance, instance.key | {name: typed})
+        assert (mark.score is None) == (blank.is_answered(typed) and blank.reading(typed) is None)
+        held += mark.score is None
+    assert 100 < held < 290
 
 
 @pytest.mark.parametrize(

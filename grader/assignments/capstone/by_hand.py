@@ -12,7 +12,7 @@ from grader.assignments.capstone.adjusted_rand import pair_counts
 from grader.assignments.dbscan.mistakes import K_DIST_OFF_BY_ONE
 from grader.assignments.dbscan.paper import line_table, named, paragraphs
 from grader.judge.pencil import Answers, Instance, PencilProblem
-from grader.judge.typed import number
+from grader.judge.typed import how_many, number
 
 NAMES = "ABCDEFGHJ"
 PAIRS = 36  # among nine points
@@ -138,10 +138,16 @@ PUSHED_APART = PencilProblem(
     title="Mutual reachability",
     points=2,
     blanks={
-        "first_core": number("(1) a core distance"),
-        "second_core": number("(2) a core distance"),
-        "first_mutual": number("(3) a mutual reachability distance"),
-        "second_mutual": number("(4) a mutual reachability distance"),
+        "first_core": number("(1) a core distance", description="the first core distance"),
+        "second_core": number("(2) a core distance", description="the second core distance"),
+        "first_mutual": number(
+            "(3) a mutual reachability distance",
+            description="the first mutual reachability distance",
+        ),
+        "second_mutual": number(
+            "(4) a mutual reachability distance",
+            description="the second mutual reachability distance",
+        ),
     },
     section=sections.MUTUAL_REACHABILITY,
     draw=pushed_apart,
@@ -153,10 +159,16 @@ AGREEMENT = PencilProblem(
     title="Agreement with known groups",
     points=2,
     blanks={
-        "pairs_in_clusters": number("(1) a count"),
-        "pairs_in_known": number("(2) a count"),
-        "pairs_in_both": number("(3) a count"),
-        "rand_by_hand": number("(4) the index, to two decimals or more"),
+        "pairs_in_clusters": how_many(
+            "(1) a count", description="the number of pairs that share a cluster"
+        ),
+        "pairs_in_known": how_many(
+            "(2) a count", description="the number of pairs that share a known group"
+        ),
+        "pairs_in_both": how_many("(3) a count", description="the number of pairs that share both"),
+        "rand_by_hand": number(
+            "(4) the index, to two decimals or more", description="the adjusted Rand index"
+        ),
     },
     section=mistakes.KNOWN_LABELS,
     draw=agreement,

@@ -1,14 +1,13 @@
 """Pencil problem: take four described problems down the decision ladder."""
 
 from textwrap import fill
-from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
 from grader.assignments.capstone.cases import CENTRES, DENSITIES, TREES, WHY
 from grader.judge.pencil import Instance, PencilProblem
-from grader.judge.typed import Blank, read_option
+from grader.judge.typed import one_of
 
 CASES = TREES | DENSITIES | CENTRES
 OTHER_NAMES = {
@@ -20,12 +19,8 @@ OTHER_NAMES = {
     "Gaussian mixture": ("GMM", "mixture", "Gaussian mixtures", "Gaussian mixture model"),
     "k-means": ("k-mean",),
 }
-MEANT = {name: method for method in CASES for name in (method, *OTHER_NAMES.get(method, ()))}
+MEANT = {name: method for method in CASES for name in OTHER_NAMES.get(method, ())}
 BLANKS = [f"method_for_{place}" for place in range(1, 5)]
-
-
-def read_method(answer: Any) -> str | None:
-    return MEANT.get(read_option(tuple(MEANT), answer) or "")
 
 
 def numbered(texts: list[str]) -> str:
@@ -54,7 +49,12 @@ For each of these invented problems, name the method at which the decision ladde
 "Choosing a method" stops. Go only by what each description says.
 Choose from: {", ".join(CASES)}.""",
     blanks={
-        blank: Blank(f"the method for problem {n}, in quotes", read_method)
+        blank: one_of(
+            *CASES,
+            also=MEANT,
+            hint=f"the method for problem {n}, in quotes",
+            description=f"the method for problem {n}",
+        )
         for n, blank in enumerate(BLANKS, start=1)
     },
     section=sections.DECISION_LADDER,

@@ -13,7 +13,7 @@ from grader.assignments.dbscan.paper import (
 )
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.sketch import Sketch
-from grader.judge.typed import number
+from grader.judge.typed import how_many, number
 
 
 def k_dists_by_hand(rng: np.random.Generator) -> Instance | None:
@@ -101,8 +101,8 @@ K_DISTS = PencilProblem(
     title="Two k-dists",
     points=1,
     blanks={
-        "first_k_dist": number("the first point's k-dist"),
-        "second_k_dist": number("the second point's k-dist"),
+        "first_k_dist": number(description="the first point's k-dist"),
+        "second_k_dist": number(description="the second point's k-dist"),
     },
     section=sections.K_DIST,
     draw=k_dists_by_hand,
@@ -113,9 +113,15 @@ READ_THE_PLOT = PencilProblem(
     title="Reading a k-dist plot",
     points=3,
     blanks={
-        "eps_at_knee": number("(1) eps at the knee"),
-        "core_at_knee": number("(2) how many points are core"),
-        "not_core_at_eps": number("(3) how many points are not core"),
+        "eps_at_knee": number("(1) eps at the knee", description="eps at the knee"),
+        "core_at_knee": how_many(
+            "(2) how many points are core",
+            description="the number of core points at the knee's eps",
+        ),
+        "not_core_at_eps": how_many(
+            "(3) how many points are not core",
+            description="the number of points that are not core at the other eps",
+        ),
     },
     section=sections.K_DIST,
     draw=read_the_plot,

@@ -78,7 +78,10 @@ LABEL_POINTS = PencilProblem(
     title="Core, border and noise",
     points=3,
     blanks={
-        f"{kind}_letters": letters(f'the {kind} points, as letters in quotes such as "XYZ"')
+        f"{kind}_letters": letters(
+            f'the {kind} points, as letters in quotes such as "XYZ"',
+            description=f"the {kind} points",
+        )
         for kind in ("core", "border", "noise")
     },
     section=sections.POINT_KINDS,

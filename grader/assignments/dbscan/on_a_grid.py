@@ -1,6 +1,5 @@
 """Pencil problems about points on a grid: reachability, and a whole run."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,22 +19,12 @@ from grader.assignments.dbscan.paper import (
 from grader.assignments.dbscan.point_kinds import kinds
 from grader.assignments.dbscan.shapes import EPS, MIN_PTS
 from grader.judge.pencil import Answers, Instance, PencilProblem
-from grader.judge.typed import Blank, letters, number, read_letters
+from grader.judge.typed import how_many, letters
 
 SETTING = (
     f"Take eps {EPS} and minPts {MIN_PTS}. So two points are neighbours when they are one step "
     "apart on the grid, straight or diagonal."
 )
-
-
-def letters_but(name: str, hint: str) -> Blank:
-    """The point that a question is about may be listed or not."""
-
-    def read(answer: Any) -> str | None:
-        found = read_letters(re.sub(rf"(?i)\b{name}\b", "", str(answer))) or read_letters(answer)
-        return found and (found.replace(name, "") or name)
-
-    return Blank(hint, read)
 
 
 def lettered(rng: np.random.Generator, pool: str, fixed: dict[int, str]) -> list[str]:
@@ -155,9 +144,17 @@ REACHABILITY = PencilProblem(
     title="Who reaches whom",
     points=3,
     blanks={
-        "directly_from_p": letters_but("P", '(1) letters in quotes, such as "XYZ"'),
-        "reachable_from_p": letters_but("P", "(2) letters"),
-        "those_that_reach_q": letters("(3) letters"),
+        "directly_from_p": letters(
+            '(1) letters in quotes, such as "XYZ"',
+            but="P",
+            description="the points directly reachable from P",
+        ),
+        "reachable_from_p": letters(
+            "(2) letters", but="P", description="the points reachable from P"
+        ),
+        "those_that_reach_q": letters(
+            "(3) letters", description="the points from which Q is reachable"
+        ),
     },
     section=sections.REACHABILITY,
     draw=reachability,
@@ -168,9 +165,13 @@ WHOLE_RUN = PencilProblem(
     title="A whole run",
     points=3,
     blanks={
-        "with_p": letters_but("P", '(1) letters in quotes, such as "XYZ"'),
-        "run_noise": letters("(2) letters"),
-        "run_clusters": number("(3) a number"),
+        "with_p": letters(
+            '(1) letters in quotes, such as "XYZ"',
+            but="P",
+            description="the other points in the cluster of P",
+        ),
+        "run_noise": letters("(2) letters", description="the noise points"),
+        "run_clusters": how_many("(3) a number", description="the number of clusters"),
     },
     section=sections.DBSCAN_STEPS,
     draw=whole_run,

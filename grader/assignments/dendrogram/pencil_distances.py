@@ -132,9 +132,9 @@ ONE_SILHOUETTE = PencilProblem(
     points=3,
     task="The silhouette is (b − a) / max(a, b). It may be negative.",
     blanks={
-        "one_point_a": number("a"),
-        "one_point_b": number("b"),
-        "one_point_s": number("the point's silhouette"),
+        "one_point_a": number("a", description="the value of a"),
+        "one_point_b": number("b", description="the value of b"),
+        "one_point_s": number(description="the point's silhouette"),
     },
     section=sections.SILHOUETTE,
     draw=one_silhouette,
@@ -146,8 +146,12 @@ TWO_TABLES = PencilProblem(
     title="Is it an ultrametric?",
     points=2,
     blanks={
-        "ultrametric_table": one_of("first", "second"),
-        "failing_triangle": letters('three letters in quotes, such as "XYZ"', 3),
+        "ultrametric_table": one_of(
+            "first", "second", description="the table that is an ultrametric"
+        ),
+        "failing_triangle": letters(
+            'three letters in quotes, such as "XYZ"', 3, description="the triangle that fails"
+        ),
     },
     section=sections.ULTRAMETRIC,
     draw=two_tables,
@@ -157,7 +161,7 @@ MISSING_DISTANCES = PencilProblem(
     title="Completing an ultrametric",
     points=3,
     blanks={
-        f"{word}_missing": number(f"the {word} distance asked for")
+        f"{word}_missing": number(description=f"the {word} distance asked for")
         for word in ("first", "second", "third")
     },
     section=sections.ULTRAMETRIC,

@@ -16,7 +16,7 @@ from grader.assignments.dendrogram.drawn import (
 )
 from grader.assignments.dendrogram.trees import leaves_under, tree_with
 from grader.judge.pencil import Answers, Instance, PencilProblem
-from grader.judge.typed import letters, number
+from grader.judge.typed import how_many, letters, number
 
 WHOLE = "Every junction is at a whole-number height."
 
@@ -152,10 +152,15 @@ READING = PencilProblem(
     points=2,
     task=WHOLE,
     blanks={
-        "fourth_cluster": letters('that cluster, as letters in quotes, such as "XYZ"'),
-        "fourth_height": number("the height of the fourth merge"),
-        "most_alike": letters('one letter in quotes, such as "X"', 1),
-        "most_alike_at": number("the height at which the two leaves first meet"),
+        "fourth_cluster": letters(
+            'that cluster, as letters in quotes, such as "XYZ"',
+            description="the cluster that the fourth merge makes",
+        ),
+        "fourth_height": number(description="the height of the fourth merge"),
+        "most_alike": letters(
+            'one letter in quotes, such as "X"', 1, description="the most alike leaf"
+        ),
+        "most_alike_at": number(description="the height at which the two leaves first meet"),
     },
     section=sections.MERGE_HEIGHTS,
     draw=reading,
@@ -168,9 +173,17 @@ CUT_INTO_K = PencilProblem(
     points=3,
     task=f"{WHOLE} When you name a leaf's cluster, include the leaf itself.",
     blanks={
-        "junctions_below": number("how many junctions lie below the cut"),
-        "highest_kept": number("the height of the highest of them"),
-        "k_cut_cluster": letters('that cluster, as letters in quotes, such as "XYZ"'),
+        "junctions_below": how_many(
+            "how many junctions lie below the cut",
+            description="the number of junctions below the cut",
+        ),
+        "highest_kept": number(
+            "the height of the highest of them",
+            description="the height of the highest junction below the cut",
+        ),
+        "k_cut_cluster": letters(
+            'that cluster, as letters in quotes, such as "XYZ"', description="the leaf's cluster"
+        ),
     },
     section=sections.CUT_BY_K,
     draw=cut_into_k,
@@ -183,9 +196,17 @@ CUT_AT_A_HEIGHT = PencilProblem(
     points=3,
     task=f"{CUT_INTO_K.task} A cut keeps the merges at or below its height.",
     blanks={
-        "clusters_at_height": number("how many clusters the cut at that height leaves"),
-        "height_cut_cluster": letters('that cluster, as letters in quotes, such as "XYZ"'),
-        "clusters_at_gap": number("how many clusters a cut in the largest gap leaves"),
+        "clusters_at_height": how_many(
+            "how many clusters the cut at that height leaves",
+            description="the number of clusters at that height",
+        ),
+        "height_cut_cluster": letters(
+            'that cluster, as letters in quotes, such as "XYZ"', description="the leaf's cluster"
+        ),
+        "clusters_at_gap": how_many(
+            "how many clusters a cut in the largest gap leaves",
+            description="the number of clusters by the largest-gap rule",
+        ),
     },
     section=sections.CUT_BY_HEIGHT,
     draw=cut_at_a_height,

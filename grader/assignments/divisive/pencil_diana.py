@@ -78,7 +78,7 @@ def after_the_founder(instance: Instance, given: Answers) -> Answers:
     """The group that the student's first point would gather, and the height after their own."""
     D, implied = np.array(instance.data), dict[str, object]()
     founder, group = (
-        frozenset(LETTERS[:N].find(name) for name in given.get(blank, "?"))
+        frozenset(LETTERS[:N].find(name) for name in given.get(blank) or "?")
         for blank in ("diana_founder", "diana_leavers")
     )
     if -1 not in founder and len(gathered := run(D, founder)) > 1:
@@ -98,9 +98,18 @@ SPLINTER = PencilProblem(
     task="The splinter group includes the first point to leave. The height of a split is the "
     "diameter of the cluster that it splits.",
     blanks={
-        "diana_founder": letters('the first to leave, as a letter in quotes, such as "X"', 1),
-        "diana_leavers": letters('the splinter group, as letters in quotes, such as "XYZ"'),
-        "diana_next_height": number("the height of the split after this one"),
+        "diana_founder": letters(
+            'the first to leave, as a letter in quotes, such as "X"',
+            1,
+            description="the first point to leave",
+        ),
+        "diana_leavers": letters(
+            'the splinter group, as letters in quotes, such as "XYZ"',
+            description="the splinter group",
+        ),
+        "diana_next_height": number(
+            "the height of the split after this one", description="the height of the next split"
+        ),
     },
     section=sections.DIANA,
     draw=splinter,

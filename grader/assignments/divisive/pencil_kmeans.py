@@ -140,10 +140,16 @@ WHICH_NEXT = PencilProblem(
     task="Name a cluster by all its letters.",
     blanks={
         "kmeans_pick": letters(
-            'the pick of bisecting k-means, as letters in quotes, such as "XYZ"'
+            'the pick of bisecting k-means, as letters in quotes, such as "XYZ"',
+            description="the cluster that bisecting k-means splits next",
         ),
-        "kmeans_pick_sse": number("its SSE before the split"),
-        "diana_pick": letters('the pick of DIANA, as letters in quotes, such as "XYZ"'),
+        "kmeans_pick_sse": number(
+            "its SSE before the split", description="the SSE of that cluster"
+        ),
+        "diana_pick": letters(
+            'the pick of DIANA, as letters in quotes, such as "XYZ"',
+            description="the cluster that DIANA splits next",
+        ),
     },
     section=sections.WHICH_TO_SPLIT,
     draw=which_next,
@@ -156,9 +162,13 @@ TWO_MEANS = PencilProblem(
     points=3,
     task="When you name a point's half, include the point itself.",
     blanks={
-        "bisection_half": letters('that half, as letters in quotes, such as "XYZ"'),
-        "bisection_mean": number("their mean"),
-        "bisection_sse": number("the two halves' SSEs, added up"),
+        "bisection_half": letters(
+            'that half, as letters in quotes, such as "XYZ"', description="the points in the half"
+        ),
+        "bisection_mean": number("their mean", description="the mean of that half"),
+        "bisection_sse": number(
+            "the two halves' SSEs, added up", description="the total SSE of the two halves"
+        ),
     },
     section=sections.BISECTING,
     draw=two_means,

@@ -12,9 +12,8 @@ from grader.assignments.divisive.edges import pieces
 from grader.assignments.linkage.pencil import five_points
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.sketch import Sketch
-from grader.judge.typed import letters, number
+from grader.judge.typed import Blank, letters, number
 
-EDGE = letters('two letters in quotes, such as "XY"', 2)
 LATER_EDGES = ("prim_second", "prim_third", "prim_fourth")
 CUTS = ("mst_first_cut", "mst_second_cut")
 # Nine points stand in three rows of three, and an edge may join any two neighbours.
@@ -129,14 +128,20 @@ def after_the_cuts(instance: Instance, given: Answers) -> Answers:
     return {"mst_cluster": piece} if len(set(cuts) & set(edges)) == 2 and len(piece) > 1 else {}
 
 
+def edge_blank(description: str) -> Blank:
+    return letters('two letters in quotes, such as "XY"', 2, description=description)
+
+
 GROWING = PencilProblem(
     id="growing",
     title="Growing a spanning tree",
     points=2,
     task="Name an edge by its two ends, in either order.",
     blanks={
-        **dict.fromkeys(LATER_EDGES, EDGE),
-        "prim_total": number("the total length of all four edges"),
+        "prim_second": edge_blank("the second edge added"),
+        "prim_third": edge_blank("the third edge added"),
+        "prim_fourth": edge_blank("the fourth edge added"),
+        "prim_total": number(description="the total length of all four edges"),
     },
     section=sections.MST,
     draw=growing,
@@ -149,8 +154,11 @@ CUTTING = PencilProblem(
     points=3,
     task="Name an edge by its two ends. When you name a point's cluster, include the point itself.",
     blanks={
-        **dict.fromkeys(CUTS, EDGE),
-        "mst_cluster": letters('that cluster, as letters in quotes, such as "XYZ"'),
+        "mst_first_cut": edge_blank("the first edge cut"),
+        "mst_second_cut": edge_blank("the second edge cut"),
+        "mst_cluster": letters(
+            'that cluster, as letters in quotes, such as "XYZ"', description="the point's cluster"
+        ),
     },
     section=sections.MST,
     draw=cutting,

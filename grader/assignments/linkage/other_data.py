@@ -100,8 +100,13 @@ COORDINATES = PencilProblem(
     title="From coordinates",
     points=2,
     blanks={
-        **{blank: number(f"from {blank[0].upper()} to D") for blank in TO_D},
-        "abc_to_d": number("from ABC to D, under average linkage"),
+        **{
+            blank: number(description=f"the distance from {blank[0].upper()} to D")
+            for blank in TO_D
+        },
+        "abc_to_d": number(
+            "from ABC to D, under average linkage", description="the distance from ABC to D"
+        ),
     },
     section=sections.AVERAGE_LINK,
     draw=coordinates,
@@ -113,9 +118,17 @@ SIMILARITIES = PencilProblem(
     title="From similarities",
     points=3,
     blanks={
-        "similar_pair": letters('the points that merge first, such as "XY"', 2),
-        "similar_single": number("their similarity to E, under single linkage"),
-        "similar_complete": number("their similarity to E, under complete linkage"),
+        "similar_pair": letters(
+            'the points that merge first, such as "XY"', 2, description="the pair that merges first"
+        ),
+        "similar_single": number(
+            "their similarity to E, under single linkage",
+            description="the similarity to E under single linkage",
+        ),
+        "similar_complete": number(
+            "their similarity to E, under complete linkage",
+            description="the similarity to E under complete linkage",
+        ),
     },
     section=sections.SIMILARITIES,
     draw=similarities,

@@ -87,8 +87,12 @@ FIRST_MERGE = PencilProblem(
     title="The first merge",
     points=1,
     blanks={
-        "first_pair": letters('two letters in quotes, such as "XY"', 2),
-        "first_height": number("the height of their merge"),
+        "first_pair": letters(
+            'two letters in quotes, such as "XY"', 2, description="the pair that merges first"
+        ),
+        "first_height": number(
+            "the height of their merge", description="the height of the first merge"
+        ),
     },
     section=sections.CLOSEST_PAIR,
     draw=first_merge,
@@ -98,7 +102,10 @@ MATRIX_UPDATE = PencilProblem(
     id="matrix_update",
     title="Updating the matrix",
     points=2,
-    blanks={"abcd_to_ef": number("from ABCD to EF"), "abcd_to_g": number("from ABCD to G")},
+    blanks={
+        "abcd_to_ef": number(description="the distance from ABCD to EF"),
+        "abcd_to_g": number(description="the distance from ABCD to G"),
+    },
     section=sections.UPGMA_WPGMA,
     draw=matrix_update,
     mistakes=(mistakes.UNWEIGHTED_ROWS,),
@@ -107,7 +114,12 @@ BLOCK = PencilProblem(
     id="block",
     title="One block, three linkages",
     points=3,
-    blanks={f"block_{method}": number(f"under {method} linkage") for method in METHODS},
+    blanks={
+        f"block_{method}": number(
+            f"under {method} linkage", description=f"the distance under {method} linkage"
+        )
+        for method in METHODS
+    },
     section=sections.AVERAGE_LINK,
     draw=block,
     mistakes=(mistakes.DIVIDED_BY_POINTS, mistakes.COMPLETE_WITH_MIN),

@@ -8,8 +8,9 @@ import lecture_lib as ll
 from grader.assignments import sections
 from grader.assignments.linkage.following import as_rounded
 from grader.assignments.linkage.mistakes import UNWEIGHTED_ROWS
-from grader.judge.pencil import HALF_A_HUNDREDTH, Answers, Instance, PencilProblem
-from grader.judge.typed import letters, number
+from grader.judge.pencil import Answers, Instance, PencilProblem
+from grader.judge.rounding import agrees
+from grader.judge.typed import Blank, letters, number
 
 NAMES = "ABCDE"
 HEIGHTS = [f"run_height_{merge}" for merge in (1, 2, 3, 4)]
@@ -84,7 +85,7 @@ def follow(instance: Instance, given: Answers) -> Answers:
             chosen = [(i, j) for i, j in pairs if NAMES[i] + NAMES[j] == given.get("run_pair")]
         else:
             implied[height] = as_rounded(D[pairs[0]], given.get(height)) if slipped else D[pairs[0]]
-            chosen = [p for p in pairs if abs(D[p] - given.get(height, 0)) <= HALF_A_HUNDREDTH]
+            chosen = [p for p in pairs if agrees(given.get(height), D[p])]
         i, j = (chosen or pairs)[0]
         slipped |= (i, j) != pairs[0]
         row = ll.LINKAGES["average"].update(D[i], D[j], D[i, j], sizes[i], sizes[j], None)
@@ -96,10 +97,15 @@ def follow(instance: Instance, given: Answers) -> Answers:
         if any(not least <= entry <= most for entry in own.values()):
             break
         for k, entry in own.items():
-            if abs(entry - row[k]) > HALF_A_HUNDREDTH:
+            if not agrees(entry, row[k]):
                 row[k], slipped = entry, True
         D[i] = D[:, i] = row
     return implied
+
+
+def row_entry(place: str, merge: str) -> Blank:
+    description = f"the {place} entry of the new row after the {merge} merge"
+    return number(f"the new row after it: {place} entry", description=description)
 
 
 WHOLE_RUN = PencilProblem(
@@ -107,16 +113,18 @@ WHOLE_RUN = PencilProblem(
     title="A whole run",
     points=4,
     blanks={
-        "run_pair": letters('the points that merge first, such as "XY"', 2),
-        "run_height_1": number("the height of the first merge"),
-        "run_row_1a": number("the new row after it: first entry"),
-        "run_row_1b": number("the new row after it: second entry"),
-        "run_row_1c": number("the new row after it: third entry"),
-        "run_height_2": number("the height of the second merge"),
-        "run_row_2a": number("the new row after it: first entry"),
-        "run_row_2b": number("the new row after it: second entry"),
-        "run_height_3": number("the height of the third merge"),
-        "run_height_4": number("the height of the last merge"),
+        "run_pair": letters(
+            'the points that merge first, such as "XY"', 2, description="the pair that merges first"
+        ),
+        "run_height_1": number(description="the height of the first merge"),
+        "run_row_1a": row_entry("first", merge="first"),
+        "run_row_1b": row_entry("second", merge="first"),
+        "run_row_1c": row_entry("third", merge="first"),
+        "run_height_2": number(description="the height of the second merge"),
+        "run_row_2a": row_entry("first", merge="second"),
+        "run_row_2b": row_entry("second", merge="second"),
+        "run_height_3": number(description="the height of the third merge"),
+        "run_height_4": number(description="the height of the last merge"),
     },
     task="Leave the 0 on the diagonal out of each new row. If you slip, later steps that follow "
     "from your own answers still earn their marks.",

@@ -9,7 +9,8 @@ from grader.assignments import sections
 from grader.assignments.linkage.following import as_rounded
 from grader.assignments.ward.geometry import listed, map_of
 from grader.assignments.ward.mistakes import MIDPOINT, ROOT_LEFT_OUT
-from grader.judge.pencil import HALF_A_HUNDREDTH, Answers, Instance, PencilProblem
+from grader.judge.pencil import Answers, Instance, PencilProblem
+from grader.judge.rounding import agrees
 from grader.judge.typed import letters, number
 
 HEIGHTS = ["centroid_height_1", "centroid_height_2", "centroid_height_3"]
@@ -89,7 +90,7 @@ def from_own_centroid(instance: Instance, given: Answers) -> Answers:
     """The rest of the run, if the student's centroid lies among the cluster's three points."""
     X, in_three = np.array(instance.data["places"]), instance.data["in_three"]
     centre = given.get("centroid_second_centre", np.inf)
-    if abs(centre - instance.key["centroid_second_centre"]) <= HALF_A_HUNDREDTH:
+    if agrees(centre, instance.key["centroid_second_centre"]):
         return {"centroid_last_height": instance.key["centroid_last_height"]}
     if not X[in_three].min() <= centre <= X[in_three].max():
         return {}
@@ -146,12 +147,30 @@ MIN_AGAINST_CENTROID = PencilProblem(
     title="Min against centroid",
     points=3,
     blanks={
-        "min_third_cluster": letters('min: all the points of the third merge, such as "XYZ"'),
-        "min_third_height": number("min: the height of the third merge"),
-        "centroid_second_centre": number("centroid: where the second merge's centroid lies"),
-        "centroid_third_cluster": letters('centroid: all the points of the third merge, as "XYZ"'),
-        "centroid_third_height": number("centroid: the height of the third merge"),
-        "centroid_last_height": number("centroid: the height of the last merge"),
+        "min_third_cluster": letters(
+            'min: all the points of the third merge, such as "XYZ"',
+            description="the cluster that the third merge makes under single linkage",
+        ),
+        "min_third_height": number(
+            "min: the height of the third merge",
+            description="the height of the third merge under single linkage",
+        ),
+        "centroid_second_centre": number(
+            "centroid: where the second merge's centroid lies",
+            description="the centroid of the cluster that the second merge makes",
+        ),
+        "centroid_third_cluster": letters(
+            'centroid: all the points of the third merge, as "XYZ"',
+            description="the cluster that the third merge makes under centroid linkage",
+        ),
+        "centroid_third_height": number(
+            "centroid: the height of the third merge",
+            description="the height of the third merge under centroid linkage",
+        ),
+        "centroid_last_height": number(
+            "centroid: the height of the last merge",
+            description="the height of the last merge under centroid linkage",
+        ),
     },
     task="Heights are plain distances, not squared.",
     section=sections.CENTROID_LINKAGE,
@@ -164,8 +183,11 @@ INVERSION = PencilProblem(
     title="Spot the inversion",
     points=4,
     blanks={
-        **{blank: number(f"the height of merge {blank[-1]}") for blank in HEIGHTS},
-        "lower_merge": number("the number of the merge that is lower: 2 or 3"),
+        **{blank: number(description=f"the height of merge {blank[-1]}") for blank in HEIGHTS},
+        "lower_merge": number(
+            "the number of the merge that is lower: 2 or 3",
+            description="the merge that is lower than the one before it",
+        ),
     },
     task="Count the merges from 1. Heights are plain distances, not squared. To find the closest "
     "pair, it is enough to compare squared distances.",

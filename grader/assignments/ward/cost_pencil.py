@@ -7,17 +7,18 @@ from grader.assignments import sections
 from grader.assignments.linkage.following import as_rounded
 from grader.assignments.ward import mistakes
 from grader.assignments.ward.geometry import is_triangle, listed, map_of
-from grader.judge.pencil import HALF_A_HUNDREDTH, Answers, Instance, PencilProblem
+from grader.judge.pencil import Answers, Instance, PencilProblem
+from grader.judge.rounding import agrees
 from grader.judge.typed import number
 
 PAIR, THREE = [0, 1], [2, 3, 4]
 FACTOR = len(PAIR) * len(THREE) / (len(PAIR) + len(THREE))
 COST_BLANKS = {
-    "error_ab": number("the SSE of AB"),
-    "error_cde": number("the SSE of CDE"),
-    "centroid_gap_squared": number("the squared distance between their centroids"),
-    "cost_of_merging": number("ΔSSE"),
-    "height_of_merging": number("the height in the tree"),
+    "error_ab": number(description="the SSE of AB"),
+    "error_cde": number(description="the SSE of CDE"),
+    "centroid_gap_squared": number(description="the squared distance between the centroids"),
+    "cost_of_merging": number("ΔSSE", description="Ward's cost ΔSSE"),
+    "height_of_merging": number(description="the height in the tree"),
 }
 OTHERS = {"abc_height_to_d": ("D", 1), "abc_height_to_ef": ("EF", 2)}
 WARD = ll.LINKAGES["ward"]
@@ -74,7 +75,7 @@ def from_own_cost(instance: Instance, given: Answers) -> Answers:
         ("cost_of_merging", "height_of_merging", lambda cost: (2 * cost) ** 0.5),
     ]:
         if (own := given.get(earlier, 0)) > 2:
-            slipped = abs(own - instance.key[earlier]) > HALF_A_HUNDREDTH
+            slipped = not agrees(own, instance.key[earlier])
             implied[later] = as_rounded(step(own), given.get(later)) if slipped else step(own)
     return implied
 
@@ -146,7 +147,10 @@ WARD_UPDATE = PencilProblem(
     id="ward_update",
     title="Ward's update",
     points=3,
-    blanks={blank: number(f"the height for ABC and {name}") for blank, (name, _) in OTHERS.items()},
+    blanks={
+        blank: number(description=f"the height for ABC and {name}")
+        for blank, (name, _) in OTHERS.items()
+    },
     task="Use the Lance–Williams formula. The numbers given are heights in the "
     "tree: √(2 ΔSSE). Answer with heights too, rounded to two decimals.",
     section=sections.LANCE_WILLIAMS,

@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.mixture import GaussianMixture
 
 from grader.assignments.capstone import ASSIGNMENT
-from grader.assignments.capstone.choose_a_method import CASES, read_method
+from grader.assignments.capstone.choose_a_method import CASES, PROBLEM
 from grader.judge.pencil import judge_pencil
 from lecture_lib import datasets
 from tests.grader.assignments.answers.capstone import alone
@@ -80,6 +80,7 @@ def test_methods_are_read_as_students_write_them():
         "HDBSCAN",
         "DBSCAN",
     ]
+    read_method = PROBLEM.blanks["method_for_1"].read
     assert list(map(read_method, typed)) == meant
     assert read_method("hierarchical") is None and read_method("DBSCAN or HDBSCAN") is None
 

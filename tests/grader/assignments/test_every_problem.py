@@ -3,17 +3,29 @@
 test_NAME_pencil.py works the keys out again, and shows that each has one answer.
 """
 
+import math
+import re
+from dataclasses import astuple
+
 import pytest
 
 from grader.assignments import built_in
 from grader.judge.assignment import generator
 from grader.judge.pencil import draw_pool, judge_pencil
+from grader.layout import Paragraph, Table, blocks_in
 from grader.pictures import image_url
 from tests.grader.assignments.harness import PROBLEMS, thousand
 
 
-def rounded(answers):
-    return {k: round(v, 2) if isinstance(v, float) else v for k, v in answers.items()}
+def rounded(answers, decimals=2):
+    return {k: round(v, decimals) if isinstance(v, float) else v for k, v in answers.items()}
+
+
+def cut_off(answers):
+    return {
+        k: math.trunc(round(100 * v, 6)) / 100 if isinstance(v, float) else v
+        for k, v in answers.items()
+    }
 
 
 @pytest.mark.parametrize(("name", "problem_id"), PROBLEMS)
@@ -34,6 +46,42 @@ def test_keys_earn_full_marks_and_each_mistake_loses_some_and_is_named(name, pro
             assert implied and implied == pytest.approx({k: instance.key[k] for k in implied})
     if figure := instances[0].figure:
         assert figure["alt"] and image_url(figure)
+
+
+@pytest.mark.parametrize(("name", "problem_id"), PROBLEMS)
+def test_cut_off_is_right_and_one_decimal_earns_part_but_a_slip_is_never_right(name, problem_id):
+    [problem] = [p for p in built_in(name).pencil if p.id == problem_id]
+    for instance in thousand(name, problem_id)[: 20 if problem.sample else 200]:
+        assert judge_pencil(problem, instance, cut_off(instance.key)).score == problem.points
+        mark = judge_pencil(problem, instance, rounded(instance.key, 1))
+        assert mark.score >= problem.points / 2
+        assert ("rounding" in mark.message) == (mark.score < problem.points)
+        for mistake, slip in instance.slips.items():
+            mark = judge_pencil(problem, instance, cut_off(slip))
+            assert mark.mistake == mistake and mark.score < problem.points
+
+
+@pytest.mark.parametrize(("name", "problem_id"), PROBLEMS)
+def test_feedback_describes_each_blank_and_names_no_variable(name, problem_id):
+    [problem] = [p for p in built_in(name).pencil if p.id == problem_id]
+    descriptions = {blank.description for blank in problem.blanks.values()}
+    assert len(descriptions - {""}) == len(problem.blanks)
+    first, *others = thousand(name, problem_id)[:10]
+    messages = "".join(judge_pencil(problem, first, other.key).message for other in others)
+    assert "_" not in messages and messages.replace("Right.", "")
+
+
+@pytest.mark.parametrize(("name", "problem_id"), PROBLEMS)
+def test_whatever_stands_in_columns_becomes_a_table_and_nothing_is_lost(name, problem_id):
+    def words(text):
+        return sorted(w for w in re.findall(r"\w+", text) if w not in ("point", "x", "y"))
+
+    for instance in thousand(name, problem_id)[:200]:
+        text = f"{instance.question}\n\n{instance.working}"
+        blocks = list(blocks_in(text))
+        assert all(isinstance(block, Paragraph | Table) for block in blocks)
+        assert not any("  " in line for b in blocks if isinstance(b, Paragraph) for line in b.lines)
+        assert words(str([astuple(block) for block in blocks])) == words(text)
 
 
 @pytest.mark.parametrize(("name", "problem_id"), PROBLEMS)
