@@ -4,6 +4,8 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from grader.comments import comment_html
+from grader.layout import blocks_in
 from grader.pictures import image_url
 
 
@@ -22,4 +24,6 @@ def _environment() -> Environment:
     )
     environment.filters["points"] = lambda number: f"{round(number, 2):g}"
     environment.filters["image_url"] = image_url
+    environment.filters["comment_html"] = comment_html
+    environment.filters["blocks"] = blocks_in
     return environment
