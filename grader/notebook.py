@@ -2,21 +2,31 @@
 
 import inspect
 import json
+import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from importlib.resources import files
+from itertools import starmap
 from typing import Any
 
+from grader import last_cell
+from grader.judge import arithmetic, rounding, typed
 from grader.judge.assignment import Assignment, Exercise, WrittenQuestion
 from grader.judge.exercise import CodeExercise
 from grader.judge.pencil import Instance, PencilProblem
 from grader.judge.sheet import instance_number, plain_id
 from grader.judge.sketch import draw_sketch
+from grader.sandbox import libraries
 
 Json = dict[str, Any]
 PREAMBLE = ("setup", "problems")  # the cells that the grader runs before a student's
 ID_CELL, ID_VARIABLE = "student_id", "STUDENT_ID"
 ANSWER = "_answer"  # an exercise's ID names the cell with its points; with this, its answer cell
 BLANKS = "blanks"  # the tag of an answer cell that is released as it stands
+LAST_CELL = "before_you_hand_in"  # the ID of the cell that checks the notebook for the student
+LAST_CELL_TITLE = "# @title Before you hand in: run all cells, then run this cell by itself"
+LAST_CELL_END = "# The end of the check."
+FOLDED: Json = {"jupyter": {"source_hidden": True}, "cellView": "form"}
 BY_HAND = "By hand"
 RULE = "# Rule: "  # opens the twist's answer cell, so that `course check` can tell the rule
 PUBLIC = ("question", "figure", "sample")  # the parts of an instance that students get
@@ -50,6 +60,7 @@ def source_notebook(
             cells += _code_cells(exercise, worth[exercise.id], rule)
         else:
             cells += _written_cells(exercise, worth[exercise.id])
+    cells.append(_last_cell(assignment))
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
@@ -57,6 +68,13 @@ def source_notebook(
 def sample_statement(problem: PencilProblem, student: str = ID_VARIABLE) -> str:
     """Gives a student their own data. `student` is Python for the ID."""
     return f'{problem.sample} = own_sample("{problem.id}", {student})'
+
+
+def without_last_cell(source: str) -> str:
+    """A cell's text without our check, from whichever release. What a student added stays."""
+    before, _, rest = source.partition(LAST_CELL_TITLE)
+    _, end, after = rest.partition(LAST_CELL_END)
+    return before + after if end else source
 
 
 def _part(exercise: Exercise) -> str:
@@ -77,8 +95,42 @@ def _problems_cell(release_id: str, pools: Mapping[str, list[Instance]]) -> Json
         _template("show_problem.txt"),
         f"PROBLEMS = json.loads({json.dumps(problems, separators=(',', ':'))!r})",
     ]
-    folded: Json = {"jupyter": {"source_hidden": True}, "cellView": "form"}
-    return _cell("code", "problems", "\n\n\n".join(parts), **folded)
+    return _cell("code", "problems", "\n\n\n".join(parts), **FOLDED)
+
+
+def _last_cell(assignment: Assignment) -> Json:
+    """The cell that lists what is missing or unreadable, with a copy of the grader's readers."""
+    problems = ", ".join(
+        f"({problem.title!r}, {{{','.join(starmap(_blank_source, problem.blanks.items()))}}})"
+        for problem in assignment.pencil
+    )
+    id_variable = ID_VARIABLE if assignment.pencil else None
+    functions = [exercise.id for exercise in assignment.functions]
+    parts = [
+        *map(inspect.getsource, (arithmetic, rounding, typed)),
+        f"READY_MADE = {libraries.READY_MADE!r}\nHARMLESS = {libraries.HARMLESS!r}\n",
+        *map(inspect.getsource, (libraries.is_ready_made, last_cell)),
+        f"print(report(notebook, {id_variable!r}, [{problems}], {functions!r}))",
+    ]
+    program = re.sub(r"(?m)^from grader\..*\n", "", "\n\n".join(parts))
+    program = program.replace(
+        "'''", r"\x27" * 3
+    )  # in a title, they would end the template's string
+    body = _template("last_cell.txt").replace("PROGRAM", program)
+    source = f"{LAST_CELL_TITLE}\n{body}\n{LAST_CELL_END}"
+    cell = _cell("code", LAST_CELL, source, editable=False, **FOLDED)
+    # nbgrader refuses a release with a new locked cell once work has come in.
+    cell["metadata"]["nbgrader"] |= {"locked": False}
+    del cell["metadata"]["nbgrader"]["grade_id"]
+    return cell
+
+
+def _blank_source(name: str, blank: typed.Blank) -> str:
+    """Python for one entry of a problem's blanks. A reader that is not ours accepts any answer."""
+    reader = partial(blank.read)
+    is_ours = getattr(reader.func, "__module__", "") == typed.__name__
+    read = f"partial({reader.func.__name__}, **{reader.keywords!r})" if is_ours else "str"
+    return f"\n    {name!r}: Blank({blank.hint!r}, {read}, none={blank.none!r})"
 
 
 def _pencil_cells(problem: PencilProblem, points: float) -> Iterator[Json]:
