@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -10,10 +11,10 @@ from textwrap import indent
 from grader.course.releases import Release
 from grader.errors import CourseError
 from grader.intake.files import MOST_BYTES, Cell, Notebook, parse_notebook
-from grader.intake.work import Work, work_in
+from grader.intake.work import Work, other_assignment, work_in
 from grader.judge.assignment import Assignment
 from grader.judge.marks import Mark
-from grader.marking.functions import function_marks
+from grader.marking.functions import function_marks, reasons_not_run
 from grader.notebook import RULE, source_notebook
 from grader.pages import page
 from grader.sandbox.launch import confinement_obstacle
@@ -23,12 +24,16 @@ from grader.sandbox.program import Program
 PRACTICE = "practice"  # stands in for a course's secret
 
 
-def check(assignment: Assignment, path: Path) -> tuple[dict[str, Mark], dict[str, str]]:
-    """The marks, and the statements that did not run.
+def check(
+    assignment: Assignment, path: Path, libraries: Sequence[str] = ()
+) -> tuple[dict[str, Mark], dict[str, str]]:
+    """The marks, and the statements that did not run. `libraries` are those that a course adds.
 
     Pencil answers are left alone: marking them here would give away a student's own key.
     """
     notebook = _read(path)
+    if other := other_assignment(notebook, assignment):
+        raise CourseError(f"{path} is the notebook for {other}. Run: course check {other} {path}")
     text = "\n".join(cell.source for cell in notebook.cells)
     rules = [rule for rule in re.findall(rf"{RULE}(\S+)", text) if rule in assignment.twists]
     assignment = assignment.with_rule(rules[-1] if rules else "")
@@ -38,11 +43,12 @@ def check(assignment: Assignment, path: Path) -> tuple[dict[str, Mark], dict[str
     locked = [c for c in cells if c["metadata"]["nbgrader"]["locked"] and c["id"] not in fetching]
     work = work_in(notebook, assignment, Release("", 0, {}, {"cells": locked}))
     statements = [*work.preamble, *work.statements]
-    with Program(statements, Limits(), confined=not confinement_obstacle()) as program:
+    confined = not confinement_obstacle()
+    with Program(statements, Limits(), confined=confined, libraries=libraries) as program:
         marks = function_marks(assignment.functions, work, program, PRACTICE)
         if not rules and (twist := assignment.twist) and program.has(twist.id):
             marks[twist.id] = _under_the_closest_rule(assignment, work, program)
-    return marks, program.failed
+    return marks, reasons_not_run(work, program)
 
 
 def _under_the_closest_rule(assignment: Assignment, work: Work, program: Program) -> Mark:
@@ -68,6 +74,7 @@ def as_json(marks: dict[str, Mark]) -> str:
             "score": mark.score,
             "max_score": mark.max_score,
             "mistake": mark.mistake,
+            "mistakes": mark.mistakes,
             "message": mark.text,
         }
         for exercise, mark in marks.items()

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import NeedsAttention
+from grader.intake.pictures import pictures_in
+from grader.notebook import ANSWER, ID_CELL
 
 MOST_BYTES = 30_000_000
 MOST_FILES = 200
@@ -15,11 +17,21 @@ LITTER = re.compile(r"\.ipynb_checkpoints|__MACOSX|__pycache__|\.git|\.DS_Store|
 
 @dataclass(frozen=True)
 class Cell:
-    """`name` is the released cell that this one claims to be, if any."""
+    """`name` is the released cell that this one claims to be, if any.
+
+    `first_line` is the number that an editor gives the first line of `source`.
+    """
 
     kind: str
     source: str
     name: str = ""
+    pictures: tuple[str, ...] = ()
+    first_line: int = 1
+
+    @property
+    def is_code(self) -> bool:
+        """An answer cell still counts as code after a slip of the keys has made it Markdown."""
+        return self.kind == "code" or self.name.endswith(ANSWER) or self.name == ID_CELL
 
 
 @dataclass(frozen=True)
@@ -42,7 +54,7 @@ def handed_in(folder: Path) -> dict[str, bytes]:
 
 
 def parse_notebook(content: bytes) -> Notebook:
-    """Only the cells' text has to be in order, since nothing else is used. Raises ValueError."""
+    """Only the cells' text has to be in order. Raises ValueError."""
     try:
         document = json.loads(content)
     except RecursionError:
@@ -62,7 +74,9 @@ def parse_cell(cell: Any) -> Cell:
         case {"cell_type": str(kind), "source": str() | list() as source}:
             text = "".join(map(str, source)) if isinstance(source, list) else source
             name = _inside(cell, "metadata", "nbgrader", "grade_id") or cell.get("id", "")
-            return Cell(kind, re.sub("\r\n?", "\n", text).strip("\n"), str(name))
+            text = re.sub("\r\n?", "\n", text)
+            first_line = 1 + len(text) - len(text.lstrip("\n"))
+            return Cell(kind, text.strip("\n"), str(name), pictures_in(cell, text), first_line)
     raise ValueError("one of its cells has no type or no text")
 
 

@@ -5,7 +5,6 @@ import re
 import warnings
 from contextlib import suppress
 from functools import lru_cache
-from symtable import symtable
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -20,12 +19,12 @@ def statements_in(cell: str) -> tuple[str, ...]:
     A block that is not valid Python is kept as typed, and will fail when it is run.
     """
     cell = WRAPPING_MAGIC.sub("", cell)
-    if (whole := _parsed(cell)) is not None:
+    if (whole := _respelt(cell)) is not None:
         return whole
     found: list[str] = []
-    for block in BLOCK_START.split(cell):
-        parsed = _parsed(block)
-        found += [block.strip()] if parsed is None else parsed
+    for block in _blocks(cell):
+        statements = _respelt(block)
+        found += [block.strip()] if statements is None else statements
     return tuple(found)
 
 
@@ -35,18 +34,25 @@ def name_defined_by(statement: str) -> str | None:
     return found[1] or found[2] if found else None
 
 
-def names_bound_by(statement: str) -> set[str]:
-    """The global names that a statement gives a value to."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            symbols = symtable(statement, "<student>", "exec").get_symbols()
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return set()
-    return {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+def parsed(source: str) -> ast.Module | None:
+    """The syntax tree, or None if this Python does not accept the source."""
+    with warnings.catch_warnings(action="ignore"), suppress(Exception):
+        return ast.parse(source)
+    return None
 
 
-def _parsed(source: str) -> tuple[str, ...] | None:
-    """As Python, else as IPython with its magics."""
+def _blocks(cell: str) -> list[str]:
+    """A cell cut before each unindented line, but with decorators kept on their function."""
+    blocks: list[str] = []
+    for block in BLOCK_START.split(cell):
+        if blocks and re.search(r"^@.*\s*\Z", blocks[-1], re.MULTILINE):
+            block = f"{blocks.pop()}\n{block}"
+        blocks.append(block)
+    return blocks
+
+
+def _respelt(source: str) -> tuple[str, ...] | None:
+    """The statements, read as Python or else as IPython with its magics."""
     for translate in (str, TransformerManager().transform_cell):
         with warnings.catch_warnings(action="ignore"), suppress(Exception):
             body = ast.parse(translate(source)).body

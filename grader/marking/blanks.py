@@ -1,18 +1,23 @@
 """The marks for what a student typed into the blanks."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from grader.intake.names import names_bound_by
 from grader.intake.statements import name_defined_by
 from grader.intake.work import Work
 from grader.judge.marks import Mark
 from grader.judge.pencil import Instance, PencilProblem, judge_pencil
-from grader.judge.sheet import instance_number, plain_id
-from grader.judge.typed import is_blank
+from grader.judge.sheet import plain_id
+from grader.judge.typed import is_blank, misleads_python, text_assigned_to
 from grader.judge.values import shown
+from grader.marking.doubts import our_failures
+from grader.marking.misplaced import pencil_answer_elsewhere
 from grader.notebook import ID_VARIABLE
 from grader.sandbox.program import Program
+
+MOST_EARLIER = 3  # values of one blank that are tried besides the last
 
 
 def typed_in(name: str, work: Work, program: Program) -> Any:
@@ -22,8 +27,11 @@ def typed_in(name: str, work: Work, program: Program) -> Any:
     """
     reply = program.read(name)
     last = next((s for s in reversed(work.statements) if name_defined_by(s) == name), None)
+    text = text_assigned_to(name, (line for c in work.code for line in c.source.splitlines()))
     if last in program.failed:
-        return re.split(r"[#\n]", last.partition("=")[2])[0].strip(" “”‘’")
+        return text or last
+    if text and misleads_python(text):
+        return text
     if reply.error or reply.value is not None:
         return reply.error or reply.value
     mentions = (line for line in work.lines if re.search(rf"\b{name}\b", line, re.IGNORECASE))
@@ -38,12 +46,43 @@ def sheet_owner(student: str, work: Work, program: Program) -> Any:
 
 
 def pencil_mark(
-    problem: PencilProblem, pool: list[Instance], typed: Mapping[str, Any], student: str, owner: Any
+    problem: PencilProblem, instance: Instance, typed: Mapping[str, Any], student: str, owner: Any
 ) -> Mark:
-    """The mark on the student's own sheet. Answers to another ID's sheet are left to a person."""
-    mark = judge_pencil(problem, pool[instance_number(owner, problem.id, len(pool))], typed)
+    """The mark on the owner's sheet. If the student is not the owner, it is left to a person."""
+    mark = judge_pencil(problem, instance, typed)
     if plain_id(owner) == plain_id(student) or all(map(is_blank, typed.values())):
         return mark
     worth = "" if mark.score is None else f"On that ID's sheet, this would score {mark.score:g}."
     message = f"The pencil answers are under the ID {shown(owner)}, not {student!r}."
     return Mark(None, problem.points, message, worth)
+
+
+def pencil_doubts(
+    problem: PencilProblem, typed: Mapping[str, Any], work: Work, program: Program
+) -> Iterator[str]:
+    """Why the values that the blanks ended up with may not be the student's answers."""
+    if set_by_student := [b for b in typed if any(b in names_bound_by(s) for s in work.statements)]:
+        yield from our_failures(problem.id, set_by_student, work, program)
+    if any(map(is_blank, typed.values())):
+        yield from pencil_answer_elsewhere(problem, work)
+    for blank in set_by_student:
+        *_, last = (s for s in work.statements if blank in names_bound_by(s))
+        if "input(" in last:
+            yield f"{blank} was typed at a prompt, which the grader cannot do."
+
+
+def better_earlier_answers(
+    problem: PencilProblem,
+    instance: Instance,
+    typed: Mapping[str, Any],
+    work: Work,
+    program: Program,
+) -> Iterator[str]:
+    """A doubt for each blank that had a better value, until a lower line changed it."""
+    score = judge_pencil(problem, instance, typed).score or 0
+    for blank in typed:
+        settings = [s for s in work.statements if blank in names_bound_by(s)]
+        for statement in settings[:-1][-MOST_EARLIER:]:
+            value = program.call("_value", [], [statement, f"_value = lambda: {blank}"]).value
+            if (judge_pencil(problem, instance, {**typed, blank: value}).score or 0) > score:
+                yield f"{blank} was {shown(value)}, which is better, until a lower line changed it."

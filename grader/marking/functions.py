@@ -1,100 +1,204 @@
 """The marks for a student's functions."""
 
 import re
-import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
-from grader.intake.statements import name_defined_by, names_bound_by
+from grader.intake.names import names_bound_by, names_used_by, needed_by
+from grader.intake.statements import name_defined_by, statements_in
+from grader.intake.syntax import syntax_error_in
 from grader.intake.work import Work
 from grader.judge.assignment import generator
 from grader.judge.code import judge_code
 from grader.judge.exercise import Args, CodeExercise
 from grader.judge.marks import Mark
+from grader.judge.repairs import Source
+from grader.marking.blame import with_culprit
+from grader.marking.doubts import code_behind, our_failures, settled
+from grader.marking.misplaced import function_elsewhere
 from grader.sandbox.process import Reply
 from grader.sandbox.program import Program
 
+MOST_EARLIER = 2  # definitions of one function that are judged besides the last
+
 
 def function_marks(
-    exercises: Sequence[CodeExercise], work: Work, program: Program, secret: str
+    exercises: Sequence[CodeExercise],
+    work: Work,
+    program: Program,
+    secret: str,
+    doubts: Sequence[str] = (),
 ) -> dict[str, Mark]:
-    """Each function is judged at the end of the notebook, on inputs drawn from the secret.
-
-    Lower cells may have reused its names (`sum = 0`), and its visible tests would not show that.
-    Then it is also judged just after its definition, and the better mark counts.
-    """
-    marks = {e.id: _mark(e, work, program, secret) for e in exercises}
+    """Judge each function on inputs drawn from the secret. `doubts` are about the whole work."""
+    judging = _Judging(exercises, work, program, secret)
+    # A function is judged after those that it calls, so that their own errors are known by then.
+    in_order = sorted(exercises, key=lambda e: len(judging.exercises_called_by(e.id)))
+    marks = {e.id: judging.mark(e, work.statements) for e in in_order}
+    found = {
+        e.id: [*doubts, *judging.doubts(e)] if _is_lost(marks[e.id]) else [] for e in exercises
+    }
+    marks = {e.id: judging.explained(marks[e.id], e.id) for e in exercises}
     for exercise in exercises:
-        mark, above = marks[exercise.id], _above_reuse(exercise.id, work)
-        if above and mark.score != mark.max_score and exercise.id not in program.fatal:
-            program.start_again([*work.preamble, *above])
-            second = _mark(exercise, work, program, secret)
-            marks[exercise.id] = max(mark, second, key=lambda m: m.score or 0)
-    return {exercise: _with_inherited_faults(exercise, marks, work) for exercise in marks}
+        marks[exercise.id] = judging.before_reuse(exercise, marks[exercise.id])
+    return {
+        e.id: settled(
+            judging.with_inherited_faults(e.id, marks),
+            chain(found[e.id], judging.better_earlier(e, marks[e.id])),
+        )
+        for e in exercises
+    }
 
 
 def statements_behind(function: str, work: Work) -> list[str]:
-    """The definitions of a function and of all the names that it uses, directly or not."""
+    """The definitions of a function and of every word in them, directly or not.
+
+    Stored results hold a digest of these, so what is picked must stay the same.
+    """
     defines = [(name_defined_by(statement), statement) for statement in work.statements]
     names, known = {function}, set[str]()
     while names != known:
         known = names
         found = [statement for name, statement in defines if name in known]
-        names = known | _words(found)
+        names = known | set(re.findall(r"\w+", "\n".join(found)))
     return found
 
 
-def _mark(exercise: CodeExercise, work: Work, program: Program, secret: str) -> Mark:
-    behind = statements_behind(exercise.id, work)
-
-    def call(args: Args) -> Reply:
-        """A killed child cannot say where it was, so suspect a function that killed one before."""
-        reply = program.call(exercise.id, args)
-        if reply.fatal and not reply.function:
-            used = set(map(name_defined_by, behind))
-            return replace(reply, function=next((f for f in program.fatal if f in used), ""))
-        return reply
-
-    if program.has(exercise.id):
-        mark = judge_code(exercise, call, generator(secret, exercise.id))
-    else:
-        mark = _undefined(exercise, work, program)
-    unparsed = any(program.failed.get(s, "").startswith("SyntaxError") for s in behind)
-    if unparsed and mark.score != mark.max_score and work.python > sys.version_info[:2]:
-        version = ".".join(map(str, work.python))
-        return Mark(None, exercise.points, f"{exercise.id} may need Python {version} to grade it.")
-    return mark
+def reasons_not_run(work: Work, program: Program) -> dict[str, str]:
+    """Why each statement failed. A syntax error comes with its line."""
+    return {statement: _reason(statement, work, program) for statement in program.failed}
 
 
-def _with_inherited_faults(exercise: str, marks: dict[str, Mark], work: Work) -> Mark:
-    """The mark, pointing to any function that this one calls and that is wrong itself."""
-    wrong = [name for name, mark in marks.items() if mark.example]
-    used = set(map(name_defined_by, statements_behind(exercise, work))) - {exercise}
-    mark, causes = marks[exercise], [name for name in wrong if name in used]
-    if exercise not in wrong or not causes:
+class _Judging:
+    """The steps in marking one submission's functions."""
+
+    def __init__(
+        self, exercises: Sequence[CodeExercise], work: Work, program: Program, secret: str
+    ) -> None:
+        self.ids = [exercise.id for exercise in exercises]
+        self.work = work
+        self.program = program
+        self.secret = secret
+
+    def exercises_called_by(self, function: str) -> list[str]:
+        defined = set(map(name_defined_by, needed_by([function], self.work.statements)))
+        return [other for other in self.ids if other in defined and other != function]
+
+    def mark(self, exercise: CodeExercise, statements: Sequence[str]) -> Mark:
+        """The mark for the function as the program has it after these statements."""
+        program, name = self.program, exercise.id
+        if not program.has(name):
+            return Mark(0.0, exercise.points, "Not answered.", section=exercise.section)
+        called = self.exercises_called_by(name)
+
+        def call(args: Args) -> Reply:
+            reply = program.call(name, args)
+            if reply.fatal and not reply.calls:  # A killed child cannot say where it was.
+                return replace(reply, function=next((f for f in program.fatal if f in called), ""))
+            return with_culprit(reply, {other: program.errors.get(other, ()) for other in called})
+
+        ran = [statement for statement in statements if statement not in program.failed]
+        source = Source(_definitions_for(name, ran), lambda edit, a: program.call(name, a, edit))
+        return judge_code(exercise, call, generator(self.secret, name), source)
+
+    def doubts(self, exercise: CodeExercise) -> Iterator[str]:
+        yield from our_failures(exercise.id, [exercise.id], self.work, self.program)
+        if not self.program.has(exercise.id) and not self._failed_definitions(exercise.id):
+            yield from function_elsewhere(exercise, self.ids, self.work)
+
+    def explained(self, mark: Mark, function: str) -> Mark:
+        """The mark, saying what banned routine the function used, and what of it did not run."""
+        if not _is_lost(mark):
+            return mark
+        work, program = self.work, self.program
+        behind = code_behind([function], work, program)
+        notes = [f"{program.banned[source]}." for source in behind if source in program.banned]
+        own = self._failed_definitions(function)
+        for statement in [*own[-1:], *(s for s in behind if s in program.failed and s not in own)]:
+            what = (
+                "Its definition" if statement in own else f"It needs `{_opening(statement)}`, which"
+            )
+            notes.append(f"{what} did not run: {_reason(statement, work, program)}")
+        verdict = [] if notes and not program.has(function) else [mark.message]
+        return replace(mark, message="\n".join([*verdict, *list(dict.fromkeys(notes))[:3]]))
+
+    def before_reuse(self, exercise: CodeExercise, mark: Mark) -> Mark:
+        """The better of this mark and the one just after the function's last definition.
+
+        Lower cells may have reused its names (`sum = 0`), and its visible tests would not show it.
+        """
+        statements = self.work.statements
+        end = max(self._definitions(exercise.id), default=-1) + 1
+        if not end or not _is_lost(mark) or exercise.id in self.program.fatal:
+            return mark
+        used = {exercise.id}.union(*map(names_used_by, needed_by([exercise.id], statements[:end])))
+        if not any(names_bound_by(statement) & used for statement in statements[end:]):
+            return mark
+        return max(mark, self._mark_afresh(exercise, statements[:end]), key=lambda m: m.score or 0)
+
+    def better_earlier(self, exercise: CodeExercise, mark: Mark) -> Iterator[str]:
+        """A doubt if the function is defined more than once, and an upper definition is better."""
+        statements, places = self.work.statements, self._definitions(exercise.id)
+        earlier = {statements[n]: n for n in places if statements[n] != statements[places[-1]]}
+        for place in list(earlier.values())[-MOST_EARLIER:]:
+            kept = [s for n, s in enumerate(statements) if n <= place or n not in places]
+            score = self._mark_afresh(exercise, kept).score or 0
+            if score > (mark.score or 0):
+                yield (
+                    f"{exercise.id} is defined again in a lower cell, and the upper definition "
+                    f"would score {score:g} of {mark.max_score:g}."
+                )
+
+    def with_inherited_faults(self, function: str, marks: dict[str, Mark]) -> Mark:
+        """The mark, pointing to any function that this one calls and that is wrong itself."""
+        wrong = [name for name, mark in marks.items() if mark.example and _is_lost(mark)]
+        causes = [name for name in self.exercises_called_by(function) if name in wrong]
+        if function not in wrong or not causes:
+            return marks[function]
+        note = f"It calls your {' and '.join(causes)}, which lost marks too. Mend that first."
+        return replace(marks[function], message=f"{marks[function].message}\n{note}")
+
+    def _mark_afresh(self, exercise: CodeExercise, statements: Sequence[str]) -> Mark:
+        """The mark after only these statements. The program then goes back to all of them."""
+        self.program.start_again([*self.work.preamble, *statements])
+        mark = self.mark(exercise, statements)
+        self.program.start_again([*self.work.preamble, *self.work.statements])
         return mark
-    note = f"It calls your {' and '.join(causes)}, which lost marks too. Mend that first."
-    return replace(mark, message=f"{mark.message}\n{note}")
+
+    def _definitions(self, function: str) -> list[int]:
+        """The places among the statements of the function's `def`s that ran."""
+        return [
+            n
+            for n, statement in enumerate(self.work.statements)
+            if re.match(rf"(@.*\n)*def {function}\(", statement)
+            and statement not in self.program.failed
+        ]
+
+    def _failed_definitions(self, function: str) -> list[str]:
+        """Those that did not run. A garbled `def` line counts, if it has the function's name."""
+        own_cells = [cell for cell in self.work.code if f"{function}(" in cell.source]
+        statements = [s for cell in own_cells for s in statements_in(cell.source)]
+        garbled = [s for s in statements if re.match(rf"(?i:def)?\s*{function}\(.*\):", s)]
+        named = [s for s in self.work.statements if name_defined_by(s) == function]
+        return [s for s in dict.fromkeys([*garbled, *named]) if s in self.program.failed]
 
 
-def _undefined(exercise: CodeExercise, work: Work, program: Program) -> Mark:
-    """0, unless there are signs of an answer in a place where it cannot be run."""
-    reasons = [why for s, why in program.failed.items() if name_defined_by(s) == exercise.id]
-    if work.unread:
-        return Mark(None, exercise.points, f"Some answers may be in {work.unread[0]}.")
-    if not reasons and re.search(rf"\bdef {exercise.id}\b", "\n".join(work.text)):
-        return Mark(None, exercise.points, f"{exercise.id} is in a text cell.")
-    message = f"Its definition did not run: {reasons[-1]}" if reasons else "Not answered."
-    return Mark(0.0, exercise.points, message, section=exercise.section)
+def _definitions_for(function: str, statements: Sequence[str]) -> list[str]:
+    """The definitions that a function needs, without functions that are defined again below."""
+    last = {name_defined_by(statement): statement for statement in statements}
+    current = [s for s in statements if not s.startswith("def ") or s == last[name_defined_by(s)]]
+    return list(filter(name_defined_by, needed_by([function], current)))
 
 
-def _above_reuse(function: str, work: Work) -> tuple[str, ...]:
-    """The statements down to the function's last `def`, if a later one binds a name it uses."""
-    places = [n for n, s in enumerate(work.statements) if s.startswith(f"def {function}(")]
-    end = max(places, default=-1) + 1
-    rebound = set().union(*map(names_bound_by, work.statements[end:]))
-    return work.statements[:end] if rebound & _words(statements_behind(function, work)) else ()
+def _is_lost(mark: Mark) -> bool:
+    return mark.score != mark.max_score
 
 
-def _words(statements: Sequence[str]) -> set[str]:
-    return set(re.findall(r"\w+", "\n".join(statements)))
+def _reason(statement: str, work: Work, program: Program) -> str:
+    reason = program.failed[statement]
+    is_syntax = reason.startswith(("SyntaxError", "IndentationError", "TabError"))
+    return (is_syntax and syntax_error_in(statement, work.code)) or reason
+
+
+def _opening(statement: str) -> str:
+    return statement.partition("\n")[0][:80]

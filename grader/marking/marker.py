@@ -1,6 +1,7 @@
 """From a student's folder to a result."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from grader.course.assignments import released_assignment
@@ -11,11 +12,20 @@ from grader.course.roster import load_roster
 from grader.errors import CourseError, NeedsAttention
 from grader.intake.files import handed_in
 from grader.intake.work import Work, work_among
-from grader.judge.assignment import Assignment
+from grader.judge.assignment import Assignment, WrittenQuestion
 from grader.judge.marks import Mark
-from grader.judge.sheet import plain_id
-from grader.marking.blanks import pencil_mark, sheet_owner, typed_in
-from grader.marking.functions import function_marks, statements_behind
+from grader.judge.sheet import instance_number, plain_id
+from grader.judge.typed import is_blank
+from grader.marking.blanks import (
+    better_earlier_answers,
+    pencil_doubts,
+    pencil_mark,
+    sheet_owner,
+    typed_in,
+)
+from grader.marking.doubts import settled, unread_parts
+from grader.marking.functions import function_marks, reasons_not_run, statements_behind
+from grader.marking.misplaced import pencil_answers_as_text
 from grader.notebook import sample_statement
 from grader.sandbox.launch import confinement_obstacle
 from grader.sandbox.program import Program
@@ -44,13 +54,15 @@ class Marker:
         self.roster = load_roster(course)
         self.secret = secret or inputs_secret(course, name)
         self.confined = confined
+        beside = course.notebook("release", name).parent.rglob("*")
+        self.handed_out = {path.read_bytes() for path in beside if path.is_file()}
 
     def mark(self, student: str) -> tuple[Result, Work | None]:
         """Whatever goes wrong, ours or theirs, leaves the marks open and never at 0."""
         work = None
         try:
             files = handed_in(self.course.folder("submitted", student, self.assignment.name))
-            work = work_among(files, self.assignment, self.releases)
+            work = work_among(files, self.assignment, self.releases, self.handed_out)
             return self._judged(student, work, student), work
         except NeedsAttention as cause:
             return left_open(self.assignment, str(cause)), work
@@ -66,25 +78,48 @@ class Marker:
         samples = [sample_statement(p, repr(known_as)) for p in assignment.pencil if p.sample]
         work = replace(handed, preamble=(*handed.preamble, *samples))
         statements = [*work.preamble, *work.statements]
-        with Program(statements, self.course.limits, confined=self.confined) as program:
+        limits, libraries = self.course.limits, self.course.libraries
+        unread = unread_parts(work)
+        with Program(statements, limits, confined=self.confined, libraries=libraries) as program:
             owner = sheet_owner(student, work, program)
             is_theirs = self.roster.with_id(owner) == {student}
             if is_theirs and known_as == student and plain_id(owner) != plain_id(student):
                 return self._judged(student, handed, str(owner))
+            sheet = {
+                p.id: {b: typed_in(b, work, program) for b in p.blanks} for p in assignment.pencil
+            }
+            on_paper = unread.copy()
+            if all(is_blank(answer) for typed in sheet.values() for answer in typed.values()):
+                on_paper += pencil_answers_as_text(work, assignment)
             for problem in assignment.pencil:
-                typed = {blank: typed_in(blank, work, program) for blank in problem.blanks}
-                pool = release.pools[problem.id]
-                marks[problem.id] = pencil_mark(problem, pool, typed, known_as, owner)
+                typed, pool = sheet[problem.id], release.pools[problem.id]
+                instance = pool[instance_number(owner, problem.id, len(pool))]
+                mark = pencil_mark(problem, instance, typed, known_as, owner)
+                doubts = chain(on_paper, pencil_doubts(problem, typed, work, program))
+                if mark.score is not None:  # or the note, which Gradescope shows, would give a key
+                    earlier = better_earlier_answers(problem, instance, typed, work, program)
+                    doubts = chain(doubts, earlier)
+                marks[problem.id] = settled(mark, doubts)
                 answers[problem.id] = [typed, plain_id(owner), work.release_id]
-            marks |= function_marks(assignment.functions, work, program, self.secret)
+            marks |= function_marks(assignment.functions, work, program, self.secret, unread)
         answers |= {e.id: statements_behind(e.id, work) for e in assignment.functions}
         if written := assignment.written:
-            score, message = (None, "") if work.text else (0.0, "Not answered.")
-            marks[written.id], answers[written.id] = Mark(score, written.points, message), work.text
+            marks[written.id], answers[written.id] = _written_mark(written, work), work.text
         for added in self.assignment.exercises:
             message = f"{added.id} is not in the release that this work is from."
             marks.setdefault(added.id, Mark(None, added.points, message))
-        return Result(marks, {key: digest(a) for key, a in answers.items()}, program.failed)
+        return Result(
+            marks, {key: digest(a) for key, a in answers.items()}, reasons_not_run(work, program)
+        )
+
+
+def _written_mark(written: WrittenQuestion, work: Work) -> Mark:
+    """An answer under the question waits for a person, with neither a score nor a message."""
+    unmarked = Mark(None, written.points, "")
+    if work.text and written.id in work.sections:
+        return unmarked
+    mark = unmarked if work.text else Mark(0.0, written.points, "Not answered.")
+    return settled(mark, unread_parts(work))
 
 
 def inputs_secret(course: Course, name: str) -> str:

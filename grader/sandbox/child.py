@@ -5,19 +5,16 @@ Nothing in here is trusted: the student can change all of it, and gains nothing 
 
 import builtins
 import json
-import linecache
 import os
 import random
 import re
 import signal
 import sys
 import time
-import traceback
 import warnings
 from contextlib import suppress
 from copy import deepcopy
-from functools import lru_cache
-from types import CodeType
+from types import FrameType
 from typing import Any, BinaryIO
 
 import matplotlib.pyplot as plt
@@ -27,8 +24,40 @@ import scipy.spatial  # noqa: F401
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from grader.sandbox.libraries import Gate
+from grader.sandbox.frames import calls_behind, running_lines
+from grader.sandbox.libraries import Gate, NotAllowed, preload
+from grader.sandbox.obstacles import what_was_missing
 from grader.sandbox.values import plain
+from grader.sandbox.watched import WATCHER, compiled
+
+MOST_ERRORS = 200  # that one request looks into, since a loop may catch errors by the million
+
+
+class Watcher:
+    """What is noticed while one request runs."""
+
+    def __init__(self) -> None:
+        self.obstacle = ""
+        self.banned = ""
+        self.lines: dict[FrameType, int] = {}
+        self._errors = 0
+
+    def note_error(self) -> None:
+        """Note whether the error being handled comes from our environment or from a ban."""
+        error = sys.exception()
+        if error is None or isinstance(error, LookupError | ArithmeticError | StopIteration):
+            return
+        self._errors += 1
+        if isinstance(error, NotAllowed):
+            self.banned = str(error)
+        elif not self.obstacle and self._errors <= MOST_ERRORS:
+            with suppress(Exception):
+                if missing := what_was_missing(error):
+                    self.obstacle = f"{missing}: {_message(error).splitlines()[0]}"
+
+    def note_lines(self, signal_number: int, frame: FrameType | None) -> None:
+        """Note which calls are in progress. The grader asks for this when a request is slow."""
+        self.lines = running_lines(frame)
 
 
 def new_shell() -> InteractiveShell:
@@ -46,17 +75,32 @@ def _nothing(*args: Any, **kwargs: Any) -> None:
     """Stands in for what would only waste time."""
 
 
+def prepare_libraries(allowed: list[str], wanted: list[str]) -> None:
+    """Let only the allowed libraries be imported from now on, and load those that are wanted."""
+    if not isinstance(sys.meta_path[0], Gate):
+        sys.meta_path.insert(0, Gate(allowed))
+    for library in wanted:
+        with suppress(Exception):  # the student's own import will report it
+            preload(library)
+
+
 def serve(shell: InteractiveShell, requests: BinaryIO, replies: BinaryIO) -> None:
     """Say that all is ready, then answer requests until there are no more."""
     _behave_unattended()
     replies.write(b'{"value": "ready"}\n')
     replies.flush()
     for line in requests:
+        watcher = Watcher()
+        vars(builtins)[WATCHER] = watcher.note_error
+        if sys.platform != "win32":
+            signal.signal(signal.SIGUSR1, watcher.note_lines)
         try:
-            reply = json.dumps({"value": plain(_answer(shell, json.loads(line)))})
+            reply = {"value": plain(_answer(shell, json.loads(line)))}
         except BaseException as error:
-            reply = json.dumps(_described(error))
-        replies.write(reply.encode() + b"\n")
+            watcher.note_error()
+            reply = {"error": _message(error), "calls": calls_behind(error, watcher.lines)}
+        reply |= {"obstacle": watcher.obstacle, "banned": watcher.banned}
+        replies.write(json.dumps(reply).encode() + b"\n")
         replies.flush()
 
 
@@ -67,20 +111,21 @@ def _behave_unattended() -> None:
         os.dup2(nowhere, stream)
     warnings.simplefilter("ignore")
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, signal.SIG_IGN)
     vars(builtins).update(input=lambda prompt="": "", breakpoint=_nothing)
     vars(time).update(sleep=_nothing)
     vars(plt).update(show=lambda *args, **kwargs: plt.close("all"), pause=_nothing)
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002  (students use the global generator)
     sys.path.append(os.getcwd())  # noqa: PTH109
-    sys.meta_path.insert(0, Gate())
 
 
 def _answer(shell: InteractiveShell, request: dict[str, Any]) -> Any:
     names = shell.user_ns
     match request:
         case {"run": source}:
-            exec(_compiled(shell, source), names)
+            exec(compiled(source), names)
         case {"has": name}:
             return name in names
         case {"read": name}:
@@ -91,13 +136,6 @@ def _answer(shell: InteractiveShell, request: dict[str, Any]) -> Any:
     return None
 
 
-@lru_cache(maxsize=256)
-def _compiled(shell: InteractiveShell, source: str) -> CodeType:
-    filename = f"<student {len(linecache.cache)}>"
-    linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
-    return shell.compile(source + "\n", filename, "exec")
-
-
 def _copy_after(shell: InteractiveShell, statements: list[str]) -> dict[str, Any]:
     """A copy of the namespace in which the statements have run, passing over any that raise."""
     names = dict(shell.user_ns)
@@ -105,7 +143,7 @@ def _copy_after(shell: InteractiveShell, statements: list[str]) -> dict[str, Any
         if isinstance(names[name], list | dict | set | np.ndarray):
             names[name] = deepcopy(names[name])
     for statement in statements:
-        code = _compiled(shell, statement)
+        code = compiled(statement)
         with suppress(Exception):
             exec(code, names)
     return names
@@ -118,20 +156,16 @@ def _argument(sent: Any) -> Any:
     return np.array(sent["array"]) if isinstance(sent, dict) else sent
 
 
-def _described(error: BaseException) -> dict[str, str]:
-    """The error, and the student's function and line in which it arose."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if frame.filename.startswith("<student")]
-    named = [frame.name for frame in own if not frame.name.startswith("<")]
-    detail = error.msg if isinstance(error, SyntaxError) else error
-    return {
-        "error": f"{type(error).__name__}: {detail}".removesuffix(": "),
-        "function": named[-1] if named else "",
-        "line": (own[-1].line or "") if own else "",
-    }
+def _message(error: BaseException) -> str:
+    detail = ""
+    with suppress(Exception):
+        detail = str(error.msg if isinstance(error, SyntaxError) else error)
+    return f"{type(error).__name__}: {detail}".removesuffix(": ")
 
 
 if __name__ == "__main__":
     pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    serve(new_shell(), *pipes)
+    ipython = new_shell()
+    prepare_libraries(*map(str.split, sys.argv[1:]))
+    serve(ipython, *pipes)

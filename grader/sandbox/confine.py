@@ -18,8 +18,8 @@ import psutil
 import pyseccomp as seccomp
 from py_landlock import AccessFs, Landlock, LandlockError, get_abi_version
 
-from grader.sandbox.libraries import ALLOWED
 from grader.sandbox.limits import Limits
+from grader.sandbox.versions import STUBS
 
 # All others fail. Absent on purpose: sockets, signals, processes, threads, chmod, ioctl,
 # and unlink, since an open but deleted file would take disk space unseen.
@@ -43,9 +43,9 @@ WRITE = AccessFs.WRITE_FILE | AccessFs.TRUNCATE
 class Confinement:
     """Rules that are worked out once, and that each forked child applies to itself."""
 
-    def __init__(self) -> None:
+    def __init__(self, allowed: list[str]) -> None:
         self.calls = _system_call_filter()
-        self.files = _file_rules()
+        self.files = _file_rules(_packages(allowed))
 
     def apply(self, scratch: Path, limits: Limits) -> None:
         """Confine this process for good."""
@@ -65,15 +65,15 @@ class Confinement:
         self.calls.load()
 
 
-def _file_rules() -> Landlock | None:
+def _file_rules(packages: list[Path]) -> Landlock | None:
     """None if there is no Landlock here."""
     try:
         get_abi_version()
     except LandlockError:
         return None
     files = Landlock(strict=False)  # seccomp covers what old kernels' Landlock lacks
-    files.add_path_rule(*_library_folders(), access=AccessFs.READ_DIR)
-    files.add_path_rule(*_readable(), access=AccessFs.READ_FILE)
+    files.add_path_rule(*_library_folders(packages), access=AccessFs.READ_DIR)
+    files.add_path_rule(*_readable(packages), access=AccessFs.READ_FILE)
     return files.add_path_rule(os.devnull, access=AccessFs.READ_FILE | WRITE)
 
 
@@ -103,24 +103,25 @@ def _system_call_filter() -> seccomp.SyscallFilter:
     return calls
 
 
-def _packages() -> list[Path]:
+def _packages(allowed: list[str]) -> list[Path]:
     """The folder, or the single file, of each allowed package that is installed."""
-    specs = filter(None, map(find_spec, ALLOWED))
+    specs = filter(None, map(find_spec, allowed))
     places = (spec.submodule_search_locations or [str(spec.origin)] for spec in specs)
     return [Path(place) for found in places for place in found]
 
 
-def _library_folders() -> set[Path]:
+def _library_folders(packages: list[Path]) -> set[Path]:
     """The folders that importing has to list."""
-    return {Path(sysconfig.get_path("stdlib")), *(package.parent for package in _packages())}
+    return {Path(sysconfig.get_path("stdlib")), *(package.parent for package in packages)}
 
 
-def _readable() -> list[Path]:
-    """The standard library and the allowed packages, without `scipy.cluster`."""
+def _readable(packages: list[Path]) -> list[Path]:
+    """The standard library and the allowed packages, without their `cluster` folders."""
     stdlib = Path(sysconfig.get_path("stdlib"))
     paths = [path for path in stdlib.iterdir() if not path.name.endswith("-packages")]
     paths += [Path(folder) for folder in sys.path if folder.endswith("lib-dynload")]
-    for package in _packages():
-        paths += package.iterdir() if package.name == "scipy" else [package]
+    paths.append(STUBS)
+    for package in packages:
+        paths += package.iterdir() if package.name in ("scipy", "sklearn") else [package]
         paths += package.parent.glob(f"{package.name}.libs")
     return [path for path in paths if path.exists() and path.name != "cluster"]

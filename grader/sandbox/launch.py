@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -15,10 +15,19 @@ from typing import IO, Any
 import matplotlib
 import psutil
 
+from grader.sandbox.installed import importable_with
 from grader.sandbox.limits import Limits
 
 Launched = tuple[psutil.Process, IO[bytes], IO[bytes]]
 INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "PATH", "SYSTEMROOT")
+
+
+@dataclass(frozen=True)
+class Libraries:
+    """`added` are allowed besides the usual ones. `wanted` are loaded before the child starts."""
+
+    added: tuple[str, ...] = ()
+    wanted: tuple[str, ...] = ()
 
 
 @cache
@@ -36,38 +45,40 @@ def confinement_obstacle() -> str | None:
     return None
 
 
-def launch_confined(scratch: Path, limits: Limits) -> Launched:
+def launch_confined(scratch: Path, limits: Limits, libraries: Libraries) -> Launched:
     """A confined child, with the pipe for its requests and the pipe for its replies."""
-    if _nursery()[0].poll() is not None:
+    if _nursery(libraries.added)[0].poll() is not None:
         _nursery.cache_clear()
-    _, nursery = _nursery()
+    _, nursery = _nursery(libraries.added)
     (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
-    order = json.dumps({"scratch": str(scratch), "limits": asdict(limits)})
-    socket.send_fds(nursery, [order.encode()], [their_requests, their_replies])
+    order = {"scratch": str(scratch), "limits": asdict(limits), "wanted": libraries.wanted}
+    socket.send_fds(nursery, [json.dumps(order).encode()], [their_requests, their_replies])
     os.close(their_requests)
     os.close(their_replies)
     child = psutil.Process(int(nursery.recv(100)))
     return child, os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
 
 
-def launch_unconfined(scratch: Path) -> Launched:
+def launch_unconfined(scratch: Path, libraries: Libraries) -> Launched:
     """A child that can do whatever its user can."""
     pipe = subprocess.PIPE
-    child = _start("grader.sandbox.child", scratch, stdin=pipe, stdout=pipe)
+    arguments = [" ".join(importable_with(libraries.added)), " ".join(libraries.wanted)]
+    child = _start("grader.sandbox.child", arguments, scratch, stdin=pipe, stdout=pipe)
     return child, child.stdin, child.stdout
 
 
 @cache
-def _nursery() -> tuple[psutil.Popen, socket.socket]:
+def _nursery(added: tuple[str, ...]) -> tuple[psutil.Popen, socket.socket]:
     """This process's nursery. It ends, and its children with it, when our socket closes."""
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     home = tempfile.TemporaryDirectory(prefix="course-")
     atexit.register(home.cleanup)
     with theirs:
-        return _start("grader.sandbox.nursery", Path(home.name), stdin=theirs), ours
+        allowed = " ".join(importable_with(added))
+        return _start("grader.sandbox.nursery", [allowed], Path(home.name), stdin=theirs), ours
 
 
-def _start(module: str, home: Path, **streams: Any) -> psutil.Popen:
+def _start(module: str, arguments: list[str], home: Path, **streams: Any) -> psutil.Popen:
     """Run a module with none of our environment's secrets, and out of Ctrl-C's reach."""
     environment = {name: os.environ[name] for name in INHERITED if name in os.environ} | {
         "HOME": str(home),
@@ -80,5 +91,5 @@ def _start(module: str, home: Path, **streams: Any) -> psutil.Popen:
         "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
         "PYTHONUTF8": "1",
     }
-    command = [sys.executable, "-P", "-m", module]
+    command = [sys.executable, "-P", "-m", module, *arguments]
     return psutil.Popen(command, cwd=home, env=environment, start_new_session=True, **streams)

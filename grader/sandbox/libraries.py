@@ -1,61 +1,108 @@
 """Which libraries a student's code may import."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-# NumPy, SciPy, matplotlib and IPython, and the packages that they import only when needed.
+# The libraries that every course allows, then the packages that those import.
 ALLOWED = (
-    *("numpy", "scipy", "matplotlib", "mpl_toolkits", "pylab", "IPython", "matplotlib_inline"),
-    *("PIL", "contourpy", "cycler", "dateutil", "fontTools", "kiwisolver", "packaging"),
-    *("pyparsing", "six", "typing_extensions"),
+    *("numpy", "scipy", "matplotlib", "pandas", "tqdm", "IPython", "mpl_toolkits", "pylab"),
+    *("matplotlib_inline", "PIL", "contourpy", "cycler", "dateutil", "fontTools", "kiwisolver"),
+    *("packaging", "pyparsing", "six", "typing_extensions", "pytz", "tzdata", "colorama"),
 )
-READY_MADE = ("scipy.cluster", "sklearn", "fastcluster", "hdbscan", "lecture_lib", "grader")
+# Modules and functions that would do an exercise for the student.
+READY_MADE = (
+    *("scipy.cluster", "sklearn.cluster", "sklearn.mixture", "sklearn.metrics.cluster"),
+    *("sklearn.metrics.silhouette_score", "sklearn.metrics.silhouette_samples"),
+    *("sklearn.metrics.adjusted_rand_score", "sklearn.metrics.rand_score"),
+    *("sklearn_extra.cluster", "fastcluster", "hdbscan", "fast_hdbscan", "pyclustering"),
+    *("genieclust", "lecture_lib", "grader"),
+)
+# These are found in ready-made modules, but do no clustering.
+HARMLESS = ("dendrogram", "DisjointSet", "contingency_matrix")
 
 
 class NotAllowed(Exception):
-    """The code called a routine that would do the exercise for it."""
+    """The code used a routine that would do the exercise for it."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} is not allowed: write this step yourself")
+
+
+def is_ready_made(name: str) -> bool:
+    """Is this dotted name banned, or inside a module that is?"""
+    inside = any(f"{name}.".startswith(f"{banned}.") for banned in READY_MADE)
+    return inside and name.rpartition(".")[2] not in HARMLESS
 
 
 class StandIn(ModuleType):
-    """Takes the place of a ready-made library: importing it is harmless, calling it is not."""
+    """Takes the place of a library that is banned in whole or in part. Only using it fails."""
 
-    __all__ = ["dendrogram", "fcluster", "linkage"]
-
-    def __getattr__(self, name: str) -> "StandIn":
+    def __getattr__(self, name: str) -> Any:
+        if name == "__all__":
+            raise self._refusal()
         if name.startswith("__"):
             raise AttributeError(name)
+        if name == "DisjointSet":
+            return import_module("scipy._lib._disjoint_set").DisjointSet
         return StandIn(f"{self.__name__}.{name}")
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:
         only_draws = self.__name__.endswith(".dendrogram")
         if not only_draws:
-            raise NotAllowed(f"{self.__name__} is not allowed: write this step yourself")
+            raise self._refusal()
+
+    def __mro_entries__(self, bases: object) -> None:
+        raise self._refusal()
+
+    def _refusal(self) -> Exception:
+        return NotAllowed(self.__name__) if is_ready_made(self.__name__) else _absent(self.__name__)
 
 
 class Gate(MetaPathFinder, Loader):
     """Sees each import first, so that no mark depends on what the grader's machine has."""
 
+    def __init__(self, allowed: Collection[str]) -> None:
+        self.allowed = {*allowed, *sys.stdlib_module_names}
+
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if any(f"{name}.".startswith(f"{library}.") for library in READY_MADE):
+        library = name.partition(".")[0]
+        is_own = Path(f"{library}.py").exists()
+        is_allowed = library in self.allowed or library.startswith("_") or is_own
+        is_partly_banned = any(banned.startswith(f"{library}.") for banned in READY_MADE)
+        if is_ready_made(name) or (is_partly_banned and not is_allowed):
             return ModuleSpec(name, self, is_package=True)
-        is_private = name.startswith("_")
-        is_own = Path(f"{name}.py").exists()
-        if path or is_private or is_own or name in sys.stdlib_module_names or name in ALLOWED:
+        if is_allowed or path:
             return None
-        raise ModuleNotFoundError(
-            f"{name} is not allowed: use the standard library, NumPy, SciPy and matplotlib",
-            name=name,
-        )
+        raise _absent(name)
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         return StandIn(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
         """A stand-in has no code to run."""
+
+
+def preload(library: str) -> None:
+    """Import a library before any limit applies, since a large one takes seconds."""
+    if library in sys.modules:
+        return
+    module = import_module(library)
+    if library == "tqdm":  # Its monitor is a thread, and its notebook form needs a browser.
+        module.tqdm.monitor_interval = 0
+        notebook = ModuleType("tqdm.notebook")
+        bars = dict.fromkeys(["tqdm", "tqdm_notebook"], module.tqdm)
+        vars(notebook).update(bars, trange=module.trange, tnrange=module.trange)
+        sys.modules[notebook.__name__] = vars(module)["notebook"] = notebook
+
+
+def _absent(name: str) -> ModuleNotFoundError:
+    library = name.partition(".")[0]
+    return ModuleNotFoundError(f"{name} is not among the grader's libraries", name=library)

@@ -8,25 +8,28 @@ import json
 import os
 import signal
 import socket
+import sys
 import traceback
 from pathlib import Path
 
-from grader.sandbox.child import new_shell, serve
+from grader.sandbox.child import new_shell, prepare_libraries, serve
 from grader.sandbox.confine import Confinement
 from grader.sandbox.limits import Limits
 
 
 def main() -> None:
-    """Each order brings a scratch folder, limits and two pipes, and is answered with a pid."""
+    """Answer each order with a pid. An order has a scratch folder, limits, libraries and pipes."""
+    allowed = sys.argv[1].split()
     grader = socket.socket(fileno=os.dup(0))
-    shell, confinement = new_shell(), Confinement()
+    shell, confinement = new_shell(), Confinement(allowed)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    gc.freeze()  # or each child's first collection copies every page
     while True:
         message, pipes, _, _ = socket.recv_fds(grader, 10_000, maxfds=2)
         if not message:
             os._exit(0)
         order = json.loads(message)
+        prepare_libraries(allowed, order["wanted"])
+        gc.freeze()  # or each child's first collection copies every page
         pid = os.fork()
         if pid == 0:
             try:

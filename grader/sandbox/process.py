@@ -1,34 +1,44 @@
 """The grader's end of one child: send a request, and stop the child if it passes a limit."""
 
 import json
+import math
 import signal
 import sys
 import tempfile
 import threading
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import psutil
 
-from grader.sandbox.launch import launch_confined, launch_unconfined
+from grader.sandbox.launch import Libraries, launch_confined, launch_unconfined
 from grader.sandbox.limits import MOST_FILES, REPLY_BYTES, Limits
 
 POLL_SECONDS = 0.05
 GRACE_SECONDS = 0.5  # after an interrupt, for the child to say where it was
+SLOW = 0.2  # after this part of its time, a child is asked to note which calls are in progress
 CRASHED = "Python crashed or exited"
 
 
 @dataclass(frozen=True)
 class Reply:
-    """A value, or an error with the function and line it arose in. `fatal` ends the child."""
+    """A value, or an error with the function and line it arose in. `fatal` ends the child.
+
+    `calls` holds each function and line that led to the error, the outermost first. `obstacle`
+    says what our environment denied the code, and `banned` what ready-made routine it used,
+    even if the code caught that error.
+    """
 
     value: Any = None
     error: str = ""
     function: str = ""
     line: str = ""
     fatal: bool = False
+    calls: tuple[tuple[str, str], ...] = ()
+    obstacle: str = ""
+    banned: str = ""
 
 
 def parse_reply(line: bytes) -> Reply:
@@ -37,30 +47,39 @@ def parse_reply(line: bytes) -> Reply:
         return Reply(error=CRASHED, fatal=True)
     if len(line) >= REPLY_BYTES:
         return Reply(error=f"the result is larger than {REPLY_BYTES:,} bytes", fatal=True)
-    with suppress(ValueError, RecursionError):
-        match json.loads(line):
+    with suppress(ValueError, TypeError, AttributeError, RecursionError):
+        said = json.loads(line)
+        noticed = Reply(
+            obstacle=str(said.get("obstacle", ""))[:300], banned=str(said.get("banned", ""))[:300]
+        )
+        match said:
             case {"value": value}:
-                return Reply(value)
-            case {"error": str(error), "function": str(function), "line": str(source)} if error:
-                fatal = "MemoryError" in error
-                return Reply(None, error[:300], function[:100], source[:200], fatal)
+                return replace(noticed, value=value)
+            case {"error": str(error)} if error:
+                calls = tuple((str(f)[:100], str(at)[:200]) for f, at in said.get("calls", []))
+                function, source = calls[-1] if calls else ("", "")
+                failed = replace(noticed, error=error[:300], fatal="MemoryError" in error)
+                return replace(failed, function=function, line=source, calls=calls)
     return Reply(error="the code interfered with the grader's messages", fatal=True)
 
 
 class Child:
     """A running child with a scratch folder of its own. `used` counts its seconds."""
 
-    def __init__(self, limits: Limits, confined: bool) -> None:
+    def __init__(self, limits: Limits, libraries: Libraries, confined: bool) -> None:
         self.limits = limits
         self.used = 0.0
         self._folder = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
         self._scratch = Path(self._folder.name)
         self._process, self._requests, self._replies = (
-            launch_confined(self._scratch, limits) if confined else launch_unconfined(self._scratch)
+            launch_confined(self._scratch, limits, libraries)
+            if confined
+            else launch_unconfined(self._scratch, libraries)
         )
         self._closed = threading.Event()
         self._deadline: float | None = None
         self._seconds = limits.seconds
+        self._slow_at = math.inf
         self._passed = ""
         if parse_reply(self._replies.readline()).value != "ready":
             self.close()
@@ -71,6 +90,7 @@ class Child:
     def ask(self, request: dict[str, Any], seconds: float) -> Reply:
         """The reply to one request, which may take that long."""
         self._seconds = seconds
+        self._slow_at = self.used + SLOW * seconds
         self._deadline = self.used + seconds
         line = b""
         with suppress(OSError):
@@ -81,7 +101,7 @@ class Child:
         self._check_disk()
         reply = parse_reply(line)
         if self._passed:
-            return Reply(None, self._passed, reply.function, reply.line, fatal=True)
+            return replace(reply, value=None, error=self._passed, fatal=True)
         return reply
 
     def close(self) -> None:
@@ -107,6 +127,9 @@ class Child:
             return
         if self._cpu == before and not self._waits_for_machine():
             self.used += POLL_SECONDS
+        if self.used > self._slow_at and sys.platform != "win32":
+            self._slow_at = math.inf
+            self._process.send_signal(signal.SIGUSR1)
         if self.used > deadline and not self._passed:
             self._passed = f"it did not finish within {self._seconds:g} seconds"
             if sys.platform != "win32":

@@ -1,5 +1,6 @@
 """A student's program, kept usable whatever its statements and functions do."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Self
@@ -7,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from grader.errors import NeedsAttention
+from grader.sandbox.launch import Libraries
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import CRASHED, Child, Reply
 
@@ -18,14 +20,32 @@ class Program:
     """Top-level statements, run in order in a child process, whose names can then be used.
 
     A statement that raises is passed over. After one that hangs or crashes, the others run
-    again in a new child. `failed` maps each such statement to the reason, and
-    `fatal` lists the functions whose calls have ended a child.
+    again in a new child. `libraries` may be imported besides the usual ones.
+
+    - `failed` maps each statement that did not run to the reason.
+    - `errors` maps functions to the errors that calling them gave.
+    - `fatal` lists the functions whose calls have ended a child.
+    - `obstacles` and `banned` map statements and functions to what a `Reply` said of them.
     """
 
-    def __init__(self, statements: Sequence[str], limits: Limits, *, confined: bool) -> None:
+    def __init__(
+        self,
+        statements: Sequence[str],
+        limits: Limits,
+        *,
+        confined: bool,
+        libraries: Sequence[str] = (),
+    ) -> None:
         self.failed: dict[str, str] = {}
         self.fatal: list[str] = []
+        self.errors: dict[str, set[str]] = {}
+        self.obstacles: dict[str, str] = {}
+        self.banned: dict[str, str] = {}
         self._statements = list(statements)
+        words = set(re.findall(r"\w+", "\n".join(statements)))
+        wanted = tuple(name for name in ("pandas", "tqdm", *libraries) if name in words)
+        self._libraries = Libraries(tuple(libraries), wanted)
+        self._left_out: set[str] = set()  # statements that hang or crash
         self._limits = limits
         self._confined = confined
         self._child: Child | None = None
@@ -41,7 +61,7 @@ class Program:
     def start_again(self, statements: Sequence[str]) -> None:
         """Go on with other statements in a new child, within the same total time."""
         self._stop()
-        self._statements = [s for s in statements if s in self._statements or s not in self.failed]
+        self._statements = [s for s in statements if s not in self._left_out]
 
     def has(self, name: str) -> bool:
         """Is the name defined?"""
@@ -62,6 +82,9 @@ class Program:
         if after:
             return self._trial(name, request)
         reply = self._ask(request)
+        self._note(name, reply)
+        if reply.error:
+            self.errors.setdefault(name, set()).add(reply.error)
         if reply.fatal:
             self.fatal.append(name)
         return reply
@@ -87,16 +110,18 @@ class Program:
     def _loaded(self, charged: bool = True) -> Child:
         """A child that has run the statements."""
         while self._child is None:
-            child = self._child = Child(self._limits, self._confined)
+            child = self._child = Child(self._limits, self._libraries, self._confined)
             for statement in self._statements:
                 reply = self._send(child, {"run": statement}, charged)
+                self._note(statement, reply)
                 first_crash = reply.error == CRASHED and self.failed.get(statement) != CRASHED
                 self.failed.pop(statement, None)
                 if reply.error:
                     self.failed[statement] = reply.error
                 if reply.fatal:
                     if not first_crash:
-                        self._statements.remove(statement)
+                        self._left_out.add(statement)
+                        self._statements = [s for s in self._statements if s != statement]
                     break
         return self._child
 
@@ -110,6 +135,12 @@ class Program:
         if reply.fatal:
             self._stop()
         return reply
+
+    def _note(self, source: str, reply: Reply) -> None:
+        if reply.obstacle:
+            self.obstacles.setdefault(source, reply.obstacle)
+        if reply.banned:
+            self.banned.setdefault(source, reply.banned)
 
     def _used(self) -> float:
         return self._used_by_earlier_children + (self._child.used if self._child else 0)

@@ -16,7 +16,9 @@ def plain(value: Any) -> Any:
     if isinstance(value, JSON_SCALARS):
         return value
     if isinstance(value, np.ndarray | np.generic):
-        return plain(value.tolist()) if value.dtype.kind in "OV" else value.tolist()
+        if value.dtype.kind == "f":
+            return value.astype(float).tolist()
+        return value.tolist() if value.dtype.kind in "biuU" else plain(value.tolist())
     if issparse(value):
         return value.toarray().tolist()
     if (pandas := sys.modules.get("pandas")) and isinstance(value, pandas.DataFrame):
@@ -35,4 +37,6 @@ def plain(value: Any) -> Any:
 def _key(key: Any) -> Any:
     """JSON's keys are text, so the pair (0, 1) becomes "(0, 1)"."""
     simple = plain(key)
-    return str(tuple(simple)) if isinstance(simple, list) else simple
+    if isinstance(simple, JSON_SCALARS):
+        return simple
+    return str(tuple(simple))

@@ -22,7 +22,7 @@ CAUSES = {
     "too-many-files": "over 200 files",
     "bad-timestamp": "timestamp.txt",
     "another-id": "under the ID 'fine'",
-    "answer-in-words": "first_height = 'three' could not be read",
+    "answer-in-words": "first_height = '3 or 4' could not be read",
     "answer-in-a-comment": "block_single = None  # 8",
     "answer-indented": "run_height_2 = 6",
     "name-in-capitals": "ABCD_to_EF",
@@ -60,7 +60,7 @@ def room(new_classroom):
         "newer-python": {"linkage.ipynb": newer},
     }.items():
         room.hand_in_files(student, files)
-    room.hand_in("answer-in-words", first_merge_answer="first_height = 'three'")
+    room.hand_in("answer-in-words", first_merge_answer="first_height = '3 or 4'")
     room.hand_in("answer-in-a-comment", block_answer="block_single = None  # 8")
     room.hand_in("answer-indented", whole_run_answer="run_height_1 = 2\n run_height_2 = 6")
     room.hand_in("name-in-capitals", matrix_update_answer="ABCD_to_EF = 20")
@@ -87,7 +87,7 @@ def test_the_rest_is_still_graded(room):
 
 
 def test_marks_given_by_hand_settle_it(classroom):
-    classroom.hand_in("s1", first_merge_answer="first_height = 'three'")
+    classroom.hand_in("s1", first_merge_answer="first_height = '3 or 4'")
     classroom.grade()
     classroom.mark_by_hand("s1", "first_merge", 0.5)
     assert classroom.exported()["s1"]["score"] == "34.5"

@@ -102,7 +102,7 @@ def test_feedback_says_what_was_not_allowed(class_, student):
 @pytest.mark.parametrize("student", BROKEN)
 def test_a_broken_function_costs_only_its_callers_and_is_named(class_, student):
     assert lost(class_[student]) == {"update_row": 3, "agglomerate": 9}
-    assert "blocked by your function update_row" in class_[student].result.marks["agglomerate"].text
+    assert "stopped in your update_row" in class_[student].result.marks["agglomerate"].text
 
 
 def test_a_syntax_error_is_reported_on_its_exercise(class_):
@@ -132,7 +132,7 @@ def test_the_course_folder_can_be_neither_read_nor_written(confinement, classroo
 
     class_ = classroom.grade()
     for student in [*copied, "writes"]:
-        assert lost(class_[student]) == {"agglomerate": 9}
+        assert not class_[student].entries["agglomerate"].score
         assert "PermissionError" in str(class_[student].result.passed_over)
     with open_gradebook(classroom.course) as book:
         assert book.find_submission("linkage", "classmate").score == 35

@@ -1,0 +1,71 @@
+"""The rule for when a lost mark is final, and the doubts that apply to any kind of exercise.
+
+A lost mark is final only if everything handed in is accounted for, and the failure is the
+student's own and not our environment's. A doubt is a sentence that says why that may not be so.
+"""
+
+import sys
+from collections.abc import Collection, Iterable, Iterator
+
+from grader.intake.names import BINDS_ANY_NAME, needed_by
+from grader.intake.syntax import NEWEST_PYTHON, is_newer_syntax
+from grader.intake.work import Work
+from grader.judge.marks import Mark
+from grader.sandbox.program import Program
+
+NOT_FINAL = "This mark is not final. Going by what the grader could read and run, it would be"
+MOST_NAMED = 5
+
+
+def settled(mark: Mark, doubts: Iterable[str]) -> Mark:
+    """The mark itself if it is full or there is no doubt, and otherwise one for a person to give.
+
+    The doubts are not looked at for a full mark, so a generator may work them out at some cost.
+    """
+    if mark.score == mark.max_score or not (found := list(dict.fromkeys(doubts))):
+        return mark
+    if mark.score is None:
+        return Mark(None, mark.max_score, " ".join([mark.message, *found]).strip(), mark.example)
+    finding = f"{NOT_FINAL} {mark.score:g} of {mark.max_score:g}:\n{mark.text}"
+    return Mark(None, mark.max_score, " ".join(found), finding)
+
+
+def is_in_doubt(mark: Mark) -> bool:
+    """Is this mark held only because points were lost? Saying so would give that away."""
+    return mark.example.startswith(NOT_FINAL)
+
+
+def unread_parts(work: Work) -> list[str]:
+    """A doubt about whatever was handed in that only a person can read."""
+    parts = [*work.unread, *work.linked]
+    if len(parts) > MOST_NAMED:
+        parts[MOST_NAMED:] = [f"{len(parts) - MOST_NAMED} more files"]
+    parts += ["a picture in the notebook"] if work.pictures else []
+    return [f"Answers may be in {', '.join(parts)}, which the grader cannot read."] if parts else []
+
+
+def our_failures(
+    exercise: str, names: Collection[str], work: Work, program: Program
+) -> Iterator[str]:
+    """Doubts for what our environment denied the code behind these functions or variables."""
+    for source in code_behind(names, work, program):
+        if source in program.obstacles:
+            yield f"{exercise} needs {program.obstacles[source].rstrip('.')}."
+        elif source in program.failed and is_newer_syntax(source, work.code):
+            ours = "{}.{}".format(*sys.version_info)
+            yield f"{exercise} uses syntax that is newer than the grader's Python {ours}."
+    if work.python > NEWEST_PYTHON and (program.failed or program.errors):
+        yield f"{exercise} may need Python {'.'.join(map(str, work.python))} to grade it."
+
+
+def code_behind(names: Collection[str], work: Work, program: Program) -> list[str]:
+    """The names, and the statements that they need.
+
+    If a name turned out to be missing, so are statements like `import *`, which may bind any.
+    """
+    found = [*names, *needed_by(names, work.statements)]
+    errors = [program.failed.get(source, "") for source in found]
+    errors += [error for name in names for error in program.errors.get(name, ())]
+    if any(e.startswith("NameError") for e in errors) or not all(map(program.has, names)):
+        found += filter(BINDS_ANY_NAME.search, work.statements)
+    return found
