@@ -80,13 +80,22 @@ def parser() -> ArgumentParser:
         default=[],
         help="say whose some unmatched work is; KEY=none passes over it",
     )
-    add("--on-time", action="store_true", help="work with no time was not late")
+    add("--on-time", action="store_true", help="work with no time and no LATE flag was not late")
+    add("--drafts", choices=["grade", "skip"], default="", help="Moodle's; skip counts as missing")
     add("--use", action="store_true", help="use this work even where it seems older")
 
     add = command("grade", "Grade what is in submitted/, and write feedback.", True, strict=True)
-    add("-j", "--jobs", metavar="N", type=_positive, help="how many to grade at once (all cores)")
     add("--force", action="store_true", help="grade unchanged work again too")
-    add("--unconfined", action="store_true", help="let students' code do all that you can do")
+    _grading_options(add)
+
+    add = command("correct", "Apply corrected keys and solutions, and regrade.", True, strict=True)
+    for option, meaning in {
+        "--credit": "give everyone full credit for it",
+        "--no-credit": "take that credit back",
+        "--same-question": "its task was reworded, but asks the same: correct it too",
+    }.items():
+        add(option, metavar="EXERCISE", action="append", default=[], help=meaning)
+    _grading_options(add)
 
     command("report", "Write one page that shows the class at a glance.", True)
 
@@ -108,6 +117,11 @@ def parser() -> ArgumentParser:
     add("file", metavar="FILE", type=Path, help="an .ipynb or .py file")
     add("--json", action="store_true", help="print the marks as JSON")
     return course
+
+
+def _grading_options(add: Callable[..., Any]) -> None:
+    add("-j", "--jobs", metavar="N", type=_positive, help="how many to grade at once (all cores)")
+    add("--unconfined", action="store_true", help="let students' code do all that you can do")
 
 
 def _positive(text: str) -> int:

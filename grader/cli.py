@@ -7,6 +7,7 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader.advice import advice_on
 from grader.arguments import parser
 from grader.errors import CourseError, printable
 
@@ -27,10 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")  # not every terminal can show every name
     try:
         is_settled = COMMANDS[args.command](args)
-    except CourseError as error:
-        return _stop(str(error))
-    except OSError as error:
-        return _stop(_advice(error))
+        if args.command not in ("book", "check"):
+            _print_notice()
     except ModuleNotFoundError as error:
         extra = "book" if args.command == "book" else "grader"
         return _stop(
@@ -39,6 +38,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
     except KeyboardInterrupt:
         return _stop("Stopped. Run the command again to go on.", INTERRUPTED)
+    except Exception as error:
+        if (advice := advice_on(error)) is None:
+            raise
+        return _stop(advice)
     return WAITING if vars(args).get("strict") and not is_settled else 0
 
 
@@ -47,21 +50,26 @@ def _stop(message: str, code: int = FAILED) -> int:
     return code
 
 
-def _advice(error: OSError) -> str:
-    if not error.filename:
-        return str(error)
-    advice = {
-        FileNotFoundError: f"Check its name; you are in {Path().absolute()}",
-        IsADirectoryError: "Name a file.",
-        PermissionError: "Close any program that has it open, or check its permissions.",
-    }
-    return f"{error.filename}: {error.strerror}. {advice.get(type(error), '')}"
-
-
 def _course() -> "Course":
     from grader.course.folder import Course
 
     return Course.around(Path.cwd())
+
+
+def _print_notice() -> None:
+    """Repeat what the instructor has yet to check in this course folder, if anything."""
+    from grader.course.folder import NOTICE, Course
+
+    if (root := Course.root_around(Path.cwd())) and (root / NOTICE).exists():
+        text = (root / NOTICE).read_text(encoding="utf-8")
+        print(f"{text}Then delete {root / NOTICE}", file=sys.stderr)
+
+
+def _keys_are_current(name: str) -> bool:
+    """Warn of corrections that the marks do not show yet."""
+    from grader.commands.correct import warn_of_corrections
+
+    return not warn_of_corrections(_course(), name)
 
 
 def _demo(args: Namespace) -> None:
@@ -113,7 +121,7 @@ def _due(args: Namespace) -> None:
 def _collect(args: Namespace) -> bool:
     from grader.commands.collect import collect
 
-    options = args.worksheet, dict(args.match), args.on_time, args.use
+    options = args.worksheet, dict(args.match), args.on_time, args.use, args.drafts
     return collect(_course(), args.name, args.download, *options)
 
 
@@ -121,13 +129,21 @@ def _grade(args: Namespace) -> bool:
     from grader.commands.grade import grade
 
     class_ = grade(_course(), args.name, args.jobs, args.force, confined=not args.unconfined)
-    return not any(standing.note for standing in class_)
+    return _keys_are_current(args.name) and not any(standing.note for standing in class_)
+
+
+def _correct(args: Namespace) -> bool:
+    from grader.commands.correct import correct
+
+    changes = args.credit, args.no_credit, args.same_question
+    return correct(_course(), args.name, *changes, jobs=args.jobs, confined=not args.unconfined)
 
 
 def _report(args: Namespace) -> None:
     from grader.commands.report import report
 
     print(f"Report: {report(_course(), args.name)}")
+    _keys_are_current(args.name)
 
 
 def _export(args: Namespace) -> bool:
@@ -144,9 +160,10 @@ def _export(args: Namespace) -> bool:
         from grader.gradescope import write_autograder
 
         write_autograder(_course(), args.name, args.out)
-        return True
+        return _keys_are_current(args.name)
     table, zeros = args.worksheet or args.gradebook, Zeros(args.zero_unmarked, args.zero_missing)
-    return export(_course(), args.name, args.out, args.to, table, args.column, zeros)
+    is_settled = export(_course(), args.name, args.out, args.to, table, args.column, zeros)
+    return _keys_are_current(args.name) and is_settled
 
 
 def _exam(args: Namespace) -> None:
@@ -163,7 +180,7 @@ def _check(args: Namespace) -> None:
 
     course = _course() if Course.root_around(Path.cwd()) else None
     assignment = assignment_in(course, args.name) if course else built_in(args.name)
-    marks, passed_over = check(assignment, args.file)
+    marks, passed_over = check(assignment, args.file, course.libraries if course else ())
     print(as_json(marks) if args.json else as_text(marks, passed_over))
     if not args.json and any(mark.pictures for mark in marks.values()):
         print(f"With pictures: {write_page(assignment, marks, course.book_url if course else '')}")
@@ -178,6 +195,7 @@ COMMANDS: dict[str, Callable[[Namespace], bool | None]] = {
     "due": _due,
     "collect": _collect,
     "grade": _grade,
+    "correct": _correct,
     "report": _report,
     "export": _export,
     "exam": _exam,

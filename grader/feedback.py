@@ -2,6 +2,7 @@
 
 import json
 
+from grader.comments import with_maths_as_tex
 from grader.course.folder import Course, write_whole
 from grader.judge.assignment import Assignment
 from grader.nbgrader_side.record import copy_receipts
@@ -10,10 +11,15 @@ from grader.pages import page
 from grader.standing import Standing
 
 
+def feedback_page(course: Course, assignment: Assignment, standing: Standing) -> str:
+    """One self-contained page of HTML."""
+    return page("feedback.html", assignment=assignment, standing=standing, book_url=course.book_url)
+
+
 def write_feedback(course: Course, assignment: Assignment, standing: Standing) -> str:
-    """One self-contained page, where nbgrader keeps its own feedback."""
+    """Write the page where nbgrader keeps its own feedback, and return it."""
     name, student = assignment.name, standing.student
-    text = page("feedback.html", assignment=assignment, standing=standing, book_url=course.book_url)
+    text = feedback_page(course, assignment, standing)
     write_whole(course.folder("feedback", student, name) / f"{name}.html", text)
     copy_receipts(course, name, student, "feedback")
     return text
@@ -21,7 +27,8 @@ def write_feedback(course: Course, assignment: Assignment, standing: Standing) -
 
 def as_notebook(feedback: str) -> str:
     """The page inside a notebook, for Canvas, which gives feedback the submitted file's name."""
-    shown = {"text/html": feedback.partition("<body>")[2].rpartition("</body>")[0]}
+    body = feedback.partition("<body>")[2].rpartition("</body>")[0]
+    shown = {"text/html": with_maths_as_tex(body)}
     output = {"output_type": "display_data", "data": shown, "metadata": {}}
     source = "# Your feedback is below. Running this cell would clear it."
     cell = {"cell_type": "code", "id": "feedback", "metadata": {}, "source": source}

@@ -20,22 +20,29 @@ def grade(
     """Work that is unchanged and fully graded is skipped, unless `force` is given."""
     with course.locked():
         marker = Marker(course, name, confined=confined)
-        with Marksheet(course, name) as sheet:
-            before = standings(course, marker.assignment, sheet)
-            done = {s.student for s in before if not force and _is_done(course, name, s)}
-            left_out = done | load_roster(course).dropped
-            students = [s for s in course.submitters(name, sheet.students()) if s not in left_out]
-            prints = [fingerprint(course, name, student, sheet) for student in students]
-            outcomes = zip(students, prints, marked(marker, students, jobs), strict=True)
-            progress = tqdm(outcomes, "Grading", len(students), leave=False, disable=None)
-            for student, graded, (result, work) in progress:
-                record(marker, sheet, student, replace(result, fingerprint=graded), work)
-            after = standings(course, marker.assignment, sheet)
-        for standing in after:
-            if standing.entries:
-                write_feedback(course, marker.assignment, standing)
+        class_ = grade_class(marker, jobs, force)
+    print(summary(class_))
+    return class_
+
+
+def grade_class(marker: Marker, jobs: int | None, force: bool) -> list[Standing]:
+    """Mark, record and write feedback. The caller holds the course's lock."""
+    course, name = marker.course, marker.assignment.name
+    with Marksheet(course, name) as sheet:
+        before = standings(course, marker.assignment, sheet)
+        done = {s.student for s in before if not force and _is_done(course, name, s)}
+        left_out = done | load_roster(course).dropped
+        students = [s for s in course.submitters(name, sheet.students()) if s not in left_out]
+        prints = [fingerprint(course, name, student, sheet) for student in students]
+        outcomes = zip(students, prints, marked(marker, students, jobs), strict=True)
+        progress = tqdm(outcomes, "Grading", len(students), leave=False, disable=None)
+        for student, graded, (result, work) in progress:
+            record(marker, sheet, student, replace(result, fingerprint=graded), work)
+        after = standings(course, marker.assignment, sheet)
+    for standing in after:
+        if standing.entries:
+            write_feedback(course, marker.assignment, standing)
     print(f"Marked {len(students)} and skipped {len(done)} unchanged.")
-    print(summary(after))
     return after
 
 

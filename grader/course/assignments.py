@@ -21,6 +21,11 @@ def assignment_names(course: Course) -> list[str]:
 def assignment_in(course: Course, name: str) -> Assignment:
     """The assignment as it is defined now."""
     if name not in (names := assignment_names(course)):
+        if (course.root / "assignments" / f"{name}.py").is_file():
+            raise CourseError(
+                f"Rename assignments/{name}.py, and the assignment in it. A name is part of "
+                "formgrader's addresses, so it has only letters, digits and, after those, - or _."
+            )
         raise CourseError(f"There is no assignment {name!r}. Choose from: {', '.join(names)}")
     path = _own_files(course).get(name)
     return _loaded(path) if path else built_in(name)
@@ -45,7 +50,7 @@ def released_assignment(course: Course, name: str) -> Assignment:
 
 def _own_files(course: Course) -> dict[str, Path]:
     found = sorted((course.root / "assignments").glob("*.py"))
-    return {path.stem: path for path in found if re.fullmatch(r"[a-z0-9][\w-]*", path.stem, re.I)}
+    return {path.stem: path for path in found if re.fullmatch(r"(?!_)\w[\w-]*", path.stem)}
 
 
 def _loaded(path: Path) -> Assignment:

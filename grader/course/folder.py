@@ -1,5 +1,6 @@
 """Where things are in a course folder, and its settings."""
 
+import glob
 import json
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from grader.sandbox.limits import Limits
 FORMAT = 1
 SETTINGS = "course.json"
 SECRET = "secret.txt"
+NOTICE = "GRADEBOOK-NOTICE.txt"  # printed by every command, until the instructor deletes it
 RESTORE = "Restore it from your backup."
 
 
@@ -76,7 +78,8 @@ class Course:
 
     def submitters(self, name: str, enrolled: Collection[str]) -> list[str]:
         """Who has a folder for this assignment. A misspelling of an enrolled ID is nobody new."""
-        found = {folder.parent.name for folder in (self.root / "submitted").glob(f"*/{name}")}
+        folders = (self.root / "submitted").glob(f"*/{glob.escape(name)}")
+        found = {folder.parent.name for folder in folders}
         taken = set(map(plain_id, enrolled))
         misspelt = {student for student in found - set(enrolled) if plain_id(student) in taken}
         return sorted(found - misspelt)
@@ -88,7 +91,7 @@ class Course:
         return loose | {
             plain_id(path.parent.name): path
             for path in submitted.glob("*/*")
-            if path.name.casefold() == name or path.suffix == ".ipynb"
+            if path.name.casefold() == name.casefold() or path.suffix == ".ipynb"
         }
 
     @contextmanager

@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from grader.course.folder import RESTORE, Course, write_whole
+from grader.course.folder import RESTORE, Course
+from grader.course.staging import Staging
 from grader.errors import CourseError, NeedsAttention
 from grader.judge.pencil import Instance
 
@@ -18,6 +19,7 @@ class Release:
 
     `rule` names the twist, and `weights` holds the points that the instructor's file set.
     `reworded` holds the cells as first released, if the instructor has edited them since.
+    `solutions` holds a digest of each function's solution: as released, then after each correction.
     """
 
     id: str
@@ -27,6 +29,7 @@ class Release:
     rule: str = ""
     weights: dict[str, float] = field(default_factory=dict)
     reworded: list[dict[str, Any]] = field(default_factory=list)
+    solutions: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def cell_names(self) -> set[str]:
@@ -34,10 +37,12 @@ class Release:
         return {role.get("grade_id") for role in roles}
 
 
-def save_release(course: Course, name: str, release: Release) -> None:
+def save_release(course: Course, name: str, release: Release, staging: Staging) -> None:
+    """Store it with its cells as first released. `load_releases` finds later edits in release/."""
     stored = asdict(release)
-    del stored["reworded"]  # `load_releases` works it out from release/
-    write_whole(course.releases(name) / f"{release.id}.json", json.dumps(stored))
+    stored["notebook"]["cells"] = stored.pop("reworded") or stored["notebook"]["cells"]
+    path = staging.new(course.releases(name) / f"{release.id}.json")
+    path.write_text(json.dumps(stored), encoding="utf-8")
 
 
 def load_releases(course: Course, name: str) -> dict[str, Release]:

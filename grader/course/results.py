@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,9 @@ class Result:
     """`marks` and `answers` (a digest of each) are by exercise.
 
     `passed_over` maps the statements that did not run to the reasons. `fingerprint` identifies
-    what was graded, and `changed` lists the answers that changed after a person marked them.
+    what was graded, and `points` says what each exercise was worth then. `changed` lists the
+    answers that changed after a person marked them, and `old_comments` holds a digest of each
+    comment that was written on an earlier answer. An `outdated` result waits to be graded again.
     """
 
     marks: dict[str, Mark]
@@ -23,6 +25,9 @@ class Result:
     passed_over: dict[str, str] = field(default_factory=dict)
     fingerprint: str = ""
     changed: list[str] = field(default_factory=list)
+    points: dict[str, float] = field(default_factory=dict)
+    old_comments: dict[str, str] = field(default_factory=dict)
+    outdated: bool = False
 
 
 def digest(value: Any) -> str:
@@ -32,6 +37,13 @@ def digest(value: Any) -> str:
 
 def save_result(course: Course, name: str, student: str, result: Result) -> None:
     write_whole(_path(course, name, student), json.dumps(asdict(result), indent=1))
+
+
+def outdate_result(course: Course, name: str, student: str) -> None:
+    """Make the student's marks count for nothing until their work has been graded again."""
+    result = load_result(course, name, student)
+    if result.fingerprint and not result.outdated:
+        save_result(course, name, student, replace(result, outdated=True))
 
 
 def load_result(course: Course, name: str, student: str) -> Result:

@@ -2,7 +2,6 @@
 
 import html
 from collections import defaultdict
-from collections.abc import Mapping
 
 from grader.course.releases import Release
 from grader.course.results import Result
@@ -10,22 +9,29 @@ from grader.intake.files import parse_cell
 from grader.intake.statements import name_defined_by, statements_in
 from grader.intake.work import Work
 from grader.judge.assignment import Assignment
-from grader.notebook import ANSWER, ID_CELL, Json
+from grader.nbgrader_side.attachments import as_code
+from grader.notebook import ANSWER, ID_CELL, LAST_CELL, Json
+
+WHOLE_COMMENT = "A comment in the next box is on the whole submission."
+CHANGED = "This answer, or its points, changed after it was marked. Enter a mark, or press Resolve."
+OLD_COMMENT = (
+    "The answer changed after the comment was written. "
+    "The student is told so, unless you edit the comment."
+)
 
 
 def autograded_notebook(
-    assignment: Assignment,
-    release: Release,
-    work: Work | None,
-    result: Result,
-    points: Mapping[str, float],
+    assignment: Assignment, release: Release, work: Work | None, result: Result, links: list[str]
 ) -> Json:
-    """The student's outputs and metadata are left behind, and their Markdown is shown as text."""
-    sources = _sources(assignment, work) if work else {}
+    """The student's outputs and metadata are left behind, and their Markdown is shown as text.
+
+    `links` are HTML links to the files that the grader could not read.
+    """
+    sources, points = _sources(assignment, work) if work else {}, result.points
     cells = []
     for released in release.notebook["cells"]:
         name = parse_cell(released).name
-        if name == "problems":
+        if name in ("problems", LAST_CELL):
             continue
         cell = released | {"source": sources.get(name, parse_cell(released).source)}
         if name not in points and cell["metadata"].get("nbgrader", {}).get("grade"):
@@ -33,11 +39,44 @@ def autograded_notebook(
         if name in points:
             role = cell["metadata"]["nbgrader"] | {"points": points[name]}
             cell["metadata"] = cell["metadata"] | {"nbgrader": role}
-        if name in result.marks and cell["cell_type"] == "code":
-            text = result.marks[name].text
-            cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": text}]
+        if name == ID_CELL:
+            cells.append(_notice("whole_comment", [WHOLE_COMMENT, *_since_marked(name, result)]))
+        if name in result.marks:
+            mark, notes = result.marks[name], _since_marked(name, result)
+            if cell["cell_type"] == "code":
+                cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": mark.text}]
+            elif mark.message:
+                notes.append(as_code(mark.message))
+            cells += [_notice(f"note_{len(cells)}", notes)] if notes else []
         cells.append(cell)
+    if unread := _unread(work, result, links):
+        cells.insert(0, _notice("not_read", unread))
     return release.notebook | {"cells": cells}
+
+
+def _unread(work: Work | None, result: Result, links: list[str]) -> list[str]:
+    """Paragraphs of HTML that show the marker whatever the grader could not read."""
+    paragraphs = [f"Also handed in: {link}" for link in links]
+    if work is None:
+        causes = dict.fromkeys(m.message for m in result.marks.values() if m.score is None)
+        return [*map(as_code, causes), *(f"Handed in: {link}" for link in links)]
+    paragraphs += [f"The notebook points to {as_code(address)}" for address in work.linked]
+    return paragraphs + [
+        f'Pasted into the notebook:<br><img src="{html.escape("".join(picture.split()))}" '
+        f'alt="The student\'s picture {number}" style="max-width: 100%">'
+        for number, picture in enumerate(work.pictures, 1)
+    ]
+
+
+def _since_marked(name: str, result: Result) -> list[str]:
+    return [CHANGED] * (name in result.changed) + [OLD_COMMENT] * (name in result.old_comments)
+
+
+def _notice(name: str, paragraphs: list[str]) -> Json:
+    """A cell for the marker, from paragraphs of HTML."""
+    body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+    source = f'<div class="alert alert-warning">{body}</div>'
+    return {"cell_type": "markdown", "id": name, "metadata": {}, "source": source}
 
 
 def _sources(assignment: Assignment, work: Work) -> dict[str, str]:

@@ -1,22 +1,31 @@
 """The settings that make nbgrader use this course's judge."""
 
 import logging
+from pathlib import Path
 from typing import Any
 
 from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import ClearSolutions, Execute, SaveAutoGrades
+from nbgrader.preprocessors import ClearSolutions, Execute, SaveAutoGrades, SaveCells
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
 from grader.course.folder import Course
 from grader.errors import CourseError
+from grader.nbgrader_side.misplaced import bring_gradebook_home
+from grader.nbgrader_side.paths import (
+    GRADEBOOK,
+    gradebook_url,
+    misread,
+    take_folder_names_literally,
+)
 
 CONFIG_FILE = "nbgrader_config.py"
 OUR_STEPS = {
     ClearSolutions: "grader.nbgrader_side.steps.KeepBlanks",
     Execute: "grader.nbgrader_side.steps.Judge",
     SaveAutoGrades: "grader.nbgrader_side.steps.SaveOtherGrades",
+    SaveCells: "grader.nbgrader_side.steps.SaveAllCellsOrNone",
 }
 
 
@@ -35,7 +44,7 @@ use_course_judge(c)
 
 
 def use_course_judge(c: Config) -> None:
-    """Swap three of nbgrader's steps, and two plugins. Other assignments are graded as ever."""
+    """Swap in our steps, plugins and feedback pages. Other assignments are graded as ever."""
 
     def swapped(steps: Any) -> list[Any]:
         return [OUR_STEPS.get(step, step) for step in steps.default()]
@@ -44,6 +53,14 @@ def use_course_judge(c: Config) -> None:
     c.Autograde.autograde_preprocessors = swapped(Autograde.autograde_preprocessors)
     c.AssignLatePenalties.plugin_class = "grader.nbgrader_side.late.PercentPerDay"
     c.ExportApp.plugin_class = "grader.nbgrader_side.export.SafeExport"
+    c.GenerateFeedback.exporter_class = "grader.nbgrader_side.pages.FeedbackExporter"
+    c.GenerateFeedback.force = True  # `course grade` has written a page before any marks by hand
+
+    take_folder_names_literally()
+    gradebook = Path(c.CourseDirectory.get("root", ".")).absolute() / GRADEBOOK
+    if misread(gradebook) != gradebook and "db_url" not in c.CourseDirectory:
+        c.CourseDirectory.db_url = gradebook_url(gradebook)
+        bring_gradebook_home(gradebook.parent, c.CourseDirectory.get("course_id", ""))
 
 
 def course_directory(course: Course) -> CourseDirectory:
@@ -51,5 +68,5 @@ def course_directory(course: Course) -> CourseDirectory:
     try:
         config = PyFileConfigLoader(CONFIG_FILE, str(course.root)).load_config()
     except Exception as error:
-        raise CourseError(f"Mend {course.root / CONFIG_FILE}: {error!r}") from None
+        raise CourseError(f"Mend {course.root / CONFIG_FILE}: {error!r}") from error
     return CourseDirectory(config=config, log=logging.getLogger(__name__))

@@ -18,12 +18,14 @@ from nbgrader.api import (
 )
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Query
+from sqlalchemy.orm.attributes import set_committed_value
 
-from grader.course.folder import RESTORE, Course
+from grader.course.folder import RESTORE, Course, replacing
 from grader.course.roster import Student
 from grader.errors import CourseError
 from grader.nbgrader_side.config import course_directory
 from grader.nbgrader_side.late import Deadline, Lateness
+from grader.nbgrader_side.paths import GRADEBOOK, gradebook_url
 from grader.notebook import ANSWER
 
 
@@ -43,6 +45,11 @@ class Entry:
         mark = self.auto if self.manual is None else self.manual
         return None if mark is None else mark + (self.extra or 0)
 
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether a person has entered a mark or extra credit. A comment is neither."""
+        return self.manual is not None or bool(self.extra)
+
 
 def open_gradebook(course: Course) -> Gradebook:
     directory = course_directory(course)
@@ -50,10 +57,14 @@ def open_gradebook(course: Course) -> Gradebook:
     scripts = sysconfig.get_path("scripts")
     if scripts not in os.get_exec_path():
         os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
+    home = course.root / GRADEBOOK
     try:
+        if directory.db_url == gradebook_url(home) and not home.exists():
+            with replacing(home) as partial:
+                Gradebook(gradebook_url(partial), directory.course_id).close()
         return Gradebook(directory.db_url, directory.course_id)
     except DatabaseError as error:
-        raise CourseError(f"The gradebook cannot be opened: {error.orig}. {RESTORE}") from None
+        raise CourseError(f"The gradebook cannot be opened: {error.orig}. {RESTORE}") from error
 
 
 def enrol(course: Course, students: Iterable[Mapping[str, str]]) -> None:
@@ -105,25 +116,39 @@ class Marksheet:
         """Everyone in the course."""
         return [student.id for student in self._gradebook.students]
 
+    def comments(self, only: str | None = None) -> dict[str, dict[str, str]]:
+        """Each student's comments, by exercise or by the name of any other cell with a box."""
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        said = self._select(Comment.cell_id, Comment.manual_comment, only=only)
+        for student, cell, comment in self._joined(said, Comment):
+            if comment and comment.strip():
+                found[student][self._exercise_of[cell]] = comment
+        return found
+
     def entries(self, only: str | None = None) -> dict[str, dict[str, Entry]]:
         """Each student's entries by exercise, or `only` one student's."""
-        said = self._select(Comment.cell_id, Comment.manual_comment, only=only)
-        comments = {
-            (student, self._exercise_of[cell]): comment
-            for student, cell, comment in self._joined(said, Comment)
-        }
+        comments = self.comments(only)
         columns = Grade.auto_score, Grade.manual_score, Grade.extra_credit, Grade.needs_manual_grade
         found: dict[str, dict[str, Entry]] = defaultdict(dict)
         scored = self._select(Grade.cell_id, *columns, only=only)
         for student, cell, auto, manual, extra, flagged in self._joined(scored, Grade):
             exercise = self._exercise_of[cell]
-            comment = comments.get((student, exercise))
+            comment = comments[student].get(exercise)
             found[student][exercise] = Entry(auto, manual, extra, flagged, comment)
         return found
 
-    def lateness(self) -> dict[str, Lateness]:
-        """By student, worked out afresh: a mark by hand or an extension changes a penalty."""
-        return self.deadline.charge(self._select(SubmittedNotebook).all())
+    def lateness(
+        self, only: str | None = None, totals: Mapping[str, float] | None = None
+    ) -> dict[str, Lateness]:
+        """By student, worked out afresh: a mark by hand or an extension changes a penalty.
+
+        `totals` are students' scores to charge on, in place of the gradebook's own sums.
+        """
+        work = self._select(SubmittedNotebook, only=only).all()
+        for student, notebook in work:
+            if totals and student in totals:
+                set_committed_value(notebook, "score", totals[student])
+        return self.deadline.charge(work)
 
     def save(
         self,
@@ -144,7 +169,7 @@ class Marksheet:
             unmarked = grade.auto_score is None and grade.manual_score is None
             grade.needs_manual_grade = unmarked or exercise in flagged
         gradebook.db.commit()
-        self.deadline.charge(self._select(SubmittedNotebook, only=student).all())
+        self.lateness(student)
 
     def _select(self, *columns: object, only: str | None = None) -> Query:
         """Rows of the student's ID and these columns, for this assignment's submissions."""

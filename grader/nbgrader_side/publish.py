@@ -1,25 +1,45 @@
 """Have nbgrader turn the source notebook into the students' notebook."""
 
 import json
+import os
+from pathlib import Path
 from typing import Any
 
-from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.converters import GenerateAssignment
 
 from grader.course.folder import Course
 from grader.errors import CourseError
 from grader.nbgrader_side.config import course_directory
 
 
-def generate_assignment(course: Course, name: str) -> dict[str, Any]:
-    """Write release/NAME, enter its cells in the gradebook, and return the notebook."""
+class _Generator(GenerateAssignment):
+    """Converts one assignment, and raises an error where nbgrader would log its traceback."""
+
+    def convert_notebooks(self) -> None:
+        name, student = self.coursedir.assignment_id, self.coursedir.student_id
+        [self.notebooks] = self.assignments.values()
+        self.run_pre_convert_hook()
+        self.init_assignment(name, student)
+        for notebook in sorted(self.notebooks):
+            self.convert_single_notebook(notebook)
+        self.set_permissions(name, student)
+        self.run_post_convert_hook()
+
+
+def generate_assignment(course: Course, name: str, staged: Path) -> dict[str, Any]:
+    """Make release/NAME from source/NAME, both inside `staged`, and return the notebook.
+
+    Its cells are entered in the course's gradebook.
+    """
     directory = course_directory(course)
     directory.assignment_id = name
-    directory.config.GenerateAssignment.force = True
-    converter = GenerateAssignment(coursedir=directory, config=directory.config)
+    directory.source_directory = os.path.relpath(staged / "source", course.root)
+    directory.release_directory = os.path.relpath(staged / "release", course.root)
+    converter = _Generator(coursedir=directory, config=directory.config)
     converter.log = directory.log
     converter.log.setLevel("ERROR")
     try:
         converter.start()
-    except NbGraderException as error:
-        raise CourseError(f"nbgrader could not generate {name}. {error}") from None
-    return json.loads(course.notebook("release", name).read_bytes())
+    except Exception as error:
+        raise CourseError(f"nbgrader could not generate {name}. {error}") from error
+    return json.loads((staged / "release" / name / f"{name}.ipynb").read_bytes())

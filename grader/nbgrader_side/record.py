@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import astuple, replace
 from datetime import datetime
 from pathlib import Path
@@ -9,14 +10,19 @@ from pathlib import Path
 from nbgrader.utils import parse_utc
 
 from grader.course.attempts import RECEIPTS, TIMESTAMP
+from grader.course.corrections import other_questions
+from grader.course.credit import FOR_EVERYONE, load_credit, with_credit
 from grader.course.folder import Course, write_whole
-from grader.course.results import Result, digest, load_result, save_result
+from grader.course.results import Result, digest, load_result, outdate_result, save_result
 from grader.errors import NeedsAttention
 from grader.intake.files import handed_in
 from grader.intake.work import Work
+from grader.judge.marks import Mark
 from grader.marking.marker import Marker, left_open
+from grader.nbgrader_side.attachments import attach
 from grader.nbgrader_side.autograded import autograded_notebook
-from grader.nbgrader_side.gradebook import Entry, Marksheet
+from grader.nbgrader_side.by_hand import compared_with_earlier
+from grader.nbgrader_side.gradebook import Marksheet
 from grader.notebook import Json
 
 
@@ -35,35 +41,46 @@ def record(
 ) -> Json:
     """Write the gradebook, autograded/ and results/, and return the autograded notebook.
 
-    The result's fingerprint is wiped first and written last. Until then nothing counts as graded.
+    The earlier result is outdated first and replaced last. In between, nothing counts as graded.
     """
     course, name = marker.course, marker.assignment.name
-    earlier = load_result(course, name, student)
-    if earlier.fingerprint:
-        save_result(course, name, student, replace(earlier, fingerprint=""))
+    outdate_result(course, name, student)
+    earlier, submitted = (
+        load_result(course, name, student),
+        course.folder("submitted", student, name),
+    )
     timestamp = None
     try:
-        timestamp = _timestamp(course.folder("submitted", student, name) / TIMESTAMP)
+        timestamp = _timestamp(submitted / TIMESTAMP)
     except (ValueError, OverflowError, OSError):
         cause = f"{TIMESTAMP} does not hold a date and time"
         result = replace(left_open(marker.assignment, cause), fingerprint=result.fingerprint)
 
-    result = replace(result, answers=_as_seen_by_a_marker(result, sheet))
-    changed = _changed_since_marked(earlier, result, sheet.entries(student)[student])
-    scores = {
-        exercise: None
-        if mark.score is None
-        else mark.score * sheet.points[exercise] / mark.max_score
+    release = marker.releases[work.release_id if work else min(marker.releases)]
+    unread = _unread_files(submitted, work)
+    if work:
+        result = _without_judging(other_questions(marker.assignment, release), result, earlier)
+        result = _resting_on([*unread.values(), *map(str.encode, work.pictures)], result)
+    entries, comments = sheet.entries(student)[student], sheet.comments(student)[student]
+    result = compared_with_earlier(result, earlier, sheet.points, entries, comments)
+    result = with_credit(result, load_credit(course, name))
+    sheet.save(student, timestamp, automatic_scores(result, sheet.points), flagged=result.changed)
+
+    folder = course.folder("autograded", student, name)
+    links = attach(unread, folder)
+    notebook = autograded_notebook(marker.assignment, release, work, result, links)
+    write_whole(folder / f"{name}.ipynb", json.dumps(notebook))
+    copy_receipts(course, name, student, "autograded")
+    save_result(course, name, student, result)
+    return notebook
+
+
+def automatic_scores(result: Result, points: Mapping[str, float]) -> dict[str, float | None]:
+    """The result's marks, scaled to what each exercise is worth."""
+    return {
+        exercise: None if mark.score is None else mark.score * points[exercise] / mark.max_score
         for exercise, mark in result.marks.items()
     }
-    sheet.save(student, timestamp, scores, flagged=changed)
-
-    release = marker.releases[work.release_id if work else min(marker.releases)]
-    notebook = autograded_notebook(marker.assignment, release, work, result, sheet.points)
-    write_whole(course.folder("autograded", student, name) / f"{name}.ipynb", json.dumps(notebook))
-    copy_receipts(course, name, student, "autograded")
-    save_result(course, name, student, replace(result, changed=changed))
-    return notebook
 
 
 def copy_receipts(course: Course, name: str, student: str, step: str) -> None:
@@ -83,22 +100,34 @@ def _timestamp(path: Path) -> datetime | None:
     return parse_utc(path.read_text(encoding="utf-8-sig").strip()) if _is_receipt(path) else None
 
 
-def _as_seen_by_a_marker(result: Result, sheet: Marksheet) -> dict[str, str]:
-    """What a mark by hand rests on: the answer (else the files), its score, and its points."""
-    return {
-        e: digest([result.answers.get(e, result.fingerprint), mark.score, sheet.points[e]])
-        for e, mark in result.marks.items()
+def _unread_files(submitted: Path, work: Work | None) -> dict[str, bytes]:
+    """The files that only a person can read: all of them, if no notebook could be read."""
+    try:
+        files = handed_in(submitted) if work is None or work.unread else {}
+    except (NeedsAttention, OSError):  # the marks' message says why
+        return {}
+    unread = work.unread if work else set(files) - set(RECEIPTS)
+    return {filename: content for filename, content in files.items() if filename in unread}
+
+
+def _resting_on(unread: list[bytes], result: Result) -> Result:
+    """Count what the judge could not read as part of each answer that it left to a person."""
+    contents = sorted(hashlib.sha256(content).hexdigest() for content in unread)
+    answers = {
+        exercise: digest([answer, contents])
+        for exercise, answer in result.answers.items()
+        if contents and result.marks[exercise].score is None
     }
+    return replace(result, answers=result.answers | answers)
 
 
-def _changed_since_marked(earlier: Result, result: Result, entries: dict[str, Entry]) -> list[str]:
-    """The exercises on which a person's mark or comment is about another answer."""
-    return [
-        exercise
-        for exercise, entry in entries.items()
-        if (entry.manual is not None or entry.extra or entry.comment)
-        and (
-            earlier.answers.get(exercise) != result.answers.get(exercise)
-            or (exercise in earlier.changed and entry.flagged)
-        )
-    ]
+def _without_judging(exercises: list[str], result: Result, earlier: Result) -> Result:
+    """For these exercises, keep the earlier marks of the same files, or else leave them open."""
+    marks = dict(result.marks)
+    for exercise in exercises:
+        message = f"{exercise}'s task and solution changed after the release: see course correct."
+        marks[exercise] = Mark(None, marks[exercise].max_score, message)
+        kept = earlier.marks.get(exercise) if earlier.fingerprint == result.fingerprint else None
+        if kept and kept.message != FOR_EVERYONE:
+            marks[exercise] = kept
+    return replace(result, marks=marks)

@@ -1,4 +1,4 @@
-"""Our replacements for three of nbgrader's preprocessors."""
+"""Our replacements for four of nbgrader's preprocessors."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.preprocessors import ClearSolutions, Execute, SaveAutoGrades
+from nbgrader.preprocessors import ClearSolutions, Execute, SaveAutoGrades, SaveCells
 from traitlets import Bool
 
 from grader.course.folder import Course
@@ -25,6 +25,17 @@ class KeepBlanks(ClearSolutions):
         if BLANKS in cell.metadata.get("tags", []):
             return cell, resources
         return super().preprocess_cell(cell, resources, cell_index)
+
+
+class SaveAllCellsOrNone(SaveCells):
+    """Enters a notebook's cells in one transaction, where nbgrader commits each by itself."""
+
+    def _create_notebook(self, nb: NotebookNode) -> None:
+        sessions = self.gradebook.db
+        sessions.remove()
+        with self.gradebook.engine.begin() as connection:
+            sessions.configure(bind=connection)
+            super()._create_notebook(nb)
 
 
 class Judge(Execute):
