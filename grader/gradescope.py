@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from grader.autograder.run import COURSE, PACKING
 from grader.commands.roster import whole_roster
 from grader.course.assignments import released_assignment
+from grader.course.credit import credit_path
 from grader.course.folder import SECRET, SETTINGS, Course
 from grader.course.releases import load_releases
 from grader.course.roster import ROSTER
@@ -79,7 +80,8 @@ def _course_part(course: Course, name: str) -> dict[Path, bytes]:
         if path.suffix != ".py" or path.stem == name or path.stem.startswith("_")
     ]
     releases = [*course.releases(name).glob("*.json"), course.notebook("release", name)]
-    files = [path for path in [course.root / SETTINGS, *releases, *own] if path.exists()]
+    settings = [course.root / SETTINGS, credit_path(course, name)]
+    files = [path for path in [*settings, *releases, *own] if path.exists()]
     students = [asdict(student) for student in whole_roster(course).students.values()]
     return {COURSE / path.relative_to(course.root): path.read_bytes() for path in files} | {
         COURSE / ROSTER: json.dumps(students).encode(),

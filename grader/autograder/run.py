@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.autograder.results import results, unmarked
+from grader.course.credit import load_credit, with_credit
 from grader.course.folder import SECRET, Course, write_whole
 from grader.course.results import Result
 from grader.course.roster import Roster, Student
@@ -41,6 +42,7 @@ def main() -> None:
         return
     users = json.loads((root / "submission_metadata.json").read_bytes())["users"]
     result, work = _marked(marker, users)
+    result = with_credit(result, load_credit(marker.course, marker.assignment.name))
     write_whole(out, json.dumps(results(marker.assignment, points, result, work), indent=1))
 
 

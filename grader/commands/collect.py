@@ -75,7 +75,7 @@ def collect(
         saved = log.downloads.setdefault(whole, download.stat().st_mtime)
         owned, left = matched(found, roster, log, matches or {}, is_open)
         for work, students in left:  # their marks wait, lest an older attempt pass for the last
-            log.unmatched[work.label] = sorted(students or roster.with_id(_typed_id(work)))
+            log.unmatched[work.label] = sorted(students or _hinted_at(work, roster))
 
         outcomes = defaultdict(list)
         with Staging() as staging:
@@ -85,7 +85,7 @@ def collect(
                     s: (work.key, work.name) for s, work in owned.items() if work.system == MOODLE
                 }
                 sheet.note_in(log, folders_in(log) | own)
-                keep_worksheet(course, name, sheet, log)
+                keep_worksheet(course, name, sheet, log, staging)
             log.takes_drafts = drafts == "grade" if drafts else log.takes_drafts
             skipped = _skip_drafts(course, name, owned, log, staging) if drafts == "skip" else []
             for student, work in owned.items():
@@ -93,9 +93,11 @@ def collect(
                 outcome = _enter(course, name, student, work.files, seen, log, use, staging)
                 outcomes[outcome].append(student)
             attempts.save_log(course, name, log, staging)
+        passed_over = [work.key for work in found if log.matches.get(work.label) == ""]
         advice = [_advice(work, students) for work, students in left]
 
     _print_outcomes(course, name, outcomes, roster, log)
+    print_list("Passed over, as --match KEY=none asked", passed_over)
     print_list("Drafts, so counted as missing", skipped)
     if from_moodle and not (sheet and sheet.saved):
         print(NO_WORKSHEET)
@@ -124,7 +126,7 @@ def _attempt(work: Submission, saved: float, on_time: bool) -> Attempt:
         address=work.address,
         clock=work.clock,
         name=work.name,
-        on_time=on_time and not work.late,
+        on_time=on_time,
         is_whole=not work.faults,
     )
 
@@ -255,6 +257,16 @@ def _text(work: Submission) -> str:
     notebooks = [path for name, path in work.files.items() if ".ipynb" in name.lower()]
     small = (path for path in notebooks[:5] if path.stat().st_size <= MOST_BYTES)
     return "".join(path.read_text(encoding="utf-8", errors="replace") for path in small)
+
+
+def _hinted_at(work: Submission, roster: Roster) -> set[str]:
+    """Whose ID is typed in the work, or whose ID or name is part of a name like `s1 scan.pdf`."""
+    words = re.findall(r"[^\W_]+", work.key)[:20] if work.system == FOLDER else []
+    runs = {" ".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
+    ids = {word for word in words if not re.fullmatch(r"\d\d?", word)}  # not a page's or a copy's
+    return set[str]().union(
+        *map(roster.with_id, {_typed_id(work), *ids}), *map(roster.with_name, runs)
+    )
 
 
 def _typed_id(work: Submission) -> str:

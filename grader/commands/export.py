@@ -8,16 +8,15 @@ from tqdm import tqdm
 
 from grader.commands.roster import whole_roster
 from grader.course.assignments import released_assignment
-from grader.course.attempts import load_log, save_log
+from grader.course.attempts import load_log
 from grader.course.folder import Course
 from grader.course.staging import Staging
 from grader.errors import CourseError, print_list
 from grader.feedback import as_notebook, write_feedback
 from grader.judge.assignment import Assignment
-from grader.lms.kept import keep_worksheet, worksheet_for
+from grader.lms.kept import take_worksheet
 from grader.lms.table import csv_text, read_table
 from grader.lms.upload import Upload, canvas_upload, moodle_upload
-from grader.lms.worksheet import Worksheet, folders_in
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.standing import Standing, standings, summary
 
@@ -50,7 +49,8 @@ def export(
     """Write the marks as they stand in the gradebook. Return whether none waits for a person."""
     assignment, zeros = released_assignment(course, name), zeros or Zeros()
     with course.locked():
-        worksheet = _take_worksheet(course, name, table if to == "moodle" else None)
+        roster = whole_roster(course)
+        worksheet = take_worksheet(course, name, roster, table if to == "moodle" else None)
         with Marksheet(course, name) as sheet:
             class_, total = standings(course, assignment, sheet), sum(sheet.points.values())
         log = load_log(course, name)
@@ -76,7 +76,7 @@ def export(
         else:
             shares = {student: mark / total for student, mark in marks.items()}
             if to == "canvas":
-                given, roster = read_table(table) if table else None, whole_roster(course)
+                given = read_table(table) if table else None
                 upload = canvas_upload(course, assignment, shares, total, roster, given, column)
             else:
                 upload = moodle_upload(course, name, shares, worksheet)
@@ -109,19 +109,6 @@ def write_csv(
     with Staging() as staging:
         staging.new_file(out).write_bytes(csv_text(rows).encode(errors="replace"))
     return out
-
-
-def _take_worksheet(course: Course, name: str, given: Path | None) -> Worksheet | None:
-    """Enter Moodle's drafts and extensions, from the given worksheet or a kept one."""
-    log = load_log(course, name)
-    folders = folders_in(log)
-    worksheet = worksheet_for(course, name, whole_roster(course), folders.values(), given)
-    if worksheet:
-        worksheet.note_in(log, folders)
-        keep_worksheet(course, name, worksheet, log)
-        with Staging() as staging:
-            save_log(course, name, log, staging)
-    return worksheet
 
 
 def _print_class(name: str, class_: list[Standing], zeros: Zeros) -> None:

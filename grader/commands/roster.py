@@ -6,6 +6,7 @@ from pathlib import Path
 
 from grader.course.folder import Course
 from grader.course.roster import Roster, Student, id_fault, load_roster, save_roster
+from grader.course.staging import Staging
 from grader.errors import CourseError, print_list, printable
 from grader.lms.class_list import students_in
 from grader.lms.kept import keep_table
@@ -28,8 +29,9 @@ def add_list(course: Course, table: Table) -> None:
         listed = roster.updated(students_in(table))
         if table.is_guessed:
             listed = [_with_known_name(student, roster) for student in listed]
-        _store(course, listed)
-        keep_table(course, None, table)
+        with Staging() as staging:
+            keep_table(course, None, table, staging)
+            _store(course, listed)
     ids = {student.id for student in listed}
     print(f"Students in {table.source}: {len(ids)}. New: {len(ids - set(roster.students))}.")
     absent = set(roster.students) - roster.dropped - ids

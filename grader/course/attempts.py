@@ -1,7 +1,6 @@
 """Every attempt that was collected, and which one is in submitted/."""
 
 import hashlib
-import json
 import re
 import shutil
 from collections.abc import Mapping
@@ -16,7 +15,7 @@ from grader.course.results import digest
 from grader.course.staging import Staging
 
 CANVAS, MOODLE, GRADESCOPE, FOLDER = "Canvas", "Moodle", "Gradescope", "Folder"
-TIMESTAMP = "timestamp.txt"
+LOG, TIMESTAMP = ".log.json", "timestamp.txt"
 RECEIPTS = (TIMESTAMP, "submission_secret.txt")  # by which the exchange returns feedback
 NOT_COLLECTED = "NOT-COLLECTED.txt"  # our note of the files that were left in the download
 
@@ -45,6 +44,11 @@ class Attempt:
     on_time: bool = False
     is_whole: bool = True
 
+    @property
+    def is_vouched_for(self) -> bool:
+        """Whether the instructor said that it was on time, and Canvas does not say otherwise."""
+        return self.on_time and not self.late
+
     def follows(self, other: "Attempt") -> bool:
         """By the system's own order if there is one, and otherwise by the downloads'."""
         if self.system == other.system and self.serial and other.serial:
@@ -61,7 +65,7 @@ class Attempt:
             serial=latest.serial or (self.serial if self.system == latest.system else None),
             time=min(filter(None, [self.time, again.time]), default=None),
             clock=min(filter(None, [self.clock, again.clock]), default=None),
-            late=False if False in (self.late, again.late) else latest.late,
+            late=False if False in (self.late, again.late) or self.is_vouched_for else latest.late,
             on_time=self.on_time or again.on_time,
         )
 
@@ -115,14 +119,11 @@ def load_log(course: Course, name: str) -> Log:
         reports = {s: Report(**report) for s, report in stored.get("reports", {}).items()}
         return Log(**stored | {"attempts": attempts, "reports": reports})
 
-    return read_stored(home(course, name) / ".log.json", Log(), log)
+    return read_stored(home(course, name) / LOG, Log(), log)
 
 
 def save_log(course: Course, name: str, log: Log, staging: Staging) -> None:
-    """A log that has not changed is not touched."""
-    if log != load_log(course, name):
-        draft = staging.new(home(course, name) / ".log.json")
-        draft.write_text(json.dumps(asdict(log), indent=2) + "\n", encoding="utf-8")
+    staging.store(home(course, name) / LOG, asdict(log))
 
 
 def digest_of(files: Mapping[str, Path]) -> str:
@@ -151,7 +152,9 @@ def put_in_use(course: Course, name: str, student: str, log: Log, staging: Stagi
     take_out_of_use(course, name, student, log, staging)
     draft = staging.pending(course.folder("submitted", student, name))
     kept = home(course, name) / student / str(log.in_use[student] + 1)
-    shutil.copytree(staging.pending(kept), draft, copy_function=shutil.copyfile)
+    draft.mkdir()
+    for path in staging.pending(kept).iterdir():
+        shutil.copyfile(path, draft / path.name)
     if len(notebooks := [p for p in draft.iterdir() if p.suffix.lower() == ".ipynb"]) == 1:
         notebooks[0].rename(draft / f"{name}.ipynb")
 
@@ -186,7 +189,8 @@ def read_clocks_in(course: Course, name: str, zone: str, staging: Staging) -> No
                 is_by_hand = path.exists() and path.read_text() != (old.time and _stamp(old.time))
                 if log.in_use.get(student) == place and path.parent.exists() and not is_by_hand:
                     stamp(course, name, student, time, staging)
-    save_log(course, name, log, staging)
+    if log.attempts:
+        save_log(course, name, log, staging)
 
 
 def _stamp(time: float) -> str:

@@ -1,10 +1,12 @@
 """Change several files and folders together, or not at all."""
 
+import json
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
+from grader.course.folder import read_stored
 from grader.errors import CourseError
 
 
@@ -40,6 +42,11 @@ class Staging:
         if target.exists() and not target.is_file():
             raise CourseError(f"{target} is not a file. Name a file.")
         return self.new(target.resolve())
+
+    def store(self, target: Path, value: Any) -> None:
+        """Write one of the course's JSON files, unless it holds this value already."""
+        if read_stored(target, None) != value:
+            self.new(target).write_text(json.dumps(value, indent=2) + "\n", encoding="utf-8")
 
     def pending(self, target: Path) -> Path:
         """Where the content that `target` will have is now."""

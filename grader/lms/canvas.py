@@ -1,6 +1,7 @@
 """Canvas's gradebook, as it is exported and imported."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -50,7 +51,8 @@ def column_in(table: Table, titles: list[str], is_chosen: bool) -> Column | None
 
     Unless the instructor chose the title, "Homework 2: Linkage" will do, but not "Linkage quiz".
     """
-    titled = {n: re.fullmatch(r"(.*) \((\d+)\)", text) for n, text in enumerate(table.header)}
+    headings = (unicodedata.normalize("NFKC", text) for text in table.header)
+    titled = {n: re.fullmatch(r"(.*) \((\d+)\)", text) for n, text in enumerate(headings)}
     columns = {n: parts for n, parts in titled.items() if parts}
     wanted = set(map(plain_heading, titles))
     within = re.compile(rf"\b({'|'.join(map(re.escape, titles))})\b", re.IGNORECASE)
@@ -71,7 +73,7 @@ def column_in(table: Table, titles: list[str], is_chosen: bool) -> Column | None
             "Set its points in Canvas, and export the gradebook again for --gradebook."
         )
     excused = frozenset(row[user] for row in table.rows.values() if row[place].upper() == "EX")
-    return Column(table.header[place], maximum, excused)
+    return Column(columns[place][0], maximum, excused)
 
 
 def import_rows(column: Column, marks: Mapping[Student, float]) -> list[list[str | float]]:

@@ -24,7 +24,8 @@ def students_in(table: Table) -> list[Student]:
         where = f"Line {line} of {table.source}"
         details["id"] = next((details[field] for field in ID_FROM if field in details), "")
         row = table.rows[line]
-        if not details["id"] or (" " in details["id"] and len(row) > 1 == sum(map(bool, row))):
+        is_title = " " in details["id"] and len(row) > 1 == sum(map(bool, row))
+        if is_title or not any(map(str.isalnum, details["id"])):
             raise CourseError(f"{where} has no student's ID. Fill it in, or remove the line.")
         if fault := id_fault(details["id"]):
             raise CourseError(f"{where} {fault}")

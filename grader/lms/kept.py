@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from grader.course.attempts import Log
-from grader.course.folder import Course, read_stored, write_stored
+from grader.course.attempts import Log, load_log, save_log
+from grader.course.folder import Course, read_stored
 from grader.course.roster import Roster
+from grader.course.staging import Staging
 from grader.errors import CourseError
 from grader.lms.moodle import is_english, is_worksheet
 from grader.lms.table import Table, read_table
-from grader.lms.worksheet import Folder, Worksheet
+from grader.lms.worksheet import Folder, Worksheet, folders_in
 
 NOT_ENGLISH = (
     "The worksheet is not in English, so its times and extensions cannot be read, and a draft is "
@@ -17,10 +18,10 @@ NOT_ENGLISH = (
 )
 
 
-def keep_table(course: Course, name: str | None, table: Table) -> None:
+def keep_table(course: Course, name: str | None, table: Table, staging: Staging) -> None:
     """An assignment's worksheet or gradebook or, with no name, the last class list."""
     stored = {"source": Path(table.source).name, "rows": [table.header, *table.rows.values()]}
-    write_stored(_path(course, name), stored | ({"is_guessed": True} if table.is_guessed else {}))
+    staging.store(_path(course, name), stored | ({"is_guessed": True} if table.is_guessed else {}))
 
 
 def kept_tables(course: Course, name: str) -> Iterator[Table]:
@@ -49,10 +50,24 @@ def worksheet_for(
     return sheet
 
 
-def keep_worksheet(course: Course, name: str, sheet: Worksheet, log: Log) -> None:
+def keep_worksheet(course: Course, name: str, sheet: Worksheet, log: Log, staging: Staging) -> None:
     """Keep a worksheet that was given, unless the course has seen a later one."""
     if sheet.saved and all(report.saved <= sheet.saved for report in log.reports.values()):
-        keep_table(course, name, sheet.table)
+        keep_table(course, name, sheet.table, staging)
+
+
+def take_worksheet(
+    course: Course, name: str, roster: Roster, given: Path | None = None
+) -> Worksheet | None:
+    """Enter Moodle's drafts and extensions in the log, from the given worksheet or a kept one."""
+    log = load_log(course, name)
+    folders = folders_in(log)
+    if sheet := worksheet_for(course, name, roster, folders.values(), given):
+        sheet.note_in(log, folders)
+        with Staging() as staging:
+            keep_worksheet(course, name, sheet, log, staging)
+            save_log(course, name, log, staging)
+    return sheet
 
 
 def _path(course: Course, name: str | None) -> Path:

@@ -158,7 +158,7 @@ def filled_rows(table: Table, marks: Mapping[int, float]) -> list[list[str | flo
 
 def _parts(cell: str) -> list[str]:
     """A status is several statements, with a dash or a line break after each."""
-    return [part.strip() for part in re.split(r"\s-(?!\S)|\n", cell)]
+    return [part.strip() for part in re.split(r"\s[-\u2013\u2014](?!\S)|\n", cell)]
 
 
 def _is_time(text: str) -> bool:

@@ -80,7 +80,7 @@ def _within_limits(work: Submission) -> Mapping[str, Member]:
     kept = sorted(notebooks, key=lambda name: name.count("/"))[:MOST_NOTEBOOKS]
     work.faults.insert(
         0,
-        f"{len(sound) - len(kept):,} of {len(sound):,} files ({size:,} bytes in all): "
-        f"the limits are {MOST_FILES} files and {MOST_BYTES:,} bytes",
+        f"{len(sound) - len(kept):,} of {len(sound):,} files, because the submission "
+        f"({size:,} bytes) is over {MOST_FILES} files or {MOST_BYTES:,} bytes",
     )
     return {name: sound[name] for name in kept}

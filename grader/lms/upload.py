@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from grader.course.attempts import CANVAS, load_log
 from grader.course.folder import Course
 from grader.course.roster import Roster
+from grader.course.staging import Staging
 from grader.errors import CourseError, printable
 from grader.judge.assignment import Assignment
 from grader.lms import canvas, moodle
@@ -72,7 +73,8 @@ def canvas_upload(
     else:
         remarks.append(printable(f"The column is {column.heading!r}. For another, give --column."))
     if given:
-        keep_table(course, name, given)
+        with Staging() as staging:
+            keep_table(course, name, given, staging)
         remarks += filter(None, [given.warning])
     log, marks, unknown = load_log(course, name), {}, []
     addresses: dict[str, str] = {}

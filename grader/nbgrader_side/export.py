@@ -11,6 +11,7 @@ from grader.course.assignments import released_assignment
 from grader.course.folder import Course, write_whole
 from grader.course.roster import load_roster
 from grader.errors import CourseError
+from grader.lms.kept import take_worksheet
 from grader.lms.table import csv_text
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.standing import standings
@@ -68,6 +69,7 @@ Marks = Iterator[tuple[str, str, str, float | None, float]]
 
 def _ours(course: Course, gradebook: Gradebook, assignment: Assignment) -> Marks:
     with course.locked(), Marksheet(course, assignment.name) as sheet:
+        take_worksheet(course, assignment.name, load_roster(course))
         class_ = standings(course, released_assignment(course, assignment.name), sheet)
     for s in class_:
         if s.unmarked:

@@ -61,7 +61,7 @@ def doubts_about_time(attempt: Attempt | None, lateness: Lateness) -> list[str]:
             "time, or none for the class's, with course due NAME TIME --student ID."
         ]
     due = lateness.undated
-    if not due or not attempt or attempt.on_time or attempt.collected <= due.timestamp():
+    if not due or not attempt or attempt.is_vouched_for or attempt.collected <= due.timestamp():
         return []
     by_hand = "course due NAME --student ID --handed-in TIME"
     if attempt.late:

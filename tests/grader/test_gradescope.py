@@ -17,6 +17,7 @@ import pytest
 
 from grader.autograder import run
 from grader.commands.release import release
+from grader.course.credit import save_credit
 from grader.course.releases import load_releases
 from grader.course.roster import Student, save_roster
 from grader.errors import CourseError
@@ -239,6 +240,15 @@ def test_the_courses_libraries_are_installed_under_the_names_that_pip_knows(room
     assert {f"{name}=={version(name)}" for name in ("pandas", "tqdm", "pyyaml")} < {*requirements}
     with pytest.raises(CourseError, match="not installed here"):
         write_autograder(replace(room.course, libraries=("not_a_library",)), "linkage", out)
+
+
+def test_credit_for_everyone_reaches_gradescope(classroom, root, marked):
+    save_credit(classroom.course, "linkage", ["block"])
+    with ZipFile(write_autograder(classroom.course, "linkage")) as archive:
+        shutil.rmtree(root / "source")
+        archive.extractall(root / "source")
+    results = marked(classroom.release.notebook)
+    assert results["score"] == scores(results)["block"] > 0
 
 
 def test_an_assignment_must_be_released_first(classroom):

@@ -107,6 +107,7 @@ def test_a_plain_list(tmp_path, text):
         ("id\n", "no students"),
         ("id,ID\n1,2", "two columns"),
         (CLEAN + ",Nameless", "Line 4"),
+        (CLEAN + "```", "Line 4"),
         (CLEAN + "Group B\ns3,Third", "Line 4"),
         (CLEAN + "../up,Sample", "no slash"),
         (CLEAN + "S2,Other", "repeats the ID"),
@@ -137,7 +138,7 @@ def test_guessed_names_are_shown_and_replace_no_known_name(desk, tmp_path):
     assert "guessed: £ukasz Sample." in said and "CSV UTF-8" in said
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1250"):
         path.write_bytes(text.encode(encoding))
-        assert ("guessed" in desk("roster", path)) == (encoding == "cp1250")
+        assert ("not Unicode" in desk("roster", path)) == (encoding == "cp1250")
         assert "s1  Łukasz Sample" in desk("roster")
 
 

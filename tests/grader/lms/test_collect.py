@@ -138,6 +138,16 @@ def test_files_beside_the_assignments_folder_are_collected(desk, tmp_path):
     assert {path.read_text() for path in desk.root.glob("submitted/s0/*/*")} == set(names[:3])
 
 
+def test_a_loose_file_that_hints_at_a_student_holds_their_mark(desk, tmp_path):
+    files = {f"s{n}.ipynb": desk.notebook(f"s{n}", blank=["double"]) for n in range(3)}
+    download = folder_of(tmp_path / "a", files | {"s0_page 2.jpg": "", f"{TWO.name} scan.pdf": "."})
+    desk("collect warmup", download)
+    assert list(desk.scores().values()) == ["needs_attention", "needs_attention", "3"]
+    said = desk("collect warmup", download, "--match", "s0_page 2.jpg=none")
+    assert "Passed over, as --match KEY=none asked: s0_page 2.jpg" in said
+    assert desk.scores()["s0"] == "3"
+
+
 def test_canvas_s_groups_are_pointed_out(desk, tmp_path):
     desk("roster", Canvas(tmp_path, [ONE, TWO]).class_list())
     files = {f"team{p.n}_{p.user}_{p.n + 1}_warmup.ipynb": "" for p in (ONE, TWO)}

@@ -105,6 +105,14 @@ def test_one_flag_settles_a_class_whose_date_canvas_has(desk, tmp_path):
         assert list(desk.scores().values()) == ["8", "8", "needs_attention"]
 
 
+def test_the_same_file_again_after_the_date_can_still_be_on_time(desk, tmp_path):
+    desk(f"due warmup '2026-07-01 17:00' --zone {ZONE} --penalty 10")
+    for days, options in [(-1, ""), (1, "--on-time")]:
+        system = handed_in(desk, Canvas(tmp_path, CLASS[:1], "warmup", DUE), timedelta(days))
+        desk(f"collect warmup {options}", system.download())
+    assert list(desk.scores().values()) == ["8"]
+
+
 @pytest.mark.parametrize(("kind", "score"), [(Canvas, "needs_attention"), (Moodle, "8")])
 def test_in_a_log_without_on_time_only_the_instructors_word_counts(desk, tmp_path, kind, score):
     system = handed_in(desk, kind(tmp_path, CLASS[:1], "warmup"), timedelta(days=30))

@@ -6,6 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from grader.lms.moodle import reports_in
+from grader.lms.table import Table
 from tests.grader.lms.systems import ZONE, Moodle, people, read_csv, write_csv, write_zip
 from tests.grader.lms.test_class_list import GERMAN
 
@@ -72,6 +74,16 @@ def test_a_worksheet_given_only_at_export_counts_and_an_older_one_does_not_undo_
     moodle.extensions, moodle.drafts = {ONE: DUE + 9 * DAY}, {TWO}
     assert uploaded(desk, moodle, "--worksheet", moodle.worksheet()) == {ONE: 80, THREE: 50}
     assert collected(desk, moodle, worksheet=old) == ["8", HELD, "5"]
+
+
+@pytest.mark.parametrize("dash", [" - ", " \N{EN DASH} ", "\n"])
+def test_a_status_with_several_parts(dash):
+    until = "Extension granted until: Saturday, 4 July 2026, 9:00\N{NARROW NO-BREAK SPACE}PM"
+    status = dash.join(["Submitted for grading", "2 hours 5 mins late", "Released", until, "", ""])
+    row = ["Participant 7", "A Sample", "", status, "", "100.00", "Yes", "-", "-", ""]
+    [report] = reports_in(Table("", Moodle.HEADER.split(","), {2: row}), 0).values()
+    assert (report.extension, report.unread) == ((DUE + 3 * DAY).timestamp(), "")
+    assert report.is_submitted and not report.is_draft
 
 
 def test_a_draft_waits_until_it_is_graded_skipped_or_submitted(desk, moodle):
