@@ -3,14 +3,32 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, squareform
 
 from grader.assignments import sections
 from grader.assignments.capstone import mistakes
-from grader.assignments.dbscan.k_dist import distinct, smaller, with_duplicates
-from grader.assignments.dbscan.mistakes import K_DIST_OFF_BY_ONE, SQUARED
-from grader.judge.exercise import Args, Behaviour, CodeExercise
+from grader.assignments.combined import Made, combined, matches_where_defined
+from grader.assignments.dbscan import mistakes as of_dbscan
+from grader.assignments.dbscan.core_distances import WRONG_LISTS, WRONG_PICKS, core_distances
+from grader.assignments.dbscan.distances import WRONG_DISTANCES, distances, stops_at_columns
+from grader.assignments.dbscan.k_dist import CASES, distinct, small, smaller, with_duplicates
+from grader.judge.exercise import Args, Behaviour, CodeExercise, Form
+from grader.judge.marks import Mistake
 from grader.judge.values import TOLERANCE, as_numbers, matches, mismatch
+
+WRONG_MEASURES = (*WRONG_DISTANCES, mistakes.STANDARDISED)
+WRONG_FORMULAS = (
+    mistakes.ONE_CORE,
+    mistakes.CORES_ONLY,
+    mistakes.SMALLER_CORE,
+    mistakes.CORES_ADDED,
+)
+WRONG_ZEROS = (mistakes.DIAGONAL, mistakes.INFINITE_DIAGONAL, mistakes.ZEROS_KEPT)
+HALF_A_MATRIX = Mistake(
+    "half-a-matrix",
+    "each pair given only once",
+    "The task asks for the whole (n, n) array, in which [p, q] and [q, p] are equal.",
+)
 
 
 def mutual_reachability(X: np.ndarray, min_pts: int) -> np.ndarray:
@@ -50,27 +68,57 @@ def fault(value: Any, X: np.ndarray, min_pts: int) -> str | None:
     return f"{why}, so entry [{p}, {q}] is {right[p, q]:.6g}, not {given[p, q]:.6g}."
 
 
-def hollow(matrix: np.ndarray) -> np.ndarray:
-    return matrix * (1 - np.eye(len(matrix)))
+def measured(made: Made, X: np.ndarray) -> np.ndarray:
+    """The distances between the rows that these mistakes give."""
+    if mistakes.STANDARDISED in made:
+        X = X / np.where(X.std(axis=0) > 0, X.std(axis=0), np.nan)
+    return distances(made, X)
 
 
-def off_by_one(value: Any, X: np.ndarray, min_pts: int) -> bool:
-    """Past the end of a row, such code may do anything."""
-    return min_pts == len(X) or matches(value, mutual_reachability(X, min_pts + 1))
+def wrong_formulas(made: Made, D: np.ndarray, core: np.ndarray) -> list[np.ndarray]:
+    """The matrix before its diagonal is set, for each way of making these mistakes."""
+    larger, lesser = np.maximum.outer(core, core), np.minimum.outer(core, core)
+    if mistakes.ONE_CORE in made:  # that of the row or the column, or mirrored from one triangle
+        sides = [np.maximum(D, core), np.maximum(D, core[:, None])]
+        return [*sides, *(np.triu(side) + np.triu(side, 1).T for side in sides)]
+    if mistakes.CORES_ONLY in made:
+        return [larger]
+    if mistakes.SMALLER_CORE in made:
+        return [np.maximum(D, lesser), np.minimum(D, lesser), np.minimum(D, larger)]
+    if mistakes.CORES_ADDED in made:
+        both = larger + lesser
+        return [np.maximum(D, both), np.maximum(D, both / 2), D + both, D + larger]
+    return [np.maximum(D, larger)]
 
 
-def one_core(value: Any, *args: Any) -> bool:
-    D, core = parts(*args)
-    return any(matches(value, hollow(np.maximum(D, side))) for side in (core, core[:, None]))
+def could_give(made: Made, value: Any, X: np.ndarray, min_pts: int) -> bool:
+    if stops_at_columns(made, value, X):
+        return True
+    D, is_diagonal = measured(made, X), np.eye(len(X), dtype=bool)
+    if mistakes.INFINITE_DIAGONAL in made and value is not None:
+        given = as_numbers(value, D.shape)
+        if given is None or not np.isposinf(given.diagonal()).all():
+            return False
+        value = np.where(is_diagonal, 0, given)
+    is_zero = (
+        D == 0 if mistakes.ZEROS_KEPT in made else is_diagonal & (mistakes.DIAGONAL not in made)
+    )
+    return any(
+        matches_where_defined(value, np.where(is_zero, 0, matrix))
+        for core in core_distances(made, D, min_pts)
+        for matrix in wrong_formulas(made, D, core)
+    )
 
 
-def cores_only(value: Any, *args: Any) -> bool:
-    _, core = parts(*args)
-    return matches(value, hollow(np.maximum.outer(core, core)))
-
-
-def diagonal(value: Any, *args: Any) -> bool:
-    return matches(value, mutual_reachability(*args) + np.diag(parts(*args)[1]))
+def whole_matrix(value: Any, X: np.ndarray, min_pts: int) -> list[list[float]] | None:
+    """From a list of the pairs, as pdist gives, or from a matrix with zeros in one triangle."""
+    n = len(X)
+    if (pairs := as_numbers(value, (n * (n - 1) // 2,))) is not None:
+        return squareform(pairs).tolist()
+    half = as_numbers(value, (n, n))
+    if half is None or (np.tril(half, -1).any() and np.triu(half, 1).any()):
+        return None
+    return np.maximum(half, half.T).tolist()
 
 
 EXERCISE = CodeExercise(
@@ -85,20 +133,32 @@ is the largest of their two core distances and the distance between them. The di
     tests="""\
 spots = np.array([[0.0], [1.0], [3.0], [8.0]])
 by_hand = [[0, 3, 3, 8], [3, 0, 3, 7], [3, 3, 0, 7], [8, 7, 7, 0]]
-assert np.allclose(np.array(mutual_reachability(spots, 3), dtype=float), by_hand)""",
+assert np.allclose(np.array(mutual_reachability(spots, 3), dtype=float), by_hand), (
+    "the core distances are 3, 2, 3 and 7, and the diagonal is 0"
+)
+result = mutual_reachability(np.array([[0.0, 0.0], [0.0, 0.0], [3.0, 4.0]]), 2)
+assert np.allclose(np.array(result, dtype=float), [[0, 0, 5], [0, 0, 5], [5, 5, 0]]), (
+    "two equal rows are enough for min_pts 2, so their core distances are 0"
+)""",
     section=sections.MUTUAL_REACHABILITY,
     behaviours=(
         Behaviour("min_pts 1", 1, lambda rng, n: (distinct(rng, n)[0], 1), (3, 4, 6)),
         Behaviour("different points in the plane", 2, spread_out, (4, 5, 6, 7, 12, 20)),
-        Behaviour("duplicates, any min_pts and columns", 1, with_duplicates, (*range(5, 13),)),
+        Behaviour(
+            "duplicates, any min_pts and columns", 1, with_duplicates, (*range(5, 13),), CASES
+        ),
     ),
     fault=fault,
     smaller=smaller,
-    mistakes={
-        K_DIST_OFF_BY_ONE: off_by_one,
-        SQUARED: lambda value, *args: matches(value, mutual_reachability(*args) ** 2),
-        mistakes.ONE_CORE: one_core,
-        mistakes.CORES_ONLY: cores_only,
-        mistakes.DIAGONAL: diagonal,
-    },
+    small=lambda rng: small(rng, fewest_rows=2),
+    mistakes=combined(
+        could_give,
+        WRONG_MEASURES,
+        WRONG_LISTS,
+        WRONG_PICKS,
+        WRONG_FORMULAS,
+        WRONG_ZEROS,
+        common=(of_dbscan.K_DIST_OFF_BY_ONE, mistakes.DIAGONAL),
+    ),
+    forms=[Form(HALF_A_MATRIX, whole_matrix)],
 )

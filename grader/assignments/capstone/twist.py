@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.spatial.distance import pdist
 
 from grader.assignments import sections
-from grader.assignments.capstone import indices
-from grader.assignments.capstone.mistakes import NOISE_AS_CLUSTER
+from grader.assignments.capstone import indices, misindices, mistakes
+from grader.assignments.capstone.mutual_reachability import WRONG_MEASURES
+from grader.assignments.combined import combined
+from grader.assignments.dbscan.inputs import small_table
 from grader.judge.exercise import Args, Behaviour, CodeExercise
-from grader.judge.values import matches, mismatch
+from grader.judge.marks import Mistake
+from grader.judge.values import mismatch
 from lecture_lib import NOISE
 
 Index = Callable[[np.ndarray, np.ndarray], float]
@@ -32,32 +35,69 @@ and 4, and the between distances 3, 5, 7 and 9.
 {}"""
 TESTS = """\
 spots = np.array([[0.0], [2.0], [5.0], [9.0], [30.0]])
-assert np.isclose(cluster_score(spots, np.array([0, 0, 1, 1, -1])), {})"""
-RULES: dict[str, tuple[Index, str, str]] = {
-    "dunn": (
+assert np.isclose(cluster_score(spots, np.array([0, 0, 1, 1, -1])), {}), (
+    "the within distances are 2 and 4, and the between distances 3, 5, 7 and 9"
+)
+result = cluster_score(np.array([[0.0, 0], [3, 4], [3, 4], [0, 8]]), np.array([3, 3, 3, 7]))
+assert np.isclose(result, {}), "the within distances are 0, 5 and 5, and the between 5, 5 and 8"\
+"""
+WRONG_ROWS = (mistakes.NOISE_AS_CLUSTER, mistakes.NOISE_KEPT, mistakes.NO_GAPS)
+WRONG_PAIRS = (mistakes.EQUAL_ROWS_DROPPED, mistakes.LONE_POINT)
+AWKWARD = {
+    "two clusters touch at equal rows": ([[0], [3], [3], [7], [8]], [0, 0, 1, 1, 1]),
+    "a lone point is the nearest": ([[0], [4], [5], [20], [27]], [2, 2, 0, 1, 1]),
+    "one pair among lone points": ([[0, 0], [1, 3], [5, 1], [9, 9]], [4, 1, 4, 0]),
+    "a cluster of equal rows": ([[1], [1], [1], [4], [9]], [0, 0, 0, 1, 1]),
+    "most pairs are within": ([[0], [1], [3], [7], [15], [6]], [0, 0, 0, 0, 0, 1]),
+    "the first and last clusters are nearest": (
+        [[0], [2], [20], [27], [3], [8]],
+        [0, 0, 1, 1, 2, 2],
+    ),
+    "large distances": ([[0], [2e6], [5e6], [9e6]], [0, 0, 1, 1]),
+}
+
+
+class Rule(NamedTuple):
+    """An index, its task, its values in the two visible tests, and its own mistakes."""
+
+    index: Index
+    text: str
+    examples: tuple[str, str]
+    misapplied: misindices.Formula
+    slips: tuple[Mistake, ...]
+
+
+RULES = {
+    "dunn": Rule(
         indices.dunn,
         """\
 Return the **Dunn index**: the least between distance, divided by the greatest within distance.
 Higher is better. In the example it is 3 / 4.""",
-        "3 / 4",
+        ("3 / 4", "5 / 5"),
+        misindices.dunn,
+        (mistakes.UPSIDE_DOWN, mistakes.CENTROIDS, mistakes.WRONG_EXTREME),
     ),
-    "mcclain-rao": (
+    "mcclain-rao": Rule(
         indices.mcclain_rao,
         """\
 Return the **McClain–Rao index**: the mean of all the within distances, divided by the mean of all
 the between distances. Each pair counts equally, whatever its clusters' sizes. Lower is better. In
 the example it is 3 / 6.""",
-        "3 / 6",
+        ("3 / 6", "10 / 18"),
+        misindices.mcclain_rao,
+        (mistakes.UPSIDE_DOWN, mistakes.MEAN_OF_MEANS, mistakes.SUMS_FOR_MEANS),
     ),
-    "c-index": (
+    "c-index": Rule(
         indices.c_index,
         """\
 Return the **C-index**, (S − L) / (H − L). S is the sum of the within distances; say there are w of
 them. L is the sum of the w lowest of all the distances, within and between, and H the sum of the w
 highest. Lower is better. In the example S = 2 + 4, L = 2 + 3 and H = 7 + 9, so it is 1 / 11.""",
-        "1 / 11",
+        ("1 / 11", "0"),
+        misindices.c_index,
+        (mistakes.WHOLE_MATRIX, mistakes.WRONG_BOUNDS),
     ),
-    "point-biserial": (
+    "point-biserial": Rule(
         indices.point_biserial,
         """\
 Return the **point-biserial index**, (B − W) √(f (1 − f)) / s. B and W are the means of the between
@@ -65,7 +105,9 @@ and of the within distances, and f is the share of the pairs that are within. s 
 deviation of all the distances, dividing by their number. This is Pearson's correlation of the
 distances with a list that has 1 for between and 0 for within, and higher is better. In the example
 B = 6, W = 3, f = 1/3 and s = √(34/6), so it is √(6/17), about 0.594.""",
-        "np.sqrt(6 / 17)",
+        ("np.sqrt(6 / 17)", "np.sqrt(8 / 25)"),
+        misindices.point_biserial,
+        (mistakes.UPSIDE_DOWN, mistakes.SAMPLE_SPREAD, mistakes.FACTOR_WRONG, mistakes.NOT_DIVIDED),
     ),
 }
 
@@ -96,6 +138,14 @@ def clustered(noise: int, is_awkward: bool, rng: np.random.Generator, n: int) ->
             return X[order], labels[order]
 
 
+def small(rng: np.random.Generator) -> Args:
+    while True:
+        X = small_table(rng, fewest_rows=3) * 1.5
+        labels = rng.choice([NOISE, 0, 0, 1, 1, 4], len(X))
+        if is_allowed(X, labels):
+            return X, labels
+
+
 def smaller(X: np.ndarray, labels: np.ndarray) -> Iterator[Args]:
     tries = ((np.delete(X, row, axis=0), np.delete(labels, row)) for row in range(len(X)))
     return (args for args in tries if is_allowed(*args))
@@ -108,25 +158,36 @@ def fault(index: Index, value: Any, X: np.ndarray, labels: np.ndarray) -> str | 
     return f"The within distances are {within}. The between distances are {between}.\n{why}"
 
 
-def exercise(index: Index, text: str, example: str) -> CodeExercise:
+def exercise(rule: Rule) -> CodeExercise:
     sizes = (6, 7, 8, 9, 10, 11, 14)
+    cases = {name: (np.array(X, dtype=float), np.array(y)) for name, (X, y) in AWKWARD.items()}
+    # A row's distance of 0 from itself is never the greatest, so it cannot spoil Dunn's index.
+    with_itself = [] if rule.index is indices.dunn else [mistakes.WITH_ITSELF]
     return CodeExercise(
         name="cluster_score",
-        solution=index,
-        task=TASK.format(text),
-        tests=TESTS.format(example),
+        solution=rule.index,
+        task=TASK.format(rule.text),
+        tests=TESTS.format(*rule.examples),
         section=sections.section(7, "where to cut, and whether to believe it"),
         behaviours=(
             Behaviour("clusters in the plane", 2, partial(clustered, 0, False), sizes),
             Behaviour("noise", 1, partial(clustered, 3, False), sizes),
             Behaviour(
-                "duplicates, lone points, any columns", 1, partial(clustered, 0, True), sizes
+                "duplicates, lone points, any columns", 1, partial(clustered, 0, True), sizes, cases
             ),
         ),
-        fault=partial(fault, index),
+        fault=partial(fault, rule.index),
         smaller=smaller,
-        mistakes={NOISE_AS_CLUSTER: lambda value, X, labels: matches(value, index(X, labels + 1))},
+        small=small,
+        mistakes=combined(
+            partial(misindices.could_give, rule.misapplied),
+            WRONG_MEASURES,
+            WRONG_ROWS,
+            [*WRONG_PAIRS, *with_itself],
+            rule.slips,
+            common=[mistakes.NOISE_AS_CLUSTER, mistakes.LONE_POINT],
+        ),
     )
 
 
-TWISTS = {name: exercise(*rule) for name, rule in RULES.items()}
+TWISTS = {name: exercise(rule) for name, rule in RULES.items()}

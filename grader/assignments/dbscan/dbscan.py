@@ -1,19 +1,25 @@
 """Exercise: the whole algorithm."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.dbscan import inputs, mistakes
+from grader.assignments.combined import Made, combined
+from grader.assignments.dbscan import forms, inputs, mistakes
+from grader.assignments.dbscan.distances import stops_at_columns
 from grader.assignments.dbscan.legal import first_fault, near_and_core, whole_numbers
-from grader.assignments.dbscan.miscounts import MISCOUNTS, miscounted
-from grader.assignments.dbscan.misgrowth import MISGROWTH, least_size
+from grader.assignments.dbscan.miscounts import (
+    COMMON,
+    MISCOUNTS,
+    WRONG_RADII,
+    cores_found,
+    stops_at_min_pts,
+)
+from grader.assignments.dbscan.misgrowth import MISGROWTH, could_grow
 from grader.assignments.dbscan.neighbourhood import neighbourhood
 from grader.assignments.dbscan.pictures import with_circles
 from grader.judge.exercise import CodeExercise
-from grader.judge.marks import Mistake
 
 
 def dbscan(X: np.ndarray, eps: float, min_pts: int) -> list[int]:
@@ -33,15 +39,12 @@ def dbscan(X: np.ndarray, eps: float, min_pts: int) -> list[int]:
     # END SOLUTION
 
 
-def could_give(mistake: Mistake, value: Any, X: np.ndarray, eps: float, min_pts: int) -> bool:
+def could_give(made: Made, value: Any, X: np.ndarray, eps: float, min_pts: int) -> bool:
     labels = whole_numbers(value, len(X))
-    if labels is None:  # a k-dist that is off by one runs past the end of its row
-        return mistake is mistakes.MIN_PTS_PLUS_ONE and value is None and min_pts == len(X)
-    if mistake in MISCOUNTS:
-        return not first_fault(labels, *miscounted(mistake, X, eps, min_pts))
-    if mistake is mistakes.LEAST_SIZE:
-        return least_size(labels, *near_and_core(X, eps, min_pts), min_pts)
-    return MISGROWTH[mistake](labels, *near_and_core(X, eps, min_pts))
+    if labels is None:
+        return stops_at_columns(made, value, X) or stops_at_min_pts(made, value, X, min_pts)
+    found = cores_found(made, X, eps, min_pts)
+    return any(could_grow(made, labels, near, core, min_pts) for near, core in found)
 
 
 EXERCISE = CodeExercise(
@@ -58,9 +61,17 @@ or −1 for noise.
   noise, and a cluster may end up with fewer than `min_pts` points.""",
     tests="""\
 spots = np.array([[0.0], [2.0], [4.0], [6.0], [11.0], [20.0], [21.0], [22.0]])
-assert len(result := list(dbscan(spots, 2.0, 3))) == 8
-assert [label == -1 for label in result] == [False] * 4 + [True] + [False] * 3
-assert len(set(result[:4])) == len(set(result[5:])) == 1 and result[0] != result[5]""",
+assert len(result := list(dbscan(spots, 2.0, 3))) == 8, "give one label for each row"
+assert [label == -1 for label in result] == [False] * 4 + [True] + [False] * 3, (
+    "only row 4 is noise; row 0 comes first, but is a border point of row 1"
+)
+assert len(set(result[:4])) == len(set(result[5:])) == 1 and result[0] != result[5], (
+    "rows 0 to 3 are one cluster, and rows 5 to 7 another"
+)
+result = list(dbscan(np.array([[0.0, y] for y in (0, 5, 1, 4, 2, 3)]), 1.0, 2))
+assert len(result) == 6 and len(set(result)) == 1 and result[0] != -1, (
+    "a chain of core points is one cluster, in whatever order its rows come"
+)""",
     section=sections.DBSCAN_STEPS,
     behaviours=(
         inputs.behaviour("clumps and noise", inputs.clumps, (2, 3, 4)),
@@ -75,5 +86,9 @@ assert len(set(result[:4])) == len(set(result[5:])) == 1 and result[0] != result
     fault=lambda value, *args: first_fault(value, *near_and_core(*args)),
     picture=lambda value, X, eps, min_pts: with_circles(value, X, eps),
     smaller=inputs.smaller,
-    mistakes={m: partial(could_give, m) for m in [*MISCOUNTS, *MISGROWTH, mistakes.LEAST_SIZE]},
+    small=inputs.small,
+    mistakes=combined(
+        could_give, WRONG_RADII, [mistakes.STRICT_EPS], MISCOUNTS, list(MISGROWTH), common=COMMON
+    ),
+    forms=forms.OF_LABELS,
 )

@@ -10,6 +10,7 @@ from itertools import product
 
 import numpy as np
 
+from grader.assignments.dbscan import hard_cases
 from grader.assignments.dbscan.legal import within
 from grader.judge.exercise import Args, Behaviour
 
@@ -101,7 +102,22 @@ def behaviour(name: str, scene: Scene, sizes: tuple[int, ...], eps: float = 1.0)
     return Behaviour(name, 1, lambda rng, n: staged(scene, rng, n, eps), sizes)
 
 
-ANY_DATA = Behaviour("a mixture, with any eps and columns", 1, any_data, (3, 4, 5, *range(15, 21)))
+ANY_DATA = Behaviour(
+    "a mixture, with any eps and columns", 1, any_data, (3, 4, 5, *range(15, 21)), hard_cases.ALL
+)
+
+
+def small_table(rng: np.random.Generator, fewest_rows: int = 1) -> np.ndarray:
+    """Up to 10 points on a coarse grid, so that many distances are equal and some are 0."""
+    columns = int(rng.choice([1, 2, 2, 3]))
+    side = (9, 4, 3)[columns - 1]
+    return rng.integers(side, size=(rng.integers(fewest_rows, 11), columns)) - 1.0
+
+
+def small(rng: np.random.Generator) -> Args:
+    X, unit = small_table(rng), float(rng.choice([0.5, 2]))
+    min_pts = min(len(X), int(rng.choice([1, 2, 3, 3, 4, 4, 5])))
+    return X * unit, float(rng.choice([1, 1, 1.5, 2])) * unit, min_pts
 
 
 def smaller(X: np.ndarray, eps: float, min_pts: int) -> Iterator[Args]:

@@ -8,10 +8,31 @@ from scipy.spatial.distance import cdist
 
 import lecture_lib as ll
 from grader.assignments import sections
-from grader.assignments.dbscan import mistakes
-from grader.assignments.dbscan.inputs import cloud, without_a_row
-from grader.judge.exercise import Args, Behaviour, CodeExercise
+from grader.assignments.combined import Made, combined, matches_where_defined
+from grader.assignments.dbscan import forms, mistakes
+from grader.assignments.dbscan.core_distances import WRONG_LISTS, WRONG_PICKS, core_distances
+from grader.assignments.dbscan.distances import WRONG_DISTANCES, distances, stops_at_columns
+from grader.assignments.dbscan.inputs import cloud, small_table, without_a_row
+from grader.assignments.dbscan.legal import whole_numbers
+from grader.judge.exercise import Args, Behaviour, CodeExercise, Form
+from grader.judge.marks import Mistake
 from grader.judge.values import as_numbers, matches, mismatch
+
+ALL_NEAREST = Mistake(
+    "all-nearest-distances",
+    "all the nearest distances",
+    "You returned a list of distances for each point. Return only the last of each list.",
+)
+CASES: dict[str, Args] = {
+    "equal rows only": (np.full((3, 2), 4.0), 3),
+    "more equal rows than min_pts": (np.array([[1.0], [5], [1], [1], [1], [2]]), 3),
+    "equal distances on both sides": (np.array([[0.0, 0], [3, 4], [-3, -4], [5, 0], [9, 9]]), 4),
+    "min_pts is the number of rows": (np.array([[0.0, 1], [2, 5], [7, 3], [4, 4]]), 4),
+    "a large min_pts": (np.arange(30.0)[:, None] ** 2 % 47, 23),
+    "large distances": (np.array([[0.0], [3e6], [-5e6], [9e6]]), 3),
+    "tiny distances": (np.array([[0.0], [1], [3], [7]]) / 2**12, 3),
+    "five columns": (np.arange(20.0).reshape(4, 5) ** 2 % 13, 3),
+}
 
 
 def k_dist(X: np.ndarray, min_pts: int) -> np.ndarray:
@@ -41,6 +62,11 @@ def with_duplicates(rng: np.random.Generator, n: int) -> Args:
     return rng.permutation(X), {5: 1, 6: n}.get(n, 2 + n % 4)
 
 
+def small(rng: np.random.Generator, fewest_rows: int = 1) -> Args:
+    X = small_table(rng, fewest_rows) * 1.5
+    return X, int(rng.integers(1, min(len(X), 6) + 1))
+
+
 def smaller(X: np.ndarray, min_pts: int) -> Iterator[Args]:
     yield from ((Y, min_pts) for Y in without_a_row(X, min_pts + 1))
     if min_pts > 2:
@@ -59,26 +85,24 @@ def fault(value: Any, X: np.ndarray, min_pts: int) -> str | None:
     )
 
 
-def off_by_one(value: Any, X: np.ndarray, min_pts: int) -> bool:
-    """Past the end of a row, such code may do anything."""
-    return min_pts == len(X) or matches(value, ll.k_dist(ll.Points(X), min_pts + 1))
+def could_give(made: Made, value: Any, X: np.ndarray, min_pts: int) -> bool:
+    if stops_at_columns(made, value, X):
+        return True
+    D = distances(made, X)
+    if mistakes.ROW_FOR_DISTANCE in made and value is not None:
+        rows = whole_numbers(value, len(X))
+        if rows is None or not np.isin(rows, range(len(X))).all():
+            return False
+        value = D[range(len(X)), rows.astype(int)]
+    results = list(core_distances(made, D, min_pts))
+    if mistakes.K_DIST_SORTED in made:
+        results = [np.sort(result)[::step] for result in results for step in (1, -1)]
+    return any(matches_where_defined(value, result) for result in results)
 
 
-def squared(value: Any, X: np.ndarray, min_pts: int) -> bool:
-    return matches(value, ll.k_dist(ll.Points(X), min_pts) ** 2)
-
-
-def in_order(value: Any, X: np.ndarray, min_pts: int) -> bool:
-    curve = np.sort(ll.k_dist(ll.Points(X), min_pts))
-    return matches(value, curve) or matches(value, curve[::-1])
-
-
-def repeats_dropped(value: Any, X: np.ndarray, min_pts: int) -> bool:
-    """With too few different distances in a row, such code stops with an error."""
-    rows = [np.unique(row) for row in cdist(X, X)]
-    if min(map(len, rows)) < min_pts:
-        return value is None
-    return matches(value, [row[min_pts - 1] for row in rows])
+def last_of_each_row(value: Any, X: np.ndarray, min_pts: int) -> list[float] | None:
+    table = as_numbers(value, (len(X), min_pts))
+    return None if table is None else table[:, -1].tolist()
 
 
 EXERCISE = CodeExercise(
@@ -89,21 +113,32 @@ Return each point's k-dist: the smallest radius whose circle around the point ho
 result.""",
     tests="""\
 spots = np.array([[7.0], [0.0], [1.0], [3.0]])
-assert np.allclose(np.array(k_dist(spots, 2), dtype=float), [4, 1, 1, 2])
-assert np.allclose(np.array(k_dist(spots, 1), dtype=float), [0, 0, 0, 0])""",
+assert np.allclose(np.array(k_dist(spots, 2), dtype=float), [4, 1, 1, 2]), (
+    "the point itself is the first of the two, and the rows keep their order"
+)
+assert np.allclose(np.array(k_dist(spots, 1), dtype=float), [0, 0, 0, 0]), (
+    "with min_pts 1, the point itself is enough"
+)
+result = k_dist(np.array([[3.0, 4.0], [0.0, 0.0], [0.0, 0.0]]), 2)
+assert np.allclose(np.array(result, dtype=float), [5, 0, 0]), "an equal row is a neighbour at 0"\
+""",
     section=sections.K_DIST,
     behaviours=(
         Behaviour("different points in the plane", 1, without_ties, (3, 4, 5, 7, 12, 20)),
         Behaviour(
-            "ties, duplicates, any min_pts and columns", 1, with_duplicates, (*range(5, 13),)
+            "ties, duplicates, any min_pts and columns", 1, with_duplicates, (*range(5, 13),), CASES
         ),
     ),
     fault=fault,
     smaller=smaller,
-    mistakes={
-        mistakes.K_DIST_OFF_BY_ONE: off_by_one,
-        mistakes.SQUARED: squared,
-        mistakes.K_DIST_SORTED: in_order,
-        mistakes.REPEATS_DROPPED: repeats_dropped,
-    },
+    small=small,
+    mistakes=combined(
+        could_give,
+        WRONG_DISTANCES,
+        WRONG_LISTS,
+        WRONG_PICKS,
+        [mistakes.K_DIST_SORTED, mistakes.ROW_FOR_DISTANCE],
+        common=(mistakes.K_DIST_OFF_BY_ONE, mistakes.K_DIST_SORTED, mistakes.TWO_COLUMNS),
+    ),
+    forms=[Form(ALL_NEAREST, last_of_each_row), *map(forms.column_of_pairs, (0, 1))],
 )

@@ -55,6 +55,21 @@ def whole_numbers(value: Any, n: int) -> Floats | None:
     return numbers
 
 
+def as_mask(value: Any, n: int) -> Bools | None:
+    """Which of n rows the value lists, if it lists rows and none twice."""
+    rows = whole_numbers(value, len(value)) if isinstance(value, list) else None
+    if rows is None:
+        return None
+    mask = (np.arange(n)[:, None] == rows).any(axis=1)
+    return mask if mask.sum() == len(rows) else None
+
+
+def is_legal(labels: Floats, near: Bools, core: Bools) -> bool:
+    """As `first_fault` finds, but quicker for labels whose noise is already wrong."""
+    has_right_noise = ((labels != NOISE) == (near & core).any(axis=1)).all()
+    return bool(has_right_noise) and not first_fault(labels, near, core)
+
+
 def first_fault(value: Any, near: Bools, core: Bools) -> str | None:
     """The first of the chapter's five steps that the labels break, or None if they are legal."""
     labels = whole_numbers(value, len(core))

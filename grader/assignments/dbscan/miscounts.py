@@ -1,26 +1,82 @@
 """Wrong ways to find the neighbourhoods and the core points, which spoil all that follows."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
+from grader.assignments.combined import Made
 from grader.assignments.dbscan import mistakes
-from grader.assignments.dbscan.legal import near_and_core, within
+from grader.assignments.dbscan.distances import WRONG_DISTANCES, distances
 from grader.judge.marks import Mistake
-from lecture_lib.arrays import Bools
+from lecture_lib.arrays import Bools, Floats
+from lecture_lib.rounding import widened
 
-NEIGHBOURHOODS: dict[Mistake, Callable[[np.ndarray, float], Bools]] = {
-    mistakes.STRICT_EPS: lambda X, eps: cdist(X, X) < eps,
-    mistakes.SQUARED: lambda X, eps: cdist(X, X, "sqeuclidean") <= eps,
-    mistakes.ZEROS_DROPPED: lambda X, eps: within(X, eps) & (cdist(X, X) > 0),
+WRONG_RADII = (*WRONG_DISTANCES, mistakes.EPS_SQUARED)
+EXTRA_NEIGHBOURS = {
+    mistakes.MIN_PTS_PLUS_ONE: 1,
+    mistakes.MIN_PTS_PLUS_TWO: 2,
+    mistakes.MIN_PTS_MINUS_ONE: -1,
 }
-MISCOUNTS = (mistakes.MIN_PTS_PLUS_ONE, *NEIGHBOURHOODS)
+MISCOUNTS = (
+    *EXTRA_NEIGHBOURS,
+    mistakes.ONE_SIDE,
+    mistakes.EXACTLY_MIN_PTS,
+    mistakes.MIN_PTS_IGNORED,
+    mistakes.ZEROS_DROPPED,
+    mistakes.DUPLICATES_MERGED,
+)
+COMMON = (mistakes.STRICT_EPS, mistakes.MIN_PTS_PLUS_ONE, mistakes.TWO_COLUMNS)
+
+
+def neighbours(made: Made, D: Floats, eps: float) -> Bools:
+    """Which of the distances these mistakes take to be within eps."""
+    radius = eps**2 if mistakes.EPS_SQUARED in made else eps
+    return radius > D if mistakes.STRICT_EPS in made else widened(radius) >= D
+
+
+def miscounts(
+    made: Made,
+    near: Bools,
+    D: Floats,
+    min_pts: int,
+    counts: np.ndarray | None = None,
+) -> Iterator[tuple[Bools, Bools]]:
+    """The neighbourhoods and the core points, for each way of making these mistakes.
+
+    `counts` are compared with min_pts. Without them, the neighbourhoods' sizes are.
+    """
+    counts = near.sum(axis=1) if counts is None else counts
+    if mistakes.ZEROS_DROPPED in made:
+        others = near & (D > 0)
+        with_itself = others | np.eye(len(D), dtype=bool)
+        for counted in (others, with_itself):
+            yield with_itself, counted.sum(axis=1) >= min_pts
+    elif mistakes.DUPLICATES_MERGED in made:
+        is_first = ~np.tril(D == 0, -1).any(axis=1)
+        yield near, (near & is_first).sum(axis=1) >= min_pts
+    elif mistakes.ONE_SIDE in made:
+        yield from ((half, half.sum(axis=1) >= min_pts) for half in (np.triu(near), np.tril(near)))
+    elif mistakes.MIN_PTS_IGNORED in made:
+        yield from ((near, near.sum(axis=1) >= least) for least in (1, 2))
+    elif mistakes.EXACTLY_MIN_PTS in made:
+        yield near, counts == min_pts
+    else:
+        yield near, counts >= min_pts + sum(EXTRA_NEIGHBOURS.get(m, 0) for m in made)
+
+
+def cores_found(
+    made: Made, X: np.ndarray, eps: float, min_pts: int
+) -> Iterator[tuple[Bools, Bools]]:
+    """`near_and_core`, for each way of making these mistakes."""
+    D = distances(made, X)
+    return miscounts(made, neighbours(made, D, eps), D, min_pts)
 
 
 def miscounted(mistake: Mistake, X: np.ndarray, eps: float, min_pts: int) -> tuple[Bools, Bools]:
-    """`near_and_core` for someone who makes the mistake."""
-    if mistake is mistakes.MIN_PTS_PLUS_ONE:
-        return near_and_core(X, eps, min_pts + 1)
-    near = NEIGHBOURHOODS[mistake](X, eps)
-    return near | np.eye(len(X), dtype=bool), near.sum(axis=1) >= min_pts
+    """`near_and_core` for someone who makes this one mistake."""
+    return next(cores_found(frozenset([mistake]), X, eps, min_pts))
+
+
+def stops_at_min_pts(made: Made, value: object, X: np.ndarray, min_pts: int) -> bool:
+    """Is the value an error from a k-dist that is off by one, and ran past the end of its row?"""
+    return value is None and mistakes.MIN_PTS_PLUS_ONE in made and min_pts == len(X)

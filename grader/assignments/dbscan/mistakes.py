@@ -31,7 +31,7 @@ STRICT_EPS = Mistake(
 SQUARED = Mistake(
     "squared-against-eps",
     "squared distances",
-    "Your distances are squared, but eps and the k-dist are not; take the square root.",
+    "You used squared distances where the task needs distances. Take the square root.",
     sections.NEIGHBOURHOOD,
 )
 THROUGH_BORDER = Mistake(
@@ -106,4 +106,321 @@ REPEATS_DROPPED = Mistake(
     "You kept each distance only once, as `set` and `np.unique` do. Two points at the same "
     "distance count as two, so sort the whole list.",
     sections.K_DIST,
+)
+
+# Distances
+CITY_BLOCK = Mistake(
+    "city-block-distance",
+    "city-block distance",
+    "You added up the sizes of the differences, as a square root inside the sum also does. Square "
+    "the differences, add them, and then take one square root.",
+    sections.SCALING,
+)
+LARGEST_DIFFERENCE = Mistake(
+    "largest-difference",
+    "each column compared by itself",
+    "You used the largest difference in any one column, which draws a box and not a circle. "
+    "Square the differences, add them, and take the square root.",
+    sections.SCALING,
+)
+SUM_BEFORE_SQUARE = Mistake(
+    "sum-before-square",
+    "differences added before they are squared",
+    "Differences of opposite sign then cancel. Square each difference first, and then add.",
+    sections.SCALING,
+)
+TWO_COLUMNS = Mistake(
+    "two-columns-assumed",
+    "exactly two columns assumed",
+    "X may have one column, or more than two. Add up the squared differences in all of them.",
+    sections.SCALING,
+)
+
+# Neighbourhoods and core points
+EPS_SQUARED = Mistake(
+    "eps-squared",
+    "eps squared, but not the distance",
+    "Compare the distance with eps, or the squared distance with eps squared.",
+    sections.NEIGHBOURHOOD,
+)
+LISTED_TWICE = Mistake(
+    "point-listed-twice",
+    "the point itself listed twice",
+    "The test of distances already finds the point itself, so do not add it again.",
+    sections.NEIGHBOURHOOD,
+)
+ROWS_SHIFTED = Mistake(
+    "row-numbers-shifted",
+    "row numbers from a shortened array",
+    "You took the point out of X before you numbered the rows, so later rows are off by one.",
+    sections.NEIGHBOURHOOD,
+)
+ONE_SIDE = Mistake(
+    "rows-on-one-side",
+    "only earlier or only later rows searched",
+    "A neighbour can be anywhere in X. Compare the point with every row.",
+    sections.NEIGHBOURHOOD,
+)
+DUPLICATES_MERGED = Mistake(
+    "duplicates-merged",
+    "equal rows taken for one point",
+    "Equal rows are different points, and each one counts. Tell points apart by their row "
+    "numbers, not by their coordinates.",
+    sections.NEIGHBOURHOOD,
+)
+MIN_PTS_PLUS_TWO = Mistake(
+    "min-pts-off-by-two",
+    "the point not counted, and > for minPts",
+    "Your core points need two neighbours too many. Count the point itself, and remember that "
+    "exactly minPts is enough.",
+    sections.POINT_KINDS,
+)
+MIN_PTS_MINUS_ONE = Mistake(
+    "min-pts-one-too-few",
+    "the point counted twice, or minPts − 1",
+    "Your core points need one neighbour too few. The neighbourhood already holds the point "
+    "itself, so compare its size with minPts.",
+    sections.POINT_KINDS,
+)
+EXACTLY_MIN_PTS = Mistake(
+    "exactly-min-pts",
+    "== for minPts",
+    "A core point has at least minPts points in its neighbourhood, and may have more.",
+    sections.POINT_KINDS,
+)
+MIN_PTS_IGNORED = Mistake(
+    "min-pts-ignored",
+    "no test against minPts",
+    "You treated every point that has a neighbour as core. A core point needs minPts points in "
+    "its neighbourhood.",
+    sections.POINT_KINDS,
+)
+
+# Core, border and noise
+BORDER_OF_BORDER = Mistake(
+    "border-of-border",
+    "a border point taken to make another",
+    "You let a point in because its neighbour is a border point. It needs a core neighbour of its "
+    "own, and is noise without one.",
+    sections.POINT_KINDS,
+)
+NEVER_NOISE = Mistake(
+    "never-noise",
+    "every point that is not core called border",
+    "A border point needs a core point within eps. Without one, the point is noise.",
+    sections.POINT_KINDS,
+)
+CORE_AS_BORDER = Mistake(
+    "core-as-border",
+    "core neighbours called border",
+    "You called a core point border because another core point reaches it. Only a point that is "
+    "not core can be a border point.",
+    sections.POINT_KINDS,
+)
+BORDER_OVERWRITTEN = Mistake(
+    "border-overwritten",
+    "only later core points make a border point",
+    "A border point becomes noise if its core neighbours are all in earlier rows. Check that you "
+    "do not overwrite it when its own row comes, and that you search all the rows.",
+    sections.POINT_KINDS,
+)
+ONE_NEIGHBOUR_DECIDES = Mistake(
+    "one-neighbour-decides",
+    "one neighbour decides between border and noise",
+    "You went by the first or the last neighbour alone. A point is border if any of its "
+    "neighbours is core, so call it noise only after you have looked at them all.",
+    sections.POINT_KINDS,
+)
+
+# Growing the clusters
+TWO_STEPS = Mistake(
+    "two-steps-only",
+    "growth that stops after two steps",
+    "You gathered the neighbours and their neighbours, and then stopped. Go on until no new core "
+    "point is reached.",
+    sections.REACHABILITY,
+)
+NEVER_UNITED = Mistake(
+    "parts-never-united",
+    "parts of one cluster never united",
+    "Your labels spread only from earlier rows to later ones, so a cluster that starts in two "
+    "places stays in two parts. Grow each cluster completely before you start the next, or unite "
+    "the parts when they meet.",
+    sections.DBSCAN_STEPS,
+)
+FIRST_BORDERS_ONLY = Mistake(
+    "first-borders-only",
+    "only the first core point's border points kept",
+    "Every core point that you reach brings all its neighbours into the cluster, core or not.",
+    sections.DBSCAN_STEPS,
+)
+TWO_CORE_TESTS = Mistake(
+    "two-core-tests",
+    "two different tests for a core point",
+    "One test starts a cluster and another extends it, and one of them needs a neighbour too many. "
+    "Exactly minPts, with the point itself, is enough in both places.",
+    sections.POINT_KINDS,
+)
+UNCLAIMED_ONLY = Mistake(
+    "claimed-points-not-counted",
+    "points of earlier clusters not counted",
+    "A border point that another cluster has taken is still a neighbour. Count the whole "
+    "neighbourhood when you test for a core point.",
+    sections.POINT_KINDS,
+)
+LONE_CORE = Mistake(
+    "lone-core-as-noise",
+    "a cluster of one point called noise",
+    "A core point is never noise. It can be a cluster by itself, if minPts is 1 or if all its "
+    "border points went to other clusters.",
+    sections.DBSCAN_STEPS,
+)
+ONE_NUMBER = Mistake(
+    "one-number-for-all",
+    "the same number for every cluster",
+    "Move on to a new number each time a cluster is finished.",
+    sections.DBSCAN_STEPS,
+)
+FIRST_CLUSTER_LOST = Mistake(
+    "first-cluster-as-noise",
+    "the first cluster labelled as noise",
+    "Its number is the one that also means noise, or no label yet. Start the clusters' numbers at "
+    "a value that means nothing else.",
+    sections.DBSCAN_STEPS,
+)
+
+# k-dist
+K_DIST_TWO_TOO_FAR = Mistake(
+    "k-dist-two-too-far",
+    "k-dist two neighbours too far",
+    "The point counts itself, and Python counts from 0. In the sorted distances to all the rows, "
+    "the point's own included, take the one at index min_pts - 1.",
+    sections.K_DIST,
+)
+K_DIST_TOO_NEAR = Mistake(
+    "k-dist-one-too-near",
+    "k-dist one neighbour too near",
+    "You allowed for the point itself twice. In the sorted distances to all the rows, the point's "
+    "own included, take the one at index min_pts - 1.",
+    sections.K_DIST,
+)
+NEAREST_ONLY = Mistake(
+    "nearest-neighbour-only",
+    "the nearest neighbour, whatever min_pts is",
+    "The circle must hold min_pts points, so go out to the (min_pts − 1)-th nearest other point.",
+    sections.K_DIST,
+)
+MEAN_DISTANCE = Mistake(
+    "mean-of-nearest",
+    "the mean distance to the nearest neighbours",
+    "The k-dist is one distance: that to the last of the min_pts nearest points, of which the "
+    "point itself is the first.",
+    sections.K_DIST,
+)
+FARTHEST_FIRST = Mistake(
+    "farthest-first",
+    "counting from the farthest point",
+    "Sort each point's distances from the smallest up, and count from the start.",
+    sections.K_DIST,
+)
+NOT_SORTED = Mistake(
+    "distances-not-sorted",
+    "distances not sorted",
+    "You took a distance by its place in X. Sort each point's distances first, and note that "
+    "sorted() and np.sort() return a new list and leave the old one as it was.",
+    sections.K_DIST,
+)
+SORTED_BY_COLUMN = Mistake(
+    "sorted-along-other-axis",
+    "distances sorted along the wrong axis",
+    "You sorted the columns of the distance matrix and then read along its rows, or the other "
+    "way round. Sort each row, with axis=1, and take one entry from each row.",
+    sections.K_DIST,
+)
+LIST_NOT_EMPTIED = Mistake(
+    "distances-carried-over",
+    "one list of distances for all the points",
+    "Each point's list still holds the distances of the earlier points. Start a new list for "
+    "every point.",
+    sections.K_DIST,
+)
+HALF_FILLED = Mistake(
+    "distances-half-filled",
+    "half of the distance matrix left at 0",
+    "When you work out each pair once, store its distance at both [i, j] and [j, i].",
+    sections.PROXIMITY_MATRIX,
+)
+MIN_PTS_OF_ONE = Mistake(
+    "min-pts-of-one",
+    "min_pts 1 not handled",
+    "With min_pts 1 the point itself is enough, so its k-dist, or core distance, is 0.",
+    sections.K_DIST,
+)
+MIN_PTS_OF_ALL = Mistake(
+    "min-pts-of-all",
+    "min_pts equal to the number of rows not handled",
+    "min_pts may be as large as the number of rows. The circle then reaches the farthest point.",
+    sections.K_DIST,
+)
+ROW_FOR_DISTANCE = Mistake(
+    "neighbour-for-distance",
+    "the neighbour's row in place of its distance",
+    "You returned row numbers, as argsort gives them. Return the distances to those rows.",
+    sections.K_DIST,
+)
+
+# The twists' rules
+OWN_LEFT_OUT = Mistake(
+    "own-entry-left-out",
+    "the point's own weight or witness left out",
+    "A point is in its own neighbourhood, so its entry counts like any other.",
+    sections.POINT_KINDS,
+)
+OWN_WEIGHT_ONLY = Mistake(
+    "own-weight-only",
+    "only the point's own weight used",
+    "Add up the weights of all the rows in the neighbourhood. Check the index that you use.",
+    sections.POINT_KINDS,
+)
+OTHER_WITNESSES = Mistake(
+    "sightings-by-others",
+    "sightings by other witnesses counted",
+    "Two sightings by the same witness count once, whoever that is. Count the different values.",
+    sections.POINT_KINDS,
+)
+SIGN_KEPT = Mistake(
+    "difference-with-sign",
+    "a difference that keeps its sign",
+    "Your rule works in one direction only. Take the absolute value of the difference first.",
+    sections.NEIGHBOURHOOD,
+)
+ONE_PERIOD = Mistake(
+    "one-period",
+    "only one of the periods used",
+    "Both columns wrap round, and each has its own period.",
+    sections.NEIGHBOURHOOD,
+)
+STRICT_DAYS = Mistake(
+    "strict-days",
+    "< for the days",
+    "Cases that are exactly 2 days apart can be neighbours; test with <=.",
+    sections.NEIGHBOURHOOD,
+)
+EITHER_CONDITION = Mistake(
+    "either-condition",
+    "or in place of and",
+    "Neighbours must be close both in place and in time.",
+    sections.NEIGHBOURHOOD,
+)
+ONE_RADIUS = Mistake(
+    "one-radius",
+    "only one pond's radius used",
+    "Subtract the radius of each of the two ponds, once each.",
+    sections.NEIGHBOURHOOD,
+)
+OVERLAP_AS_GAP = Mistake(
+    "overlap-as-gap",
+    "an overlap taken for a gap",
+    "The gap between ponds that overlap is negative, and so at most eps. Take no absolute value.",
+    sections.NEIGHBOURHOOD,
 )

@@ -1,20 +1,29 @@
 """Exercise: the points within eps of one point."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.dbscan.inputs import cloud
-from grader.assignments.dbscan.legal import whole_numbers, within
-from grader.assignments.dbscan.miscounts import NEIGHBOURHOODS
-from grader.assignments.dbscan.mistakes import NOT_COUNTED
+from grader.assignments.combined import Made, combined
+from grader.assignments.dbscan import forms, hard_cases, inputs, mistakes
+from grader.assignments.dbscan.distances import distances, stops_at_columns
+from grader.assignments.dbscan.legal import as_mask, whole_numbers, within
+from grader.assignments.dbscan.miscounts import COMMON, WRONG_RADII, neighbours
 from grader.assignments.dbscan.pictures import with_circles
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.sketch import Sketch
-from lecture_lib.arrays import Bools
+
+WRONG_LISTS = (
+    mistakes.NOT_COUNTED,
+    mistakes.ZEROS_DROPPED,
+    mistakes.DUPLICATES_MERGED,
+    mistakes.LISTED_TWICE,
+    mistakes.ROWS_SHIFTED,
+    mistakes.ONE_SIDE,
+)
+CASES = {name: (X, len(X) // 2, eps) for name, (X, eps, _) in hard_cases.ALL.items()}
 
 
 def neighbourhood(X: np.ndarray, row: int, eps: float) -> list[int]:
@@ -32,20 +41,16 @@ def clear_of_the_rim(rng: np.random.Generator, n: int) -> Args:
 
 def on_the_rim(rng: np.random.Generator, n: int) -> Args:
     """The point has a duplicate, and a neighbour at exactly eps."""
-    X, eps, _ = cloud(rng, n)
+    X, eps, _ = inputs.cloud(rng, n)
     row, twin, rim = rng.permutation(n)[:3].tolist()
     X[twin] = X[row]
     X[rim] = X[row] + eps / 5 * np.array([[5], [3, -4], [0, 4, 3]][X.shape[1] - 1])
     return X, row, eps
 
 
-def as_mask(value: Any, n: int) -> Bools | None:
-    """Which rows the value lists, if it lists rows and none twice."""
-    rows = whole_numbers(value, len(value)) if isinstance(value, list) else None
-    if rows is None:
-        return None
-    mask = (np.arange(n)[:, None] == rows).any(axis=1)
-    return mask if mask.sum() == len(rows) else None
+def small(rng: np.random.Generator) -> Args:
+    X, eps, _ = inputs.small(rng)
+    return X, int(rng.integers(len(X))), eps
 
 
 def fault(value: Any, X: np.ndarray, row: int, eps: float) -> str | None:
@@ -74,13 +79,34 @@ def smaller(X: np.ndarray, row: int, eps: float) -> Iterator[Args]:
             yield np.delete(X, other, axis=0), row - (other < row), eps
 
 
-def could_give(near: Callable[..., Bools], value: Any, X: np.ndarray, row: int, eps: float) -> bool:
-    listed = as_mask(value, len(X))
-    return listed is not None and bool((listed == near(X, eps)[row]).all())
+def wrong_lists(made: Made, X: np.ndarray, row: int, eps: float) -> list[np.ndarray]:
+    """The row numbers listed, for each way of making these mistakes."""
+    D = distances(made, X)
+    rows = np.flatnonzero(neighbours(made, D[row], eps))
+    others = rows[rows != row]
+    if mistakes.NOT_COUNTED in made:
+        return [others]
+    if mistakes.ZEROS_DROPPED in made:
+        apart = rows[D[row, rows] > 0]
+        return [apart, np.append(apart, row)]
+    if mistakes.DUPLICATES_MERGED in made:
+        first_copies = (D[rows] == 0).argmax(axis=1)
+        return [first_copies, np.unique(first_copies)]
+    if mistakes.LISTED_TWICE in made:
+        return [np.append(rows, row)]
+    if mistakes.ROWS_SHIFTED in made:
+        shifted = others - (others > row)
+        return [shifted, np.append(shifted, row)]
+    if mistakes.ONE_SIDE in made:
+        return [rows[rows >= row], rows[rows > row], rows[rows <= row], rows[rows < row]]
+    return [rows]
 
 
-def others_within(X: np.ndarray, eps: float) -> Bools:
-    return within(X, eps) & ~np.eye(len(X), dtype=bool)
+def could_give(made: Made, value: Any, X: np.ndarray, row: int, eps: float) -> bool:
+    listed = whole_numbers(value, len(value)) if isinstance(value, list) else None
+    if listed is None:
+        return stops_at_columns(made, value, X)
+    return any(sorted(listed) == sorted(rows) for rows in wrong_lists(made, X, row, eps))
 
 
 EXERCISE = CodeExercise(
@@ -94,18 +120,22 @@ Return the numbers of all the rows at distance `eps` or less from row number `ro
 included. List each once, in any order.""",
     tests="""\
 spots = np.array([[0.0, 0.0], [3.0, 4.0], [0.0, 6.0], [1.0, 1.0]])
-assert sorted(neighbourhood(spots, 0, 5.0)) == [0, 1, 3]
-assert sorted(neighbourhood(spots, 2, 1.0)) == [2]""",
+assert sorted(neighbourhood(spots, 0, 5.0)) == [0, 1, 3], "row 0 counts, as does row 1 at exactly 5"
+assert sorted(neighbourhood(spots, 2, 1.0)) == [2], "a point is its own neighbour"
+assert sorted(neighbourhood(np.array([[7.0], [1.0], [7.0]]), 2, 0.5)) == [0, 2], (
+    "X may have one column, and equal rows are neighbours"
+)""",
     section=sections.NEIGHBOURHOOD,
     behaviours=(
         Behaviour("points in the plane", 1, clear_of_the_rim, (3, 6, 9, 12, 16, 20, 25)),
-        Behaviour("duplicates, exactly eps and 1 to 3 columns", 1, on_the_rim, (*range(12, 21),)),
+        Behaviour(
+            "duplicates, exactly eps and 1 to 3 columns", 1, on_the_rim, (*range(12, 21),), CASES
+        ),
     ),
     fault=fault,
     picture=picture,
     smaller=smaller,
-    mistakes={
-        mistake: partial(could_give, near)
-        for mistake, near in {NOT_COUNTED: others_within, **NEIGHBOURHOODS}.items()
-    },
+    small=small,
+    mistakes=combined(could_give, WRONG_RADII, [mistakes.STRICT_EPS], WRONG_LISTS, common=COMMON),
+    forms=forms.OF_A_NEIGHBOURHOOD,
 )

@@ -1,22 +1,38 @@
 """Exercise: core, border and noise."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.dbscan import inputs, mistakes
-from grader.assignments.dbscan.legal import near_and_core
-from grader.assignments.dbscan.miscounts import MISCOUNTS, miscounted
+from grader.assignments.combined import Made, combined
+from grader.assignments.dbscan import forms, inputs, mistakes
+from grader.assignments.dbscan.distances import stops_at_columns
+from grader.assignments.dbscan.legal import near_and_core, pieces
+from grader.assignments.dbscan.miscounts import (
+    COMMON,
+    MISCOUNTS,
+    WRONG_RADII,
+    cores_found,
+    stops_at_min_pts,
+)
 from grader.assignments.dbscan.neighbourhood import neighbourhood
 from grader.assignments.dbscan.pictures import with_circles
 from grader.judge.exercise import CodeExercise
-from grader.judge.marks import Mistake
 from grader.judge.sketch import Sketch
 from lecture_lib.arrays import Bools
 
 KINDS = ["noise", "core", "border"]
+WRONG_BORDERS = (
+    mistakes.BORDER_DROPPED,
+    mistakes.EARLY_NOISE,
+    mistakes.BORDER_OVERWRITTEN,
+    mistakes.ANY_NEIGHBOUR,
+    mistakes.BORDER_OF_BORDER,
+    mistakes.ONE_NEIGHBOUR_DECIDES,
+    mistakes.NEVER_NOISE,
+    mistakes.CORE_AS_BORDER,
+)
 
 
 def point_kinds(X: np.ndarray, eps: float, min_pts: int) -> list[str]:
@@ -32,7 +48,11 @@ def point_kinds(X: np.ndarray, eps: float, min_pts: int) -> list[str]:
 
 
 def kinds(near: Bools, core: Bools) -> list[str]:
-    return np.where(core, "core", np.where((near & core).any(axis=1), "border", "noise")).tolist()
+    return in_words(core, (near & core).any(axis=1))
+
+
+def in_words(core: Bools, is_reached: Bools) -> list[str]:
+    return np.where(core, "core", np.where(is_reached, "border", "noise")).tolist()
 
 
 def is_readable(value: Any, n: int) -> bool:
@@ -68,24 +88,53 @@ def picture(value: Any, X: np.ndarray, eps: float, min_pts: int) -> Sketch | Non
     }
 
 
-def miscount(mistake: Mistake, value: Any, *args: Any) -> bool:
-    return value == kinds(*miscounted(mistake, *args))
+def points_reached(made: Made, near: Bools, core: Bools) -> list[Bools]:
+    """The points that are border unless they are core, for each way of making these mistakes."""
+    reaches, rows = near & core, np.arange(len(core))
+    if mistakes.BORDER_DROPPED in made:
+        return [core]
+    if mistakes.NEVER_NOISE in made:
+        return [np.ones_like(core)]
+    if mistakes.ANY_NEIGHBOUR in made:
+        return [near.sum(axis=1) > 1]
+    if mistakes.BORDER_OVERWRITTEN in made:
+        return [np.triu(reaches).any(axis=1)]
+    if mistakes.EARLY_NOISE in made:  # in one pass over the rows, or while clusters grow
+        in_time = pieces(near, core) <= rows[:, None]
+        return [np.tril(reaches).any(axis=1), (reaches & in_time).any(axis=1)]
+    if mistakes.ONE_NEIGHBOUR_DECIDES in made:
+        lists = (near, near & (rows != rows[:, None]))
+        ends = [end for some in lists for end in (some.argmax(1), (some * rows).argmax(1))]
+        return [reaches[rows, end] for end in ends]
+    if (
+        mistakes.BORDER_OF_BORDER in made
+    ):  # in one pass over the rows, in one step, or in any number
+        in_order, piece = core.copy(), pieces(near, np.ones_like(core))
+        for row in rows:
+            in_order[row] = in_order[near[row]].any()
+        return [in_order, near @ reaches.any(axis=1), np.isin(piece, piece[core])]
+    return [reaches.any(axis=1)]
 
 
-def border_dropped(value: Any, *args: Any) -> bool:
-    near, core = near_and_core(*args)
-    return value == kinds(np.zeros_like(near), core)
+def cores_kept(made: Made, near: Bools, core: Bools) -> list[Bools]:
+    """The core points that are called core, for each way of making these mistakes."""
+    if mistakes.CORE_AS_BORDER not in made:
+        return [core]
+    earlier, later = np.tril(near & core, -1).any(axis=1), np.triu(near & core, 1).any(axis=1)
+    starts_a_cluster = pieces(near, core) == np.arange(len(core))
+    return [core & kept for kept in (~earlier, ~later, ~(earlier | later), starts_a_cluster)]
 
 
-def early_noise(value: Any, *args: Any) -> bool:
-    """One pass knows only the core points of earlier rows."""
-    near, core = near_and_core(*args)
-    return value == kinds(np.tril(near), core)
-
-
-def any_neighbour(value: Any, *args: Any) -> bool:
-    near, core = near_and_core(*args)
-    return value == np.select([core, near.sum(axis=1) > 1], ["core", "border"], "noise").tolist()
+def could_give(made: Made, value: Any, X: np.ndarray, eps: float, min_pts: int) -> bool:
+    if not is_readable(value, len(X)):
+        return stops_at_columns(made, value, X) or stops_at_min_pts(made, value, X, min_pts)
+    return any(
+        value == in_words(kept, is_reached)
+        for near, core in cores_found(made, X, eps, min_pts)
+        for kept in cores_kept(made, near, core)
+        if (kept == (np.array(value) == "core")).all()
+        for is_reached in points_reached(made, near, core)
+    )
 
 
 EXERCISE = CodeExercise(
@@ -101,8 +150,13 @@ Here and below, `min_pts` is a whole number from 1 to n. You may call your funct
 in one that you call then costs marks here too.""",
     tests="""\
 spots = np.array([[0.0], [2.0], [4.0], [9.0]])
-assert list(point_kinds(spots, 2.0, 3)) == ["border", "core", "border", "noise"]
-assert list(point_kinds(spots, 2.0, 2)) == ["core", "core", "core", "noise"]""",
+assert list(point_kinds(spots, 2.0, 3)) == ["border", "core", "border", "noise"], (
+    "row 1 counts itself and two rows at exactly eps, and it reaches row 0 too"
+)
+assert list(point_kinds(spots, 2.0, 2)) == ["core", "core", "core", "noise"]
+assert list(point_kinds(np.array([[0.0, 0.0], [0.0, 1.0], [0.0, 5.0]]), 1.5, 3)) == ["noise"] * 3, (
+    "a border point needs a core neighbour, and here no point is core"
+)""",
     section=sections.POINT_KINDS,
     behaviours=(
         inputs.behaviour("core points and noise", inputs.exactly_min_pts, (1, 2, 3, 4, 5)),
@@ -112,10 +166,9 @@ assert list(point_kinds(spots, 2.0, 2)) == ["core", "core", "core", "noise"]""",
     fault=fault,
     picture=picture,
     smaller=inputs.smaller,
-    mistakes={
-        **{mistake: partial(miscount, mistake) for mistake in MISCOUNTS},
-        mistakes.BORDER_DROPPED: border_dropped,
-        mistakes.EARLY_NOISE: early_noise,
-        mistakes.ANY_NEIGHBOUR: any_neighbour,
-    },
+    small=inputs.small,
+    mistakes=combined(
+        could_give, WRONG_RADII, [mistakes.STRICT_EPS], MISCOUNTS, WRONG_BORDERS, common=COMMON
+    ),
+    forms=forms.OF_KINDS,
 )

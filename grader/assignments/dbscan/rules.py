@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from grader.assignments.dbscan import variants
+from grader.assignments.dbscan import misrules, mistakes, variants
 from grader.assignments.dbscan.legal import within
+from grader.judge.marks import Mistake
 from lecture_lib.arrays import Bools
 
 SIDES = np.array([16, 10])  # of the lattice that the points are drawn from
@@ -18,7 +19,8 @@ class Rule:
     """`near(X, eps, extra)` gives the neighbourhoods, and `counts(near, extra)` their worth.
 
     `extra(rng, n, unit)` draws the fourth argument. `example` is one for the task's four points,
-    at which the rule makes `example_noise` the rows of noise. With `as_usual` it changes nothing.
+    at which the rule makes `example_noise` the rows of noise. With `as_usual` it changes nothing,
+    and nor does `neutral(X)` for any X. `misapplied` makes the rule's `slips` and other mistakes.
     """
 
     solution: Callable[..., np.ndarray]
@@ -27,6 +29,9 @@ class Rule:
     example_noise: list[int]
     as_usual: list[float]
     extra: Callable[[np.random.Generator, int, float], np.ndarray]
+    neutral: Callable[[np.ndarray], np.ndarray]
+    misapplied: Callable[..., misrules.Found]
+    slips: tuple[Mistake, ...]
     near: Callable[..., Bools] = lambda X, eps, extra: within(X, eps)
     counts: Callable[..., np.ndarray] = lambda near, extra: near.sum(axis=1)
     is_per_row: bool = True
@@ -51,6 +56,9 @@ So Q is core, with P and R as its border, and S is a cluster by itself.""",
         example_noise=[],
         as_usual=[1, 1, 1, 1],
         extra=lambda rng, n, unit: rng.choice([1, 1, 1, 2, 3], n),
+        neutral=lambda X: np.ones(len(X), dtype=int),
+        misapplied=misrules.weighted,
+        slips=(mistakes.OWN_LEFT_OUT, mistakes.OWN_WEIGHT_ONLY),
         counts=lambda near, weights: (near * weights).sum(axis=1),
     ),
     "wrap-around": Rule(
@@ -67,6 +75,9 @@ hold 3, 3, 2 and 2 points. So P and Q are core, and all four points make one clu
         example_noise=[],
         as_usual=[20.0, 8.0],
         extra=lambda rng, n, unit: (SIDES + rng.integers(2, size=2)) * unit,
+        neutral=lambda X: np.ceil(X.max(axis=0)) + 8,
+        misapplied=misrules.wrapped,
+        slips=(mistakes.SIGN_KEPT, mistakes.ONE_PERIOD),
         near=the_short_way,
         is_per_row=False,
     ),
@@ -84,6 +95,9 @@ the days 1, 3, 5, 3, Q would be core, with P and R as its border.""",
         example_noise=[0, 1, 2, 3],
         as_usual=[1, 3, 5, 3],
         extra=lambda rng, n, unit: rng.integers(1, 7, n),
+        neutral=lambda X: np.full(len(X), 5),
+        misapplied=misrules.dated,
+        slips=(mistakes.SIGN_KEPT, mistakes.STRICT_DAYS, mistakes.EITHER_CONDITION),
         near=lambda X, eps, days: within(X, eps) & within(days[:, None], 2),
     ),
     "witnesses": Rule(
@@ -100,6 +114,9 @@ would be core, with P and R as its border.""",
         example_noise=[0, 1, 2, 3],
         as_usual=[7, 4, 5, 5],
         extra=lambda rng, n, unit: rng.integers(5, size=n),
+        neutral=lambda X: np.arange(len(X)),
+        misapplied=misrules.witnessed,
+        slips=(mistakes.OWN_LEFT_OUT, mistakes.OTHER_WITNESSES),
         counts=lambda near, who: (near @ (who[:, None] == np.unique(who))).sum(axis=1),
     ),
     "discs": Rule(
@@ -115,6 +132,9 @@ P, Q, R and S hold 2, 3, 3 and 2 ponds. So Q and R are core, and all four make o
         example_noise=[],
         as_usual=[0.0, 0.0, 0.0, 0.0],
         extra=lambda rng, n, unit: rng.choice([0, 0, 0, 0.5, 1], n) * unit,
+        neutral=lambda X: np.zeros(len(X)),
+        misapplied=misrules.discs,
+        slips=(mistakes.ONE_RADIUS, mistakes.OVERLAP_AS_GAP),
         near=lambda X, eps, radii: cdist(X, X) <= eps + np.add.outer(radii, radii),
     ),
 }

@@ -7,7 +7,10 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.dbscan.legal import first_fault, legal_labels, near_and_core
+from grader.assignments.combined import Made, combined
+from grader.assignments.dbscan import forms, hard_cases, mistakes
+from grader.assignments.dbscan.legal import first_fault, legal_labels, near_and_core, whole_numbers
+from grader.assignments.dbscan.misgrowth import MISGROWTH, could_grow
 from grader.assignments.dbscan.pictures import with_links
 from grader.assignments.dbscan.rules import RULES, SIDES, Rule
 from grader.judge.exercise import Args, Behaviour, CodeExercise
@@ -27,10 +30,19 @@ each row, with −1 for noise."""
 TESTS = """\
 spots = np.array([[0.0, 0.0], [2.0, 0.0], [4.0, 0.0], [9.0, 0.0]])
 assert len(result := list(dbscan_variant(spots, 2.0, 3, np.array({})))) == 4
-assert [row for row in range(4) if result[row] == -1] == {}
+assert [row for row in range(4) if result[row] == -1] == {}, "see the example: apply the rule"
 assert result[0] == result[1] == result[2]
 assert len(result := list(dbscan_variant(spots, 2.0, 3, np.array({})))) == 4
-assert result[0] == result[1] == result[2] != -1 and result[3] == -1"""
+assert result[0] == result[1] == result[2] != -1 and result[3] == -1, (
+    "here the rule changes nothing: Q is core, P and R are its border, and S is noise"
+)
+result = list(dbscan_variant(np.array([[0.0, y] for y in (0, 1, 2, 4)]), 2.0, 3, np.array({})))
+assert len(set(result)) == 1 and result[0] != -1, "these four points are one cluster"\
+"""
+WRONG_DISTANCES = (mistakes.SQUARED, mistakes.CITY_BLOCK)
+MISCOUNTS = (mistakes.MIN_PTS_PLUS_ONE, mistakes.MIN_PTS_MINUS_ONE)
+BY_PLAIN_COUNTS = (mistakes.UNCLAIMED_ONLY, mistakes.TWO_CORE_TESTS)  # which a rule may replace
+WRONG_GROWTH = [mistake for mistake in MISGROWTH if mistake not in BY_PLAIN_COUNTS]
 
 
 def by_rule(rule: Rule, X: np.ndarray, eps: float, min_pts: int, extra: Any) -> tuple[Bools, Bools]:
@@ -60,6 +72,35 @@ def draw(rule: Rule, has_border: bool, rng: np.random.Generator, n: int) -> Args
             return args
 
 
+def small(rule: Rule, rng: np.random.Generator) -> Args:
+    """A few points near the corners of the map, where some of them wrap round to each other."""
+    n = int(rng.integers(1, 11))
+    X = rng.integers(-2, 3, size=(n, 2)) % SIDES * 2.0
+    return (
+        X,
+        float(rng.choice([2, 3, 4])),
+        int(rng.integers(1, min(n, 4) + 1)),
+        rule.extra(rng, n, 2),
+    )
+
+
+def with_neutral_rule(rule: Rule, cases: dict[str, Args]) -> dict[str, Args]:
+    """Hard cases of plain DBSCAN, with two columns that start at 0 and a rule that does nothing."""
+    moved = {}
+    for name, (X, eps, min_pts) in cases.items():
+        X = np.pad(X - X.min(axis=0), [(0, 0), (0, 2 - X.shape[1])])
+        moved[name] = X, eps, min_pts, rule.neutral(X)
+    return moved
+
+
+def could_give(
+    rule: Rule, made: Made, value: Any, X: np.ndarray, eps: float, min_pts: int, extra: Any
+) -> bool:
+    labels = whole_numbers(value, len(X))
+    found = rule.misapplied(made, X, eps, min_pts, extra)
+    return labels is not None and any(could_grow(made, labels, *pair, min_pts) for pair in found)
+
+
 def smaller(rule: Rule, X: np.ndarray, eps: float, min_pts: int, extra: Any) -> Iterator[Args]:
     for row in range(len(X)) if len(X) > min_pts else ():
         yield only(np.arange(len(X)) != row, rule, X, eps, min_pts, extra)
@@ -75,19 +116,42 @@ def fault(rule: Rule, value: Any, *args: Any) -> str | None:
 
 def exercise(rule: Rule) -> CodeExercise:
     sizes = (30, 31, 32, 34, 35, 39)
+    cases = partial(with_neutral_rule, rule)
     return CodeExercise(
         name="dbscan_variant",
         solution=rule.solution,
         task=TASK.format(rule.text),
-        tests=TESTS.format(rule.example, rule.example_noise, rule.as_usual),
+        tests=TESTS.format(rule.example, rule.example_noise, rule.as_usual, rule.as_usual),
         section=sections.DBSCAN_STEPS,
         behaviours=(
-            Behaviour("core points and noise", 2, partial(draw, rule, False), sizes),
-            Behaviour("border points too", 2, partial(draw, rule, True), sizes),
+            Behaviour(
+                "core points and noise",
+                2,
+                partial(draw, rule, False),
+                sizes,
+                cases(hard_cases.WITHOUT_BORDERS),
+            ),
+            Behaviour(
+                "border points too",
+                2,
+                partial(draw, rule, True),
+                sizes,
+                cases(hard_cases.WITH_BORDERS),
+            ),
         ),
         fault=partial(fault, rule),
         picture=lambda value, X, *rest: with_links(value, X, by_rule(rule, X, *rest)[0]),
         smaller=partial(smaller, rule),
+        small=partial(small, rule),
+        mistakes=combined(
+            partial(could_give, rule),
+            WRONG_DISTANCES,
+            [mistakes.STRICT_EPS],
+            rule.slips,
+            MISCOUNTS,
+            WRONG_GROWTH,
+        ),
+        forms=forms.OF_LABELS,
     )
 
 

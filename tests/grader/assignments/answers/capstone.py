@@ -12,6 +12,13 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.metrics import adjusted_rand_score, rand_score
 
+from tests.grader.assignments.answers.dbscan_wrong import (
+    K_DISTS,
+    WRONG_DISTANCES,
+    euclidean,
+    k_dist,
+)
+
 
 def column_by_column(X):
     spreads = [(statistics.fmean(c), math.sqrt(statistics.pvariance(c))) for c in X.T.tolist()]
@@ -31,10 +38,18 @@ def mutual_condensed(X, min_pts):
     return squareform(np.max([pdist(X), core[i], core[j]], axis=0)).astype(np.float32)
 
 
-def mutual(X, min_pts, pick=np.maximum.outer, diagonal=0, metric="euclidean", distance=1):
-    D = cdist(X, X, metric)
-    core = np.sort(D)[:, min_pts - 1]
-    return np.maximum(distance * D, pick(core, core)) * np.where(np.eye(len(X)), diagonal, 1)
+def mutual(X, min_pts, pick=np.maximum.outer, diagonal=0, cores=k_dist, apart=euclidean):
+    core = np.array(cores(X, min_pts), dtype=float)
+    result = np.maximum(apart(X), pick(core, core))
+    return result if diagonal is None else np.where(np.eye(len(X)), diagonal, result)
+
+
+def measured_by(apart):
+    return lambda X, m: mutual(X, m, cores=lambda X, m: np.sort(apart(X))[:, m - 1], apart=apart)
+
+
+def divided_by(spread):
+    return lambda X: (X - X.mean(0)) / spread(X)
 
 
 def alone(labels):
@@ -51,6 +66,29 @@ def rand_by_table(first, second):
     return 2 * (m * pairs - p * q) / ((p + q) * pairs - 2 * p * q)
 
 
+def rand_with(change, best=lambda p, q: (p + q) / 2):
+    """The index from `change(n, N, p, q, m)`, which gives other counts."""
+
+    def index(first, second):
+        counts = sharing(0 * first), sharing(first), sharing(second), sharing(first, second)
+        pairs, p, q, m = change(len(first), *counts)
+        return (m - p * q / pairs) / (best(p, q) - p * q / pairs)
+
+    return index
+
+
+def rand_by_loops(first, second, start=1, by_number=False):
+    pairs = [(i, j) for i in range(len(first)) for j in range(i + start, len(first))]
+    p, q = ({(i, j) for i, j in pairs if y[i] == y[j] != -1} for y in (first, second))
+    m = sum(first[i] == second[i] or not by_number for i, _ in p & q)
+    by_luck = len(p) * len(q) / len(pairs)
+    return (m - by_luck) / ((len(p) + len(q)) / 2 - by_luck)
+
+
+def below_their_count(labels):
+    return np.where(labels < len(set(labels) - {-1}), labels, -1)
+
+
 def rand_by_four_counts(first, second):
     a, b = (pdist(alone(labels)[:, None]) == 0 for labels in (first, second))
     both, neither, one, other = (int(np.sum(x)) for x in (a & b, ~a & ~b, a & ~b, ~a & b))
@@ -58,8 +96,8 @@ def rand_by_four_counts(first, second):
     return np.float32(2 * (both * neither - one * other) / spread)
 
 
-def split_by_matrix(X, labels):
-    D, pair = cdist(X, X), np.triu(np.outer(labels >= 0, labels >= 0), 1)
+def split_by_matrix(X, labels, apart=euclidean, offset=1):
+    D, pair = apart(X), np.triu(np.outer(labels >= 0, labels >= 0), offset)
     return D[pair & (labels == labels[:, None])], D[pair & (labels != labels[:, None])]
 
 
@@ -82,6 +120,44 @@ def score(rule, split, X, labels):
         return (sum(within) - low) / (high - low)
     f = w / len(every)
     return (between.mean() - within.mean()) * math.sqrt(f * (1 - f)) / np.std(every)
+
+
+def from_distances(formula):
+    return lambda X, labels: formula(*split_by_matrix(X, labels))
+
+
+def clusters_of(X, labels):
+    return [X[labels == label] for label in set(labels) - {-1}]
+
+
+def c_index_among(pool):
+    def formula(within, between):
+        ranked = np.sort(pool(within, between))
+        low, high = ranked[: len(within)].sum(), ranked[-len(within) :].sum()
+        return (within.sum() - low) / (high - low)
+
+    return from_distances(formula)
+
+
+def slips_in_any_index(rule):
+    right, split = partial(score, rule, split_by_matrix), partial(partial, split_by_matrix)
+
+    def with_diameters(X, labels):
+        return right(X, labels) + 0 * max(pdist(rows).max() for rows in clusters_of(X, labels))
+
+    return [
+        *((partial(score, rule, split(apart=d)), m) for m, d in DISTANCES.items()),
+        (lambda X, y: right(X, y + 1), "noise-as-cluster"),
+        (lambda X, y: right(X, alone(y)), "noise-kept-in-pairs"),
+        (lambda X, y: right(X, below_their_count(y)), "labels-without-gaps"),
+        (
+            partial(score, rule, lambda *a: [d[d > 0] for d in split_by_matrix(*a)]),
+            "equal-rows-dropped",
+        ),
+        (with_diameters, "cluster-of-one"),
+        (lambda X, y: right(X[:, :1], y), None),
+        *[(partial(score, rule, split(offset=0)), "paired-with-itself")] * (rule != "dunn"),
+    ]
 
 
 def wild_table(rng):
@@ -112,33 +188,100 @@ RIGHT = {
     "adjusted_rand": [rand_by_table, rand_by_four_counts],
     **{r: [partial(score, r, s) for s in (split_by_matrix, split_by_clusters)] for r in RULES},
 }
+DISTANCES = WRONG_DISTANCES | {
+    "squared-against-eps": lambda X: cdist(X, X, "sqeuclidean"),
+    "standardised-unasked": lambda X: euclidean(X / X.std(0)),
+}
+biserial = partial(score, "point-biserial", split_by_matrix)
+BY_EXERCISE = {
+    "standardise": [
+        (lambda X: X - X.mean(0), "not-scaled"),
+        (lambda X: X / X.std(0), "not-centred"),
+        (lambda X: X - X.mean(0) / X.std(0), "only-mean-divided"),
+        (divided_by(lambda X: X.var(0)), "divided-by-variance"),
+        (divided_by(lambda X: X.var(0, ddof=1)), ("divided-by-variance", "sample-deviation")),
+        (divided_by(lambda X: X.std(0) * len(X) ** 0.5), "squares-not-averaged"),
+        (divided_by(lambda X: abs(X - X.mean(0)).mean(0)), "mean-absolute-deviation"),
+        (divided_by(lambda X: np.sqrt((X**2).mean(0))), "squares-about-zero"),
+        (divided_by(lambda X: X.std(0) + 1e-3), "constant-added"),
+        (partial(stats.zscore, ddof=1), "sample-deviation"),
+        (lambda X: (X - X.mean()) / X.std(), "not-by-columns"),
+        (lambda X: ((X.T - X.mean(1)) / X.std(1)).T, "not-by-columns"),
+        (lambda X: (X - X.min(0)) / np.ptp(X, axis=0), "divided-by-range"),
+        (lambda X: stats.zscore(X).clip(-5, 5), None),
+    ],
+    "mutual_reachability": [
+        *((measured_by(apart), m) for m, apart in DISTANCES.items()),
+        *((partial(mutual, cores=f), m) for f, m in K_DISTS if m not in DISTANCES),
+        (partial(mutual, pick=lambda a, b: a), "one-core-distance"),
+        (partial(mutual, pick=lambda a, b: a[:, None]), "one-core-distance"),
+        (partial(mutual, apart=lambda X: 0), "distance-left-out"),
+        (partial(mutual, pick=np.add.outer), "core-distances-added"),
+        (partial(mutual, pick=np.minimum.outer), "minimum-for-maximum"),
+        (partial(mutual, diagonal=None), "core-on-diagonal"),
+        (lambda X, m: mutual(X, m + 1, diagonal=None), ("k-dist-off-by-one", "core-on-diagonal")),
+        (partial(mutual, diagonal=np.inf), "infinity-on-diagonal"),
+        (lambda X, m: mutual(X, m) * (euclidean(X) > 0), "equal-rows-at-zero"),
+        (lambda X, m: np.triu(mutual(X, m)), "half-a-matrix"),
+    ],
+    "adjusted_rand": [
+        (adjusted_rand_score, "noise-as-cluster"),
+        (lambda a, b: rand_score(alone(a), alone(b)), "plain-rand"),
+        (rand_score, ("noise-as-cluster", "plain-rand")),
+        (lambda a, b: 2 * sharing(a, b) / (sharing(a) + sharing(b)), "chance-not-subtracted"),
+        (lambda a, b: rand_by_table(a[(kept := np.minimum(a, b) >= 0)], b[kept]), "noise-removed"),
+        (lambda *both: rand_by_table(*map(below_their_count, both)), "labels-without-gaps"),
+        (partial(rand_by_loops, start=0), "paired-with-itself"),
+        (partial(rand_by_loops, by_number=True), "cluster-numbers-compared"),
+        (rand_with(lambda n, N, p, q, m: (N, 2 * p, 2 * q, 2 * m)), "pairs-counted-twice"),
+        (rand_with(lambda n, N, p, q, m: (n * (n - 1), p, q, m)), "wrong-number-of-pairs"),
+        (rand_with(lambda n, N, p, q, m: (N, p - m, q - m, m)), "shared-pairs-left-out"),
+        (rand_with(lambda n, *counts: counts, lambda p, q: p + q / 2), "wrong-best-score"),
+        (lambda a, b: max(0, rand_by_table(a, b)), "never-negative"),
+        (lambda a, b: np.mean(a == b), None),
+    ],
+    "dunn": [
+        (from_distances(lambda w, b: w.max() / b.min()), "index-upside-down"),
+        (from_distances(lambda w, b: b.min() / w.mean()), "not-the-extremes"),
+        (
+            lambda X, y: (
+                pdist([rows.mean(0) for rows in clusters_of(X, y)]).min()
+                / split_by_matrix(X, y)[0].max()
+            ),
+            "between-centroids",
+        ),
+    ],
+    "mcclain-rao": [
+        (from_distances(lambda w, b: b.mean() / w.mean()), "index-upside-down"),
+        (from_distances(lambda w, b: w.sum() / b.sum()), "sums-for-means"),
+        (
+            lambda X, y: (
+                np.mean([pdist(c).mean() for c in clusters_of(X, y) if len(c) > 1])
+                / split_by_matrix(X, y)[1].mean()
+            ),
+            "mean-of-means",
+        ),
+    ],
+    "c-index": [
+        (c_index_among(lambda w, b: np.r_[w, w, b, b]), "bounds-from-whole-matrix"),
+        (c_index_among(lambda w, b: b), "wrong-bounds"),
+    ],
+    "point-biserial": [
+        (lambda X, y: -biserial(X, y), "index-upside-down"),
+        (
+            from_distances(lambda w, b: (b.mean() - w.mean()) / np.r_[w, b].std()),
+            "share-factor-wrong",
+        ),
+        (lambda X, y: biserial(X, y) * pdist(X[y >= 0]).std(), "not-divided-by-deviation"),
+        (
+            lambda X, y: biserial(X, y) * math.sqrt(1 - 1 / sharing(0 * y[y >= 0])),
+            "sample-deviation",
+        ),
+    ],
+}
 WRONG = [
-    ("standardise", lambda X: X - X.mean(0), "not-scaled"),
-    ("standardise", lambda X: (X - X.mean(0)) / X.var(0), "divided-by-variance"),
-    ("standardise", partial(stats.zscore, ddof=1), "sample-deviation"),
-    ("standardise", lambda X: (X - X.mean()) / X.std(), "not-by-columns"),
-    ("standardise", lambda X: ((X.T - X.mean(1)) / X.std(1)).T, "not-by-columns"),
-    ("standardise", lambda X: (X - X.min(0)) / np.ptp(X, axis=0), None),
-    ("mutual_reachability", lambda X, m: mutual(X, m + 1), "k-dist-off-by-one"),
-    ("mutual_reachability", partial(mutual, metric="sqeuclidean"), "squared-against-eps"),
-    ("mutual_reachability", partial(mutual, pick=lambda a, b: a), "one-core-distance"),
-    ("mutual_reachability", partial(mutual, pick=lambda a, b: a[:, None]), "one-core-distance"),
-    ("mutual_reachability", partial(mutual, distance=0), "distance-left-out"),
-    ("mutual_reachability", partial(mutual, diagonal=1), "core-on-diagonal"),
-    ("mutual_reachability", partial(mutual, pick=np.add.outer), None),
-    ("adjusted_rand", adjusted_rand_score, "noise-as-cluster"),
-    ("adjusted_rand", lambda a, b: rand_score(alone(a), alone(b)), "plain-rand"),
-    (
-        "adjusted_rand",
-        lambda a, b: 2 * sharing(a, b) / (sharing(a) + sharing(b)),
-        "chance-not-subtracted",
-    ),
-    ("adjusted_rand", lambda a, b: np.mean(a == b), None),
-    *(
-        (r, lambda X, y, r=r: score(r, split_by_matrix, X, y + 1), "noise-as-cluster")
-        for r in RULES
-    ),
-    *((r, lambda X, y, r=r: score(r, split_by_matrix, X[:, :1], y), None) for r in RULES),
+    *((key, *wrong) for key, listed in BY_EXERCISE.items() for wrong in listed),
+    *((rule, *wrong) for rule in RULES for wrong in slips_in_any_index(rule)),
 ]
 WILD = {
     "standardise": wild_table,

@@ -44,27 +44,24 @@ def nearest_core(X, eps, min_pts):
     return np.where(D[:, core].min(1) <= eps, 10.0 * piece[D[:, core].argmin(1)] + 1, -1)
 
 
-def spread(n, is_near, is_core):
+def spread(around, core, min_pts):
     """Recursion from the last row back, in which the last cluster to come takes a border point."""
-    around = [[j for j in range(n) if is_near(i, j)] for i in range(n)]
-    labels, done = [-1] * n, set()
+    labels, done = [-1] * len(core), set()
 
     def visit(i, label):
         labels[i] = label
-        if i not in done and is_core(around[i]):
+        if i not in done and core[i]:
             done.add(i)
             for j in around[i]:
                 visit(j, label)
 
-    for i in reversed(range(n)):
-        if i not in done and is_core(around[i]):
+    for i in reversed(range(len(core))):
+        if i not in done and core[i]:
             visit(i, i)
     return labels
 
 
-def last_come(X, eps, min_pts):
-    near = (cdist(X, X) <= eps).tolist()
-    return spread(len(X), lambda i, j: near[i][j], lambda rows: len(rows) >= min_pts)
+last_come = dbscan_wrong.plain(spread)
 
 
 def k_dist_by_tree(X, min_pts):
@@ -76,29 +73,53 @@ def k_dist_among_others(X, min_pts):
     return [np.float32(row[min_pts - 2]) if min_pts > 1 else 0 for row in others]
 
 
-def variant(rule, search, X, eps, min_pts, extra):
-    """Each rule as its task words it, one pair at a time."""
+def variant(rule, search, X, eps, min_pts, extra, slip=None):
+    """Each rule as its task words it, one pair at a time. `slip` is the id of a mistake to make."""
     points, extra = X.tolist(), extra.tolist()
+    size = float if slip == "difference-with-sign" else abs
 
     def is_near(i, j):
-        gaps = [abs(a - b) for a, b in zip(points[i], points[j], strict=True)]
+        gaps = [a - b for a, b in zip(points[i], points[j], strict=True)]
         if rule == "wrap-around":
-            gaps = [min(gap, period - gap) for gap, period in zip(gaps, extra, strict=True)]
+            periods = extra[:1] * 2 if slip == "one-period" else extra
+            gaps = [min(size(g), period - size(g)) for g, period in zip(gaps, periods, strict=True)]
+        apart = sum(map(abs, gaps)) if slip == "city-block-distance" else math.hypot(*gaps)
+        if slip == "squared-against-eps":
+            apart = sum(gap**2 for gap in gaps)
         if rule == "discs":
-            return math.hypot(*gaps) - extra[i] - extra[j] <= eps
-        return math.hypot(*gaps) <= eps and (rule != "days" or abs(extra[i] - extra[j]) < 3)
+            apart -= extra[i] + extra[j] * (slip != "one-radius")
+            apart = abs(apart) if slip == "overlap-as-gap" else apart
+        is_close = apart < eps if slip == "strict-eps" else apart <= eps
+        if rule != "days":
+            return is_close
+        is_recent = size(extra[i] - extra[j]) < 3 - (slip == "strict-days")
+        return is_close or is_recent if slip == "either-condition" else is_close and is_recent
 
-    def is_core(rows):
+    def is_core(i, rows):
+        rows = [row for row in rows if row != i or slip != "own-entry-left-out"]
         if rule == "weights":
-            return sum(extra[row] for row in rows) >= min_pts
-        return len({extra[row] for row in rows} if rule == "witnesses" else rows) >= min_pts
+            count = sum(extra[i if slip == "own-weight-only" else row] for row in rows)
+        elif slip == "sightings-by-others":
+            count = 1 + sum(extra[row] != extra[i] for row in rows)
+        else:
+            count = len({extra[row] for row in rows} if rule == "witnesses" else rows)
+        return dbscan_wrong.WRONG_CORES.get(slip, np.greater_equal)(count, min_pts)
 
-    return search(len(X), is_near, is_core)
+    around = [[j for j in range(len(X)) if is_near(i, j)] for i in range(len(X))]
+    return search(around, [is_core(i, rows) for i, rows in enumerate(around)], min_pts)
 
 
-def in_one_pass(n, is_near, is_core, **slips):
-    around = [[j for j in range(n) if is_near(i, j)] for i in range(n)]
-    return dbscan_wrong.one_pass(around, list(map(is_core, around)), **slips)
+def in_one_pass(around, core, min_pts):
+    return dbscan_wrong.one_pass(around, core)
+
+
+def from_one(*args):
+    return np.add(in_one_pass(*args), 1)
+
+
+def as_groups(*args):
+    labels = in_one_pass(*args)
+    return {str(y): [row for row, label in enumerate(labels) if label == y] for y in labels}
 
 
 def wild(rng):
@@ -125,7 +146,25 @@ def wild_variant(rule, rng):
     return X, rng.integers(1, 7) / 2, int(rng.integers(1, 6)), extra
 
 
-RULES = ("weights", "wrap-around", "days", "witnesses", "discs")
+RULES = {
+    "weights": ["own-entry-left-out", "own-weight-only"],
+    "wrap-around": ["difference-with-sign", "one-period"],
+    "days": ["difference-with-sign", "strict-days", "either-condition"],
+    "witnesses": ["own-entry-left-out", "sightings-by-others"],
+    "discs": ["one-radius", "overlap-as-gap"],
+}
+IN_ANY_RULE = [
+    "squared-against-eps",
+    "city-block-distance",
+    "strict-eps",
+    "min-pts-off-by-one",
+    "min-pts-one-too-few",
+]
+SEARCHES = [
+    *dbscan_wrong.SEARCHES,
+    (from_one, "other-noise-label"),
+    (as_groups, "groups-for-labels"),
+]
 RIGHT = {
     "neighbourhood": [by_tree, with_tolerance],
     "point_kinds": [kinds_by_masks, kinds_by_k_dist],
@@ -138,8 +177,12 @@ RIGHT = {
 WRONG = [
     *dbscan_wrong.WRONG,
     *((rule, lambda *args: last_come(*args[:3]), None) for rule in RULES),
-    ("days", partial(variant, "days", partial(in_one_pass, from_border=True)), None),
-    ("weights", partial(variant, "weights", partial(in_one_pass, reclaims=False)), None),
+    *((rule, partial(variant, rule, search), m) for rule in RULES for search, m in SEARCHES),
+    *(
+        (rule, partial(variant, rule, in_one_pass, slip=slip), slip)
+        for rule, slips in RULES.items()
+        for slip in [*slips, *IN_ANY_RULE]
+    ),
 ]
 WILD = {
     "neighbourhood": wild_row,
