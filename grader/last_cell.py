@@ -24,7 +24,7 @@ MOST_ITEMS = 1000  # of an iterator, which may be endless
 NOTHING_FOUND = "Nothing is missing or unreadable."
 NOT_RUN = (
     'If you have answered one of these, run its cell and then this one again. "Run all" stops at '
-    "the first error, so the cells below an error have not run."
+    "the first error, so the lines and cells below it have not run."
 )
 LIMITS = "This cell cannot see written answers, and does not tell whether an answer is right."
 

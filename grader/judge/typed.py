@@ -107,9 +107,9 @@ def says_none(answer: Any) -> bool:
 
 
 def text_assigned_to(name: str, lines: Iterable[str]) -> str | None:
-    """What follows `name =` in the last of these lines that starts so, without any comment."""
+    """What follows `name =` in the last line that starts so, without quotes or a comment."""
     found = (re.match(rf"{name}\s*=(?!=)([^#]*)", line) for line in lines)
-    texts = [match[1].strip().strip(" “”‘’") for match in found if match]
+    texts = [match[1].strip().strip(" \"'“”‘’") for match in found if match]
     return texts[-1] if texts else None
 
 

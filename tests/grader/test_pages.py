@@ -1,18 +1,26 @@
 """Feedback and formgrader in a real browser. A student's text stays text."""
 
+import json
 import os
 import re
 import secrets
 import subprocess
 import time
+from dataclasses import replace
 from zipfile import ZipFile
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from grader.assignments import built_in
 from grader.commands.export import export
+from grader.comments import comment_html, with_maths_as_tex
+from grader.feedback import as_notebook
+from grader.pages import page as filled_in
+from grader.synthetic import partly_right_answers
 
-SCRIPT = "</pre></p><script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
+SCRIPT = "</pre></p><script>window.ran = 1</script><svg onload='window.ran = 1'>"
 MARKDOWN = f"{SCRIPT}\n\n```\n\n[link](javascript:window.ran=1) $x$\n\n{SCRIPT}"
 
 
@@ -45,7 +53,7 @@ def page(browser):
 def assert_only_text(page):
     assert "<script>window.ran = 1</script>" in page.inner_text("body")
     assert page.evaluate("window.ran") is None
-    assert page.locator("img[src=x], a[href^='javascript:window']").count() == 0
+    assert page.locator("svg[onload], a[href^='javascript:window']").count() == 0
 
 
 def test_our_feedback_page(room, page):
@@ -55,6 +63,93 @@ def test_our_feedback_page(room, page):
     assert page.inner_text("#cluster_distance .score").strip() == "3 / 3"
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert_only_text(page)
+
+
+@pytest.fixture(scope="module")
+def feedback(new_classroom):
+    """The page of a student whose `matrix_update` and `update_row` are wrong, after changes."""
+    room = new_classroom()
+    room.hand_in("s1", **partly_right_answers(room.release, "s1"))
+    graded = room.grade()["s1"]
+
+    def feedback(exercise="block", worth=None, on_the_whole="", **changes):
+        entries = graded.entries | {exercise: replace(graded.entries[exercise], **changes)}
+        points = graded.points | ({} if worth is None else {exercise: worth})
+        standing = replace(graded, entries=entries, points=points, comment=on_the_whole)
+        values = {"assignment": built_in("linkage"), "standing": standing, "book_url": ""}
+        return filled_in("feedback.html", **values)
+
+    return feedback
+
+
+@pytest.mark.parametrize(
+    ("exercise", "changes", "says", "never_says"),
+    [
+        ("matrix_update", {}, "0 / 2 For the distance from ABCD to EF, you gave", "instructor"),
+        ("matrix_update", {"manual": 2}, "2 / 2 Your instructor gave this mark.", "you gave"),
+        ("matrix_update", {"auto": 2}, "2 / 2 Your instructor gave this mark.", "you gave"),
+        ("matrix_update", {"manual": 1}, "the automatic mark was 0, for these", "Right"),
+        ("matrix_update", {"extra": 2}, "0 / 2 + 2 Your instructor added 2 points", "2 / 2"),
+        ("matrix_update", {"worth": 0}, "does not count", "0 / 0"),
+        ("block", {"manual": 1}, "1 / 3 Your instructor gave this mark.", "Right"),
+        ("block", {"extra": -1}, "3 / 3 − 1 Your instructor took off 1 point,", "2 / 3"),
+        ("block", {"worth": 6, "auto": 6}, "6 / 6 Right.", "instructor"),
+        ("two_roads", {}, "not marked yet", "instructor"),
+    ],
+)
+def test_the_words_beside_a_mark_agree_with_it(feedback, exercise, changes, says, never_says):
+    section = BeautifulSoup(feedback(exercise, **changes), "html.parser").find(id=exercise)
+    text = " ".join(section.get_text(" ").split())
+    assert says in text and never_says not in text
+
+
+def test_tables_and_comments_are_drawn_on_a_phone_and_pass_axe(feedback, page, axe):
+    long_sum = "$$" + " + ".join(["x_i^2"] * 30) + "$$"
+    comment = r"**Good**, but $\frac{1}{2} < h$." + f"\n\n{long_sum}"
+    page.set_viewport_size({"width": 375, "height": 800})
+    page.set_content(feedback(comment=comment, on_the_whole="See *me*."))
+    assert page.inner_text("#block strong") == "Good"
+    top, bottom = (part.bounding_box() for part in page.locator("#block mfrac > *").all())
+    assert top["y"] < bottom["y"]
+    assert page.inner_text(".summary em") == "me"
+    assert page.inner_text("#matrix_update caption") == "Distances between the clusters"
+    assert page.locator("#matrix_update tbody td").count() == 16
+    assert page.locator("#matrix_update pre, #update_row table").count() == 0
+    assert page.inner_text("#update_row pre").count("update_row(") >= 1
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        assert axe(page) == []
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        MARKDOWN,
+        rf"$\text{{{SCRIPT}}}$",
+        r"$\text{&lt;script&gt;}$ $\mbox{<img src=x>}$ $\operatorname{<img>}$",
+        r'$\href{javascript:window.ran=1}{x}$ $\style{position:fixed}{x}$ $\color{" onclick="x}y$',
+        r"$\frac{<img src=x>$ $\left($",
+        "![a picture](x) <a href=x>a link</a>\n\n$$x$$ (<img src=x>)",
+    ],
+)
+def test_a_comment_cannot_put_html_on_the_page(comment):
+    html = comment_html(comment)
+    for version in (html, with_maths_as_tex(html)):
+        for tag in BeautifulSoup(version, "html.parser").find_all():
+            assert tag.name in {"p", "pre", "code", "span", "div", "br", "a"} or tag.name[0] == "m"
+            assert not {"style", "src", "onclick", "onload"} & set(tag.attrs)
+            assert "javascript" not in tag.get("href", "")
+
+
+def test_prices_are_not_maths():
+    assert comment_html("$5 or $10") == "<p>$5 or $10</p>\n"
+
+
+def test_in_a_notebook_the_maths_is_left_for_jupyter_to_typeset(feedback):
+    [cell] = json.loads(as_notebook(feedback(comment=r"$\frac12 < x$")))["cells"]
+    shown = cell["outputs"][0]["data"]["text/html"]
+    assert r"$\frac12 &lt; x$" in shown and "<math" not in shown and "<table" in shown
 
 
 def test_nbgraders_feedback_page(room, page, run):

@@ -13,6 +13,7 @@ from grader.commands.check import check
 from grader.commands.grade import grade
 from grader.commands.init import init
 from grader.commands.release import release
+from grader.last_cell import NOTHING_FOUND
 from grader.sandbox.launch import confinement_obstacle
 from grader.synthetic import filled_in, hand_in, right_answers
 
@@ -66,6 +67,7 @@ def test_right_work_on_two_releases_gets_full_marks_and_a_blank_none(name, tmp_p
     command = [sys.executable, "-I", "-S", "-c", STUDENTS_PYTHON, solved, bare_packages]
     run = subprocess.run(command, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
+    assert NOTHING_FOUND in run.stdout
 
 
 @pytest.mark.parametrize("name", NAMES)
