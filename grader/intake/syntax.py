@@ -35,16 +35,18 @@ def syntax_error_in(statement: str, cells: Sequence[Cell]) -> str | None:
     except (ValueError, RecursionError, MemoryError):
         return None
     lines = statement.split("\n")
-    newest = _newest_error(statement)
-    if newest and number < newest[0] <= len(lines) and _may_be_newer(lines[number - 1], message):
-        number, message = newest
-    text = lines[min(number, len(lines)) - 1].strip()
+    number = min(number, len(lines))
+    if _may_be_newer(lines[number - 1], message):
+        newest = _newest_error(statement)
+        if newest and number < newest[0] <= len(lines):
+            number, message = newest
+    text = lines[number - 1].strip()
     place = "the line"
     if cell := _cell_with(statement, cells):
         typed = [line.strip() for line in cell.source.split("\n")]
         start = cell.source[: max(cell.source.find(statement), 0)].count("\n")
         if statement in cell.source:
-            place = f"line {cell.first_line + start + min(number, len(lines)) - 1} of its cell"
+            place = f"line {cell.first_line + start + number - 1} of its cell"
         elif text in typed:
             place = f"line {cell.first_line + typed.index(text)} of its cell"
     return f"{kind}: {message}, in {place}: {text[:200]}"
@@ -74,6 +76,7 @@ def _newest_error(source: str) -> tuple[int, str] | None:
         [sys.executable, "-P", "-m", "ruff", "check", *options, "--output-format=json", "-"],
         input=_without_magics(source).encode(errors="replace"),
         capture_output=True,
+        timeout=60,
     )
     errors = json.loads(done.stdout)
     return (errors[0]["location"]["row"], errors[0]["message"]) if errors else None

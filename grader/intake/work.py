@@ -194,7 +194,7 @@ def _text(
 
 
 def _is_for_an_answer(cell: Cell) -> bool:
-    return cell.name.endswith(ANSWER) or cell.source.startswith(f"{ID_VARIABLE} =")
+    return cell.name.endswith(ANSWER) or ID_VARIABLE in cell.source
 
 
 def _lines(cells: Iterable[Cell]) -> list[str]:

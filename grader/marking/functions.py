@@ -35,16 +35,13 @@ def function_marks(
     # A function is judged after those that it calls, so that their own errors are known by then.
     in_order = sorted(exercises, key=lambda e: len(judging.exercises_called_by(e.id)))
     marks = {e.id: judging.mark(e, work.statements) for e in in_order}
-    found = {
-        e.id: [*doubts, *judging.doubts(e)] if _is_lost(marks[e.id]) else [] for e in exercises
-    }
     marks = {e.id: judging.explained(marks[e.id], e.id) for e in exercises}
     for exercise in exercises:
         marks[exercise.id] = judging.before_reuse(exercise, marks[exercise.id])
     return {
         e.id: settled(
             judging.with_inherited_faults(e.id, marks),
-            chain(found[e.id], judging.better_earlier(e, marks[e.id])),
+            chain(doubts, judging.doubts(e), judging.better_earlier(e, marks[e.id])),
         )
         for e in exercises
     }
@@ -102,6 +99,7 @@ class _Judging:
         return judge_code(exercise, call, generator(self.secret, name), source)
 
     def doubts(self, exercise: CodeExercise) -> Iterator[str]:
+        """What our environment denied the function, and where else a missing one may be."""
         yield from our_failures(exercise.id, [exercise.id], self.work, self.program)
         if not self.program.has(exercise.id) and not self._failed_definitions(exercise.id):
             yield from function_elsewhere(exercise, self.ids, self.work)

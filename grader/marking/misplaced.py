@@ -13,7 +13,7 @@ from grader.judge.exercise import CodeExercise
 from grader.judge.pencil import PencilProblem
 from grader.sandbox.versions import is_misspelling
 
-DEFINITION = re.compile(r"^([ \t]*)(?:def (\w+) ?\(([^)]*)|(\w+) = lambda ?([^:]*))", re.MULTILINE)
+DEFINITION = re.compile(r"^[ \t]*(?:def (\w+) ?\(([^)]*)|(\w+) = lambda ?([^:]*))", re.MULTILINE)
 
 
 def function_elsewhere(
@@ -33,11 +33,14 @@ def function_elsewhere(
     )
     for statement in work.statements:
         outer = name_defined_by(statement)
-        for indent, name, listed, *as_lambda in DEFINITION.findall(statement):
+        if re.search(rf"(\b|\\n)def {wanted}\b", statement):
+            place = (
+                f"inside {outer}" if outer not in (None, wanted) else "where it cannot be called"
+            )
+            yield f"{wanted} is defined {place}."
+        for name, listed, *as_lambda in DEFINITION.findall(statement):
             name, listed = (name, listed) if name else as_lambda
-            if name == wanted and indent:
-                yield f"{wanted} is defined inside {outer or 'a block that did not run'}."
-            elif not {name, outer} & {*exercises, *helpers}:
+            if not {name, outer} & {*exercises, *helpers}:
                 has_its_parameters = re.findall(r"(?:^|, )(\w+)", listed) == parameters
                 is_here = re.search(rf"\b(def {name}\b|{name} *= *lambda)", typed_here)
                 if is_here or has_its_parameters or _is_like(name, wanted):

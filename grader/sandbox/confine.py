@@ -36,6 +36,7 @@ SYSTEM_CALLS = """
 F_GETFD, F_SETFD, F_GETFL, F_DUPFD_CLOEXEC = 1, 2, 3, 1030
 PR_SET_PDEATHSIG = 1
 NOBODY = 65534
+OWN_MEMORY_MAP = "/proc/self/maps"  # scikit-learn reads it, to find its linear algebra library
 READ = AccessFs.READ_FILE | AccessFs.READ_DIR
 WRITE = AccessFs.WRITE_FILE | AccessFs.TRUNCATE
 
@@ -61,6 +62,7 @@ class Confinement:
         }.items():
             resource.setrlimit(kind, (most, most))
         if self.files is not None:
+            self.files.add_path_rule(OWN_MEMORY_MAP, access=AccessFs.READ_FILE)
             self.files.add_path_rule(scratch, access=READ | WRITE | AccessFs.MAKE_REG).apply()
         self.calls.load()
 

@@ -53,7 +53,9 @@ def _may_work_in_another_version(error: BaseException, message: str) -> bool:
         case AttributeError(name=str(name)):
             return may_have_attribute(error.obj, name)
         case AttributeError():
-            return "was removed" in message
+            return "was removed" in message or "deprecated" in message
+        case SyntaxError(filename=str(file)):  # in a module that the notebook wrote
+            return file.endswith(".py")
         case NameError(name=str(name)):
             return may_have_attribute(builtins, name)
         case TypeError() if UNKNOWN_KEYWORD.search(message):

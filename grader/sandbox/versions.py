@@ -38,7 +38,8 @@ def may_have_attribute(owner: object, name: str) -> bool:
         if isinstance(kind, ModuleType):
             was_an_alias = module == "collections" and hasattr(collections.abc, name)
             return was_an_alias or name in _not_in_every_version(module)
-        return f"{kind.__name__}.{name}" in _not_in_every_version(module)
+        bases = kind.__mro__
+        return any(f"{b.__name__}.{name}" in _not_in_every_version(b.__module__) for b in bases)
     if library == "numpy":
         if name in REMOVED_FROM_NUMPY:
             return True

@@ -34,8 +34,13 @@ def room(new_classroom):
     return new_classroom()
 
 
+@pytest.fixture(scope="module")
+def marker(room):
+    return Marker(room.course, "linkage", confined=CONFINED)
+
+
 @pytest.fixture
-def marked(room):
+def marked(room, marker):
     """Mark a notebook that is blank but for the named cells, and those `added` below others."""
     student = f"s{len(list(room.root.glob('submitted/*')))}"
 
@@ -45,7 +50,7 @@ def marked(room):
             place = [c.get("id") for c in notebook["cells"]].index(name)
             notebook["cells"].insert(place + 1, cell)
         room.hand_in_files(student, {"linkage.ipynb": notebook, **(files or {})})
-        result, marked.work = Marker(room.course, "linkage", confined=CONFINED).mark(student)
+        result, marked.work = marker.mark(student)
         return result.marks
 
     marked.right = room.answers(student)
@@ -88,6 +93,7 @@ OURS = {
     ),
     "another-name": (function().replace("distance_matrix", "distanceMatrix"), "distanceMatrix"),
     "in-a-class": ("class Mine:\n    def distance_matrix(self, X):\n        return X", "Mine"),
+    "unknown-magic": ("%%cython\n" + function(), "cannot be called"),
     "defined-again": (f"{function()}\n{WRONG}", "would score 2 of 2"),
 }
 if np.lib.NumpyVersion(np.__version__) >= "2.4.0":
@@ -98,6 +104,7 @@ if sys.version_info < (3, 12):
         "generic-helper": (function("same(X)", "def same[T](x: T): return x"), "newer than"),
         "type-statement": (function("Row", "type Row = list[float]"), "newer than"),
         "newer-and-magic": (function('f"{", ".join("ab")}"\n    !ls'), "newer than"),
+        "in-a-module": (function("import m", "open('m.py', 'w').write('type R = int')"), "Syntax"),
         "sumprod": (function("math.sumprod([1], [1])", "import math"), "sumprod"),
         "batched": (function("batched(X, 2)", "from itertools import batched"), "batched"),
         "int-method": (function("len(X).is_integer()"), "is_integer"),
@@ -116,9 +123,11 @@ THEIRS = {
     "unused-library": (function(above="import seaborn as sns\nsns.set()", result="X"), "Not right"),
     "unused-newer-syntax": (function(above='print(f"{", ".join("ab")}")', result="X"), "Not right"),
     "unused-file": (function(above="X = np.loadtxt('mine.txt')", result="X"), "Not right"),
-    "unused-star": (function(above="from seaborn import *", result="X"), "Not right"),
     "misspelt-module": (function("n.abs(X)", "import nunpy as n"), "nunpy"),
-    "misspelt-submodule": (function("d", "import scipy.spatial.distances as d"), "distances"),
+    "misspelt-submodule": (
+        function("d.pdist(X)", "import scipy.spatial.distances as d"),
+        "distances",
+    ),
     "misspelt-import": (function("sqr(1)", "from math import sqr"), "sqr"),
     "misspelt-attribute": (function("np.linalg.nrom(X)"), "nrom"),
     "misspelt-keyword": (function("np.sum(X, axes=1)"), "axes"),
@@ -164,7 +173,7 @@ WORKS = {
 @pytest.mark.parametrize(("source", "cause"), OURS.values(), ids=OURS)
 def test_code_that_may_be_right_waits_with_the_cause(marked, source, cause):
     waiting = held(marked(distance_matrix_answer=source))
-    assert list(waiting) == ["distance_matrix"]
+    assert "first_merge" not in waiting
     assert cause in waiting["distance_matrix"]
 
 

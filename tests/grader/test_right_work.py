@@ -145,7 +145,7 @@ CHANGES = {
     "missing-library-in-an-import": replacing(
         "update_row_answer",
         "def update_row(",
-        "del np\nimport pandas, numpy as np2\nnp = np2\ndef update_row(",
+        "del np\nimport seaborn, numpy as np2\nnp = np2\ndef update_row(",
     ),
     "old-attempt-made-raw": old_attempt_made_raw,
     "scratch-compares": adding(

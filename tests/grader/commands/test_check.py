@@ -28,6 +28,7 @@ def test_a_script_is_checked_with_or_without_confinement(
         "agglomerate": (6, 9, "unweighted-row-average"),
         "new_linkage": (0, 3, None),
     }
+    assert exercises["update_row"]["mistakes"] == ["unweighted-row-average"]
     assert "weight them by cluster size" in exercises["agglomerate"]["message"]
     assert "It calls your update_row" in exercises["agglomerate"]["message"]
     assert "It calls" not in exercises["update_row"]["message"]
@@ -40,3 +41,9 @@ def test_a_notebook_is_checked_but_its_pencil_answers_are_not(classroom, capsys)
     assert "agglomerate: 9 / 9" in said
     assert "first_merge" not in said
     assert "Did not run" not in said
+
+
+def test_another_assignments_notebook_is_named(classroom, capsys):
+    classroom.hand_in("s1")
+    assert main(["check", "ward", str(classroom.submitted("s1") / "linkage.ipynb")]) == 1
+    assert "is the notebook for linkage" in capsys.readouterr().err
