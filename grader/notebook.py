@@ -109,7 +109,8 @@ def _last_cell(assignment: Assignment) -> Json:
     parts = [
         *map(inspect.getsource, (arithmetic, rounding, typed)),
         f"READY_MADE = {libraries.READY_MADE!r}\nHARMLESS = {libraries.HARMLESS!r}\n",
-        *map(inspect.getsource, (libraries.is_ready_made, last_cell)),
+        inspect.getsource(libraries.is_ready_made),
+        inspect.getsource(last_cell),
         f"print(report(notebook, {id_variable!r}, [{problems}], {functions!r}))",
     ]
     program = re.sub(r"(?m)^from grader\..*\n", "", "\n\n".join(parts))
