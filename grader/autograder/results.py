@@ -4,6 +4,7 @@ Gradescope needs a top-level score unless every test has one, so it gets one for
 It reads the top-level output as HTML, so a student's text goes only in tests' outputs.
 """
 
+import re
 from typing import Any
 
 from grader.course.results import Result
@@ -81,10 +82,10 @@ def _to_mend(
 ) -> list[str]:
     """What a student may be told at once, since it does not depend on an answer's being right."""
     if work is None:
-        shown = list(marks.values())
-    elif not result.answers:
+        return list(dict.fromkeys(mark.message for mark in marks.values() if mark.score is None))
+    if not result.answers:
         return ["Your code could not be run to the end. It may take too long."]
-    else:
-        shown = [marks[problem.id] for problem in assignment.pencil if problem.id in marks]
-    waiting = (mark for mark in shown if mark.score is None and not is_in_doubt(mark))
-    return list(dict.fromkeys(mark.message for mark in waiting))
+    pencil = [marks[problem.id] for problem in assignment.pencil if problem.id in marks]
+    waiting = [mark for mark in pencil if mark.score is None and not is_in_doubt(mark)]
+    # The first sentence says what to mend. Later ones may compare answers with the key.
+    return list(dict.fromkeys(re.split(r"(?<=[.?!]) ", mark.message)[0] for mark in waiting))

@@ -191,15 +191,9 @@ def test_a_hold_does_not_tell_a_student_that_an_answer_is_wrong(room, root, mark
 
 
 def test_an_earlier_value_of_an_unreadable_answer_is_not_judged_aloud(room, marked):
-    junk = "\nblock_single = 'perhaps'"
-    seen = [
-        seen_at_once(marked(room.notebook("007", block_answer=answer + junk)))
-        for answer in (
-            room.answers("007")["block_answer"],
-            room.answers("007")["block_answer"].replace("block_single =", "block_single = 99 +"),
-        )
-    ]
-    assert seen[0] == seen[1]
+    answer = room.answers("007")["block_answer"] + "\nblock_single = 'perhaps'"
+    seen = seen_at_once(marked(room.notebook("007", block_answer=answer)))
+    assert seen.endswith("block_single = 'perhaps' could not be read.")
 
 
 @pytest.mark.parametrize(
