@@ -1,6 +1,6 @@
-"""Random inputs for the code exercises."""
+"""Inputs for the code exercises."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import numpy as np
@@ -31,11 +31,37 @@ def tied_distances(rng: np.random.Generator, n: int) -> np.ndarray:
     return np.abs(X[:, None] - X[None]).sum(axis=2)
 
 
+def coarse_distances(rng: np.random.Generator, n: int) -> np.ndarray:
+    """The city-block distances of n points on a tiny grid. They may all be in one place."""
+    X = rng.integers(rng.integers(2, 5), size=(n, 2)) / 2
+    return np.abs(X[:, None] - X[None]).sum(axis=2)
+
+
+def on_a_line(*places: float) -> np.ndarray:
+    """The distances between points at these places."""
+    x = np.array(places, dtype=float)
+    return np.abs(x[:, None] - x)
+
+
+def any_method(rng: np.random.Generator) -> str:
+    return METHODS[rng.integers(len(METHODS))]
+
+
 def without(D: np.ndarray, point: int) -> np.ndarray:
     """The matrix with one point's row and column taken out."""
     return np.delete(np.delete(D, point, axis=0), point, axis=1)
 
 
-def for_each_method(name: str, points: float, draw: Callable[..., Args]) -> tuple[Behaviour, ...]:
-    """One behaviour per linkage, whose inputs come from `draw(method, rng, n)`."""
-    return tuple(Behaviour(name.format(m), points, partial(draw, m)) for m in METHODS)
+def for_each_method(
+    name: str, points: float, draw: Callable[..., Args], cases: Mapping[str, Args]
+) -> tuple[Behaviour, ...]:
+    """One behaviour per linkage, from `draw(method, rng, n)` and cases that lack only a method."""
+    return tuple(
+        Behaviour(
+            name.format(method),
+            points,
+            partial(draw, method),
+            cases={why: (*args, method) for why, args in cases.items()},
+        )
+        for method in METHODS
+    )

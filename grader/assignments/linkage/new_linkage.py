@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.linkage.cluster_distance import Rows, smaller
-from grader.assignments.linkage.inputs import distinct_distances, tied_distances
+from grader.assignments.linkage.cluster_distance import Rows, small_clusters, smaller
+from grader.assignments.linkage.inputs import distinct_distances, on_a_line, tied_distances
+from grader.assignments.linkage.mistakes import POSITIONS_FOR_ROWS
 from grader.assignments.linkage.pictures import block_sketch
+from grader.assignments.linkage.slips import Slips, SlipsOf, catalogue, is_result_of
 from grader.judge.exercise import Args, Behaviour, CodeExercise
-from grader.judge.marks import Mistake
-from grader.judge.values import matches
 
-Rule = Callable[[np.ndarray, Rows, Rows], Any]
 TASK = """\
 The book does not print this linkage. {definition}
 
@@ -26,8 +25,11 @@ plane. Return one number."""
 TESTS = """\
 spots = np.array([0.0, 4.0, 5.0, 7.0, 15.0])
 gaps = np.abs(spots[:, None] - spots)
-assert np.isclose(new_linkage(gaps, [0, 1], [2, 3, 4]), {})
-assert np.isclose(new_linkage(gaps, [4], [1]), 11)"""
+assert np.isclose(new_linkage(gaps, [0, 1], [2, 3, 4]), {answer}), "the example above"
+assert np.isclose(new_linkage(gaps, [2, 3, 4], [0, 1]), {answer}), "a and b may change places"
+assert np.isclose(new_linkage(gaps, [4], [1]), 11), "two lone points that are 11 apart"
+assert np.isclose(new_linkage(2 * gaps, [4], [1]), 22), "use the argument D, not gaps"\
+"""
 
 
 def clusters(
@@ -45,32 +47,76 @@ def with_duplicates(rng: np.random.Generator, n: int) -> np.ndarray:
     return tied_distances(rng, n)[np.ix_(rows, rows)]
 
 
+def behaviour(
+    name: str,
+    shapes: list[tuple[int, int]],
+    distances: Callable[..., np.ndarray],
+    cases: dict[str, Args],
+) -> Behaviour:
+    return Behaviour(name, 1, partial(clusters, shapes, distances), tuple(range(24)), cases)
+
+
 BEHAVIOURS = [
-    Behaviour(name, 1, partial(clusters, shapes, distances), sizes=tuple(range(24)))
-    for name, shapes, distances in [
-        ("clusters of one size", [(1, 1), (2, 2), (3, 3), (4, 4)], distinct_distances),
-        ("clusters of two sizes", [(1, 3), (4, 1), (3, 5), (7, 2)], distinct_distances),
-        ("ties and duplicates", [(2, 3), (3, 3), (5, 3), (3, 6)], with_duplicates),
-    ]
+    behaviour(
+        "clusters of one size",
+        [(1, 1), (2, 2), (3, 3), (4, 4)],
+        distinct_distances,
+        {
+            "wide clusters that interleave": (on_a_line(0, 9, 20, 12), [0, 2], [1, 3]),
+            "an outsider between the clusters": (on_a_line(0, 1, 6, 10, 13), [4, 3], [1, 0]),
+            "large distances": (1e12 * on_a_line(0, 1, 5, 7), [0, 1], [2, 3]),
+        },
+    ),
+    behaviour(
+        "clusters of two sizes",
+        [(1, 3), (4, 1), (3, 5), (7, 2)],
+        distinct_distances,
+        {
+            "a inside b": (on_a_line(8, 0, 1, 11, 15, 28), [0], [1, 2, 3, 4, 5]),
+            "b inside a": (on_a_line(8, 0, 1, 11, 15, 28), [1, 2, 3, 4, 5], [0]),
+            "small distances": (on_a_line(0, 1, 5, 7, 16) / 1024, [0, 1], [2, 3, 4]),
+        },
+    ),
+    behaviour(
+        "ties and duplicates",
+        [(2, 3), (3, 3), (5, 3), (3, 6)],
+        with_duplicates,
+        {
+            "each point has a twin across": (on_a_line(0, 5, 0, 5), [0, 1], [2, 3]),
+            "twins inside a cluster": (on_a_line(0, 0, 3, 7, 7), [0, 1, 2], [3, 4]),
+            "a tie at the middle distance": (on_a_line(4, 3, 1, 7, 12), [0], [1, 2, 3, 4]),
+            "all points in one place": (np.zeros((3, 3)), [0, 2], [1]),
+        },
+    ),
 ]
 
 
 def twist(
-    rule: Rule, definition: str, example: str, answer: float, mistake: Mistake, *wrong: Rule
+    rule: Callable[..., float],
+    definition: str,
+    example: str,
+    answer: float,
+    slips: SlipsOf,
+    wrong: Callable[..., float],
 ) -> CodeExercise:
-    """`wrong` holds the forms that the rule's usual `mistake` takes. NaN stands for any result."""
+    """`answer` is the example's, and `wrong(slips, D, a, b)` is the rule with some slips made."""
 
-    def could_give(value: Any, *args: Any) -> bool:
-        return any(np.isnan(form(*args)) or matches(value, form(*args)) for form in wrong)
+    def wrong_anywhere(made: Slips, D: np.ndarray, a: Rows, b: Rows) -> float:
+        if made & {"positions", "positions in the union"}:
+            start = len(a) if "positions in the union" in made else 0
+            a, b = list(range(len(a))), list(range(start, start + len(b)))
+        return wrong(made, D, a, b)
 
+    all_slips = {**slips, POSITIONS_FOR_ROWS: ["positions", "positions in the union"]}
     return CodeExercise(
         solution=rule,
         name="new_linkage",
         task=TASK.format(definition=definition, example=example),
-        tests=TESTS.format(answer),
+        tests=TESTS.format(answer=answer),
         section=sections.THREE_LINKAGES,
         behaviours=BEHAVIOURS,
         picture=block_sketch,
         smaller=smaller,
-        mistakes={mistake: could_give},
+        small=small_clusters,
+        mistakes=catalogue(all_slips, is_result_of(wrong_anywhere)),
     )

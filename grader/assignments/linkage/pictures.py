@@ -72,7 +72,7 @@ def run_sketch(value: Any, D: np.ndarray, method: str) -> Sketch | None:
     if rows is None:
         return None
     fault, tree = replay(rows, D, method), tree_sketch(value, len(D))
-    if fault is None or (tree and replay(rows, D, method, trust_sizes=True)):
+    if fault is None or (tree and not fault.in_size):
         return tree
     marked = [(fault.step + 1, column) for column in range(4)]
     alt = f"The merges in a table, with the first wrong row, {fault.step} counting from 0, marked."

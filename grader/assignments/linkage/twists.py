@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from grader.assignments.linkage.cluster_distance import Rows
+from grader.assignments.linkage import wrong_rules
 from grader.assignments.linkage.new_linkage import twist
-from grader.judge.marks import Mistake
 
 
 def minimax(D: np.ndarray, a: list[int], b: list[int]) -> float:
@@ -49,15 +48,6 @@ def closer_half(D: np.ndarray, a: list[int], b: list[int]) -> float:
     # END SOLUTION
 
 
-def _across(D: np.ndarray, a: Rows, b: Rows) -> np.ndarray:
-    return D[np.ix_(a, b)]
-
-
-def _half_rounded_down(D: np.ndarray, a: Rows, b: Rows) -> float:
-    kept = np.sort(_across(D, a, b), None)[: len(a) * len(b) // 2]
-    return kept.mean() if len(kept) else np.nan
-
-
 TWISTS = {
     "minimax": twist(
         minimax,
@@ -66,13 +56,8 @@ TWISTS = {
         "is the smallest reach.",
         "The five reaches are 15, 11, 10, 8 and 15, so the answer is 8.",
         8,
-        Mistake(
-            "reach-only-across",
-            "a reach that covers only the other cluster",
-            "A centre must reach every point of both clusters, its own cluster too.",
-        ),
-        lambda D, a, b: _across(D, a, b).max(axis=1).min(),
-        lambda D, a, b: min(_across(D, a, b).max(axis).min() for axis in (0, 1)),
+        wrong_rules.MINIMAX_SLIPS,
+        wrong_rules.wrong_minimax,
     ),
     "hausdorff": twist(
         hausdorff,
@@ -80,13 +65,8 @@ TWISTS = {
         "**Hausdorff linkage** is the longest of these trips.",
         "The five trips are 5, 1, 1, 3 and 11, so the answer is 11.",
         11,
-        Mistake(
-            "trips-one-way",
-            "trips in one direction only",
-            "You took the trips from one cluster only. The points of both clusters make one.",
-        ),
-        lambda D, a, b: _across(D, a, b).min(axis=1).max(),
-        lambda D, a, b: _across(D, a, b).min(axis=0).max(),
+        wrong_rules.HAUSDORFF_SLIPS,
+        wrong_rules.wrong_hausdorff,
     ),
     "mean-trip": twist(
         mean_trip,
@@ -94,13 +74,8 @@ TWISTS = {
         "**Mean-trip linkage** is the mean of all these trips, each counting equally.",
         "The five trips are 5, 1, 1, 3 and 11, so the answer is 21 / 5 = 4.2.",
         4.2,
-        Mistake(
-            "mean-of-two-means",
-            "a mean of two means",
-            "You averaged each cluster's trips, and then the two results. Every trip counts "
-            "equally, so the larger cluster has more say.",
-        ),
-        lambda D, a, b: sum(_across(D, a, b).min(axis).mean() for axis in (0, 1)) / 2,
+        wrong_rules.MEAN_TRIP_SLIPS,
+        wrong_rules.wrong_mean_trip,
     ),
     "mean-within": twist(
         mean_within,
@@ -108,13 +83,8 @@ TWISTS = {
         "distance over all pairs of two different rows among them, from one cluster or from both.",
         "The ten distances are 4, 5, 7, 15, 1, 3, 11, 2, 10 and 8, so the answer is 66 / 10 = 6.6.",
         6.6,
-        Mistake(
-            "diagonal-in-the-mean",
-            "the diagonal counted in the mean",
-            "You counted each point's distance to itself. Average over pairs of different rows.",
-        ),
-        lambda D, a, b: _across(D, a + b, a + b).mean(),
-        lambda D, a, b: _across(D, a + b, a + b)[np.triu_indices(len(a + b))].mean(),
+        wrong_rules.MEAN_WITHIN_SLIPS,
+        wrong_rules.wrong_mean_within,
     ),
     "closer-half": twist(
         closer_half,
@@ -123,11 +93,7 @@ TWISTS = {
         "list. Round the half up: of five distances keep three.",
         "The six distances are 1, 3, 5, 7, 11 and 15, so the answer is (1 + 3 + 5) / 3 = 3.",
         3,
-        Mistake(
-            "half-rounded-down",
-            "the half rounded down",
-            "Of an odd number of distances you kept too few. Keep the middle one too.",
-        ),
-        _half_rounded_down,
+        wrong_rules.CLOSER_HALF_SLIPS,
+        wrong_rules.wrong_closer_half,
     ),
 }

@@ -1,20 +1,19 @@
 """Exercise: the nearest-neighbour chain, judged by the pushes and merges that it returns."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.ward import mistakes
+from grader.assignments.linkage.slips import catalogue
+from grader.assignments.ward import wrong_chains
 from grader.assignments.ward.lance_williams import lance_williams
-from grader.assignments.ward.replay import Measure, measure_of, numbers_in, replay
-from grader.judge.exercise import Args, Behaviour, CodeExercise
+from grader.assignments.ward.replay import FORMS, numbers_in, replay
+from grader.judge.exercise import Args, Behaviour, CodeExercise, Form
+from grader.judge.marks import Mistake
 from grader.judge.sketch import Sketch
 
-WARD, CENTROID = measure_of("ward"), measure_of("centroid")
 MOST_STEPS_DRAWN = 18
 SIZES = (2, 3, 4, 5, 6, 8, 11, 16)
 
@@ -64,8 +63,43 @@ def on_a_grid(method: str, rng: np.random.Generator, n: int) -> Args:
     return rng.permutation(X), method
 
 
+def small(rng: np.random.Generator) -> Args:
+    """One in ten has distances beyond any number that a student might take for infinity."""
+    unit = 2.0**40 if rng.random() < 0.1 else 0.5
+    X = unit * rng.integers(4, size=(rng.integers(2, 7), rng.integers(1, 3)))
+    return X, ("complete", "ward")[rng.integers(2)]
+
+
+def line(*places: float) -> np.ndarray:
+    return np.array(places, dtype=float)[:, np.newaxis]
+
+
+# Code may start the chain at either end of X, so a case that needs a long chain comes both ways.
+CASES = {
+    "a long chain from the first row": line(0, 16, 24, 28, 30, 31),
+    "a long chain from the last row": line(31, 30, 28, 24, 16, 0),
+    "two merged clusters meet": line(0, 21, 1, 9, 24, 11),
+    "nearly equal distances": line(0, 1.003, 2.005, 3.006),
+}
+TIED_CASES = {
+    "one pair of duplicates, and no tie": line(5, 0, 12, 0),
+    "even steps, with no duplicates": line(0, 1, 2, 3, 4),
+    "a tie with a lower row than the last but one": line(0, 9, 7, 5),
+    "a tie with a higher row than the last but one": line(5, 7, 9, 0),
+    "all distances equal": np.eye(4),
+    "three points in one place": line(3, 0, 3, 7, 3),
+    "all points in one place": np.ones((4, 2)),
+}
+
+
+def behaviour(name: str, points: float, method: str, ties: bool = False) -> Behaviour:
+    draw, cases = (on_a_grid, TIED_CASES) if ties else (spread_out, CASES)
+    with_method = {why: (X, method) for why, X in cases.items()}
+    return Behaviour(name, points, partial(draw, method), SIZES, with_method)
+
+
 def fault(value: Any, X: np.ndarray, method: str) -> str | None:
-    found = replay(value, X, measure_of(method))
+    found = replay(value, X, method)
     return found.why if found else None
 
 
@@ -73,7 +107,7 @@ def picture(value: Any, X: np.ndarray, method: str) -> Sketch | None:
     """The chain after each step, as a column that grows upwards, up to the first wrong step."""
     if not isinstance(value, list):
         return None
-    found = replay(value, X, measure_of(method))
+    found = replay(value, X, method)
     steps = [numbers_in(step) or [] for step in (value[: found.step + 1] if found else value)]
     if not 0 < len(steps) <= MOST_STEPS_DRAWN or not all(steps):
         return None
@@ -97,23 +131,42 @@ def picture(value: Any, X: np.ndarray, method: str) -> Sketch | None:
     return {"cells": cells, "axes": axes, "alt": f"The chain after each step: {told}."}
 
 
-def union_update(M: np.ndarray, a: int, b: int, sizes: np.ndarray) -> np.ndarray:
-    """For a matrix of the SSEs of unions, with each cluster's own SSE on the diagonal."""
-    n_a, n_b = sizes[a], sizes[b]
-    pairs = (n_a + sizes) * M[a] + (n_b + sizes) * M[b] + (n_a + n_b) * M[a, b]
-    row = (pairs - n_a * M[a, a] - n_b * M[b, b] - sizes * M.diagonal()) / (n_a + n_b + sizes)
-    row[a] = M[a, b]
-    return row
+def as_flat_steps(value: Any, X: np.ndarray, method: str) -> Any:
+    """From steps that are dictionaries, lack their word, pair a and b, or end in a size."""
+
+    def flat(step: Any) -> Any:
+        match list(step.values()) if isinstance(step, dict) else step:
+            case ["push", c] | [c] | (int() as c):
+                return ["push", c]
+            case ["merge", [a, b], height] | ["merge", a, b, height] | ["merge", a, b, height, _]:
+                return ["merge", a, b, height]
+            case [a, b, height]:
+                return ["merge", a, b, height]
+        return step
+
+    return list(map(flat, value)) if isinstance(value, list) else None
 
 
-def ward_as(*wrong: Measure) -> Callable[..., bool]:
-    """The test for a mistake that measures Ward's merges in one of these ways."""
+def from_zero(value: Any, X: np.ndarray, method: str) -> Any:
+    steps = [numbers_in(step) or [] for step in value] if isinstance(value, list) else [[]]
+    if not all(steps):
+        return None
+    return [
+        ["push", step[0] - 1] if len(step) == 1 else ["merge", step[0] - 1, step[1] - 1, step[2]]
+        for step in steps
+    ]
 
-    def could_give(value: Any, X: np.ndarray, method: str) -> bool:
-        measures = wrong if method == "ward" else [measure_of(method)]
-        return any(not replay(value, X, measure) for measure in measures)
 
-    return could_give
+OTHER_LAYOUT = Mistake(
+    "step-in-another-layout",
+    "steps in another layout",
+    f"Each step must be a flat tuple, just {FORMS}.",
+)
+FROM_ONE = Mistake(
+    "rows-numbered-from-one",
+    "rows numbered from 1",
+    "Every cluster's number is one too high. The first row of X is row 0.",
+)
 
 
 EXERCISE = CodeExercise(
@@ -137,25 +190,31 @@ A fault in one that you call then costs marks here too.""",
     tests="""\
 for linkage_name, top in [("complete", 7), ("ward", 48**0.5)]:
     taken = list(neighbour_chain(np.array([[0.0], [5.0], [7.0]]), linkage_name))
-    assert sorted(step[0] for step in taken) == ["merge"] * 2 + ["push"] * 4
+    assert sorted(step[0] for step in taken) == ["merge"] * 2 + ["push"] * 4, (
+        f"Three points take four pushes and two merges, not {taken}"
+    )
     joined = [step for step in taken if step[0] == "merge"]
-    assert [sorted(step[1:3]) for step in joined] == [[1, 2], [0, 1]]
-    assert np.allclose([step[3] for step in joined], [2, top])""",
+    assert [sorted(step[1:3]) for step in joined] == [[1, 2], [0, 1]], f"wrong pairs in {joined}"
+    assert np.allclose([step[3] for step in joined], [2, top]), f"the heights are 2 and {top}"
+for linkage_name, heights in [("complete", [0, 3, 10]), ("ward", [0, 12**0.5, 121.5**0.5])]:
+    taken = list(neighbour_chain(np.array([[0.0], [7.0], [10.0], [10.0]]), linkage_name))
+    assert len(taken) == 9, (
+        f"Four points take six pushes and three merges, not {taken}. Keep the rest of the chain"
+    )
+    assert np.allclose([step[3] for step in taken if step[0] == "merge"], heights), (
+        f"The heights are {heights}, but the steps are {taken}"
+    )""",
     section=sections.CHAIN,
     behaviours=(
-        Behaviour("complete linkage", 2, partial(spread_out, "complete"), SIZES),
-        Behaviour("complete linkage with ties", 1, partial(on_a_grid, "complete"), SIZES),
-        Behaviour("Ward's method", 3, partial(spread_out, "ward"), SIZES),
-        Behaviour("Ward's method with ties", 2, partial(on_a_grid, "ward"), SIZES),
+        behaviour("complete linkage", 2, "complete"),
+        behaviour("complete linkage with ties", 1, "complete", ties=True),
+        behaviour("Ward's method", 3, "ward"),
+        behaviour("Ward's method with ties", 2, "ward", ties=True),
     ),
     fault=fault,
     picture=picture,
     smaller=lambda X, method: ((np.delete(X, p, 0), method) for p in range(len(X)) if len(X) > 2),
-    mistakes={
-        mistakes.CHAIN_RESTARTED: lambda value, X, m: not replay(value, X, measure_of(m), True),
-        mistakes.COST_OR_HEIGHT: ward_as(replace(WARD, report=abs)),
-        mistakes.UPDATE_UNSQUARED: ward_as(Measure(abs, WARD.update, abs)),
-        mistakes.UNION: ward_as(replace(WARD, update=union_update)),
-        mistakes.NO_SIZE_FACTOR: ward_as(CENTROID, replace(CENTROID, start=lambda D: 2**0.5 * D)),
-    },
+    small=small,
+    forms=[Form(OTHER_LAYOUT, as_flat_steps), Form(FROM_ONE, from_zero)],
+    mistakes=catalogue(wrong_chains.SLIPS, wrong_chains.could_give, wrong_chains.COMMON),
 )

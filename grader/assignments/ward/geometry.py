@@ -32,6 +32,32 @@ def rows_of(rng: np.random.Generator, count: int, size_a: int, size_b: int, ward
     return row_a[real], row_b[real], float(between), size_a, size_b, sizes[real]
 
 
+def small_rows(rng: np.random.Generator, ward: bool) -> Args:
+    """The arguments of an update in small whole numbers, which are often equal."""
+    between, size_a, size_b, count = rng.integers(1, 4, size=4).tolist()
+    rows = between + rng.integers(3, size=(2, count))
+    sizes = rng.integers(1, 4, size=count)
+    weights = (size_a, size_b, sizes) if ward else (1, 1, 1)
+    row_a, row_b = np.where(is_triangle(rows[0], rows[1], between, *weights), rows, between)
+    return row_a.astype(float), row_b.astype(float), float(between), size_a, size_b, sizes
+
+
+def hard_rows(size_a: int, size_b: int) -> dict[str, Args]:
+    """Constructed arguments of an update, by what makes them hard. They suit every method."""
+
+    def case(row_a: list[float], row_b: list[float], between: float, sizes: list[int]) -> Args:
+        rows = np.array([row_a, row_b], dtype=float)
+        return *rows, float(between), size_a, size_b, np.array(sizes)
+
+    return {
+        "all heights equal": case([4, 4], [4, 4], 4, [1, 5]),
+        "all clusters in one place": case([0, 0], [0, 0], 0, [2, 1]),
+        "each row is the nearer once": case([5, 6], [6, 5], 4, [3, 3]),
+        "a large other cluster": case([5, 5], [5.5, 5], 4, [400, 1]),
+        "heights below 1": case([0.05, 0.06], [0.06, 0.05], 0.04, [1, 2]),
+    }
+
+
 def fewer_rows(*args: Any) -> Iterator[Args]:
     """The arguments of an update, with one of the other clusters taken out."""
     for k in range(len(args[0])) if len(args[0]) > 1 else ():

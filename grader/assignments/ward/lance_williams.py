@@ -1,6 +1,5 @@
 """Exercise: the Lance-Williams update for the linkages that rest on squared distances."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,11 +8,25 @@ import numpy as np
 import lecture_lib as ll
 from grader.assignments import sections
 from grader.assignments.linkage.pictures import new_row_sketch
+from grader.assignments.linkage.slips import (
+    Slips,
+    SlipsOf,
+    catalogue,
+    is_result_of,
+    under_some_methods,
+)
 from grader.assignments.ward import mistakes
-from grader.assignments.ward.geometry import fewer_rows, rows_of
+from grader.assignments.ward.geometry import fewer_rows, hard_rows, rows_of, small_rows
 from grader.assignments.ward.working import update_fault
+from grader.assignments.ward.wrong_updates import (
+    ALPHA_SLIPS,
+    BETA_SLIPS,
+    DENOMINATOR_SLIPS,
+    OTHER_SIZE_SLIPS,
+    PART_POWER_SLIPS,
+    wrong_update,
+)
 from grader.judge.exercise import Args, Behaviour, CodeExercise
-from grader.judge.values import matches
 
 
 def lance_williams(
@@ -52,22 +65,54 @@ def fault(value: Any, *args: Any) -> str | None:
     return update_fault(value, reference(*args), args[:-1], ll.LINKAGES[args[-1]].coefficients, 2)
 
 
-def unsquared(row_a: np.ndarray, row_b: np.ndarray, between: float, *rest: Any) -> np.ndarray:
-    """The formula on the heights as they stand."""
-    return reference(np.sqrt(row_a), np.sqrt(row_b), np.sqrt(between), *rest) ** 2
+def behaviour(name: str, method: str, equal: bool = False) -> Behaviour:
+    cases = {why: (*args, method) for why, args in hard_rows(2, 2 if equal else 3).items()}
+    return Behaviour(name, 1, partial(rows, method, equal), cases=cases)
 
 
-def slips_to(form: Callable[..., Any], *methods: str) -> Callable[..., bool]:
-    """The test for a mistake that may have been made under any of these methods."""
-
-    def could_give(value: Any, *args: Any) -> bool:
-        made = args[-1] in methods and any(matches(value, row) for row in form(*args))
-        return made or matches(value, reference(*args))
-
-    return could_give
+def small(rng: np.random.Generator) -> Args:
+    method = ("centroid", "median", "ward")[rng.integers(3)]
+    return *small_rows(rng, ward=method == "ward"), method
 
 
-ALL = ("centroid", "median", "ward")
+SLIPS: SlipsOf = {
+    mistakes.MIDPOINT: ["median for centroid"],
+    mistakes.MEDIAN_WITH_SIZES: ["centroid for median"],
+    mistakes.ALPHAS_SWAPPED: ["alphas swapped"],
+    mistakes.UPDATE_UNSQUARED: ["no power", "root but no power"],
+    mistakes.ROOT_LEFT_OUT: ["no root"],
+    mistakes.COST_OR_HEIGHT: ["cost", "root of cost", "doubled", "heights taken for costs"],
+    mistakes.POWER_IN_PART: PART_POWER_SLIPS,
+    mistakes.WRONG_POWER: ["divided for a root"],
+    mistakes.WRONG_BETA: BETA_SLIPS,
+    mistakes.WRONG_ALPHAS: ALPHA_SLIPS,
+    mistakes.WRONG_DENOMINATOR: DENOMINATOR_SLIPS,
+    mistakes.WRONG_OTHER_SIZE: OTHER_SIZE_SLIPS,
+    mistakes.SIZES_IGNORED: ["lone points"],
+}
+COMMON = [mistakes.UPDATE_UNSQUARED, mistakes.ROOT_LEFT_OUT, mistakes.MIDPOINT]
+# Under Ward alone, half of the square is ΔSSE, so that slip is named only if all methods make it.
+OPTIONAL = frozenset().union(*SLIPS.values()) - {"divided for a root"}
+WARD_ONLY = {"lone points", *SLIPS[mistakes.COST_OR_HEIGHT], *DENOMINATOR_SLIPS}
+
+
+def wrong_row(slips: Slips, *args: Any) -> np.ndarray:
+    *numbers, method = args
+    if method != "ward":
+        slips -= WARD_ONLY
+    for other in ("centroid", "median"):
+        if f"{other} for {args[-1]}" in slips:
+            method = other
+    if "heights taken for costs" in slips:
+        slips |= {"root but no power", "doubled"}
+    row = wrong_update(ll.LINKAGES[method].coefficients, 2, slips, *numbers)
+    if "cost" in slips:
+        return row**2 / 2
+    if "root of cost" in slips:
+        return row / np.sqrt(2)
+    return row * np.sqrt(2) if "doubled" in slips else row
+
+
 EXERCISE = CodeExercise(
     solution=lance_williams,
     task="""\
@@ -85,34 +130,26 @@ fives = np.array([5.0])
 one = np.array([1])
 for linkage_name, square in [("centroid", 21), ("median", 21), ("ward", 28)]:
     result = lance_williams(fives.copy(), fives.copy(), 4.0, 1, 1, one.copy(), linkage_name)
-    assert np.allclose(result, [square**0.5])""",
+    assert np.allclose(result, [square**0.5]), f"{linkage_name} gives √{square}, not {result}"
+for linkage_name, squares in [("centroid", [40, 54]), ("median", [46, 46]), ("ward", [51.2, 70.5])]:
+    result = lance_williams(
+        np.array([6.0, 8.0]), np.array([8.0, 6.0]), 4.0, 3, 1, np.array([1, 4]), linkage_name
+    )
+    assert np.allclose(result, np.sqrt(squares)), (
+        f"With sizes 3 and 1, {linkage_name} gives the roots of {squares}, not {result}"
+    )""",
     section=sections.LANCE_WILLIAMS,
     behaviours=(
-        Behaviour("centroid linkage", 1, partial(rows, "centroid", False)),
-        Behaviour("median linkage", 1, partial(rows, "median", False)),
-        Behaviour("Ward, merging clusters of one size", 1, partial(rows, "ward", True)),
-        Behaviour("Ward, merging clusters of any sizes", 1, partial(rows, "ward", False)),
+        behaviour("centroid linkage", "centroid"),
+        behaviour("median linkage", "median"),
+        behaviour("Ward, merging clusters of one size", "ward", equal=True),
+        behaviour("Ward, merging clusters of any sizes", "ward"),
     ),
     fault=fault,
     picture=lambda value, a, b, *rest: new_row_sketch(
         value, reference(a, b, *rest), {"a": a, "b": b}
     ),
     smaller=fewer_rows,
-    mistakes={
-        mistakes.MIDPOINT: slips_to(lambda *args: [reference(*args[:-1], "median")], "centroid"),
-        mistakes.ALPHAS_SWAPPED: slips_to(lambda a, b, *rest: [reference(b, a, *rest)], *ALL),
-        mistakes.UPDATE_UNSQUARED: slips_to(
-            lambda *args: [unsquared(*args), np.sqrt(unsquared(*args))], *ALL
-        ),
-        mistakes.ROOT_LEFT_OUT: slips_to(lambda *args: [reference(*args) ** 2], *ALL),
-        mistakes.COST_OR_HEIGHT: slips_to(
-            lambda *args: [
-                reference(*args) ** 2 / 2,
-                reference(*args) / np.sqrt(2),
-                reference(*args) * np.sqrt(2),
-                np.sqrt(2 * unsquared(*args)),
-            ],
-            "ward",
-        ),
-    },
+    small=small,
+    mistakes=catalogue(SLIPS, under_some_methods(is_result_of(wrong_row), OPTIONAL), COMMON),
 )

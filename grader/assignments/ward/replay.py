@@ -1,26 +1,14 @@
 """Is a list of pushes and merges a valid chain? The student's own starts and ties are replayed."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 import lecture_lib as ll
-from grader.judge.values import TOLERANCE, as_numbers, shown
+from grader.judge.values import TOLERANCE, shown
 
 FORMS = '("push", c) or ("merge", a, b, height)'
-Update = Callable[[np.ndarray, int, int, np.ndarray], np.ndarray]
-
-
-@dataclass(frozen=True)
-class Measure:
-    """The matrix to start from, its row after a merge, and its entries as they are reported."""
-
-    start: Callable[[np.ndarray], np.ndarray]
-    update: Update
-    report: Callable[[np.ndarray], np.ndarray]
 
 
 class Fault(NamedTuple):
@@ -28,32 +16,27 @@ class Fault(NamedTuple):
     why: str
 
 
-def measure_of(method: str) -> Measure:
-    rule = ll.LINKAGES[method]
-
-    def update(M: np.ndarray, a: int, b: int, sizes: np.ndarray) -> np.ndarray:
-        return rule.update(M[a], M[b], M[a, b], sizes[a], sizes[b], sizes)
-
-    return Measure(rule.proximities, update, rule.heights)
-
-
 def numbers_in(step: Any) -> list[float] | None:
     """[c] for a push, [a, b, height] for a merge, and None for anything else."""
     match step:
-        case ["push", _] | ["merge", _, _, _]:
-            numbers = as_numbers(step[1:], (len(step) - 1,))
-            return None if numbers is None else numbers.tolist()
+        case ["push", _] | ["merge", _, _, _] if all(map(_is_number, step[1:])):
+            return list(map(float, step[1:]))
     return None
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, float) or (type(value) is int and abs(value) < 2**63)
 
 
 class Run:
     """The clusters in play, each under its lowest row number, and the chain."""
 
-    def __init__(self, X: np.ndarray, measure: Measure) -> None:
-        self.measure, self.matrix = measure, measure.start(cdist(X, X))
+    def __init__(self, X: np.ndarray, method: str) -> None:
+        self.linkage = ll.LINKAGES[method]
+        self.matrix = self.linkage.proximities(cdist(X, X))
         self.sizes, self.live = np.ones(len(X)), list(range(len(X)))
         self.chain: list[int] = []
-        self.slack = TOLERANCE * max(1.0, measure.report(self.matrix).max())
+        self.slack = TOLERANCE * max(1.0, self.linkage.heights(self.matrix).max())
 
     def push(self, c: float) -> str | None:
         pushes = f"pushes {c:g}"
@@ -73,10 +56,11 @@ class Run:
         if nearer := self._nearer_than(self.chain[-2]):
             return f"{merges}, but {nearer}."
         a, b = sorted(self.chain[-2:])
-        due = self.measure.report(self.matrix[a])[b]
+        due = self.linkage.heights(self.matrix[a])[b]
         if not abs(height - due) <= max(self.slack, TOLERANCE * due):
             return f"{merges} at height {shown(height)}, but their height is {shown(due)}."
-        self.matrix[a] = self.matrix[:, a] = self.measure.update(self.matrix, a, b, self.sizes)
+        M, sizes = self.matrix, self.sizes
+        M[a] = M[:, a] = self.linkage.update(M[a], M[b], M[a, b], sizes[a], sizes[b], sizes)
         self.sizes[a] += self.sizes[b]
         self.live.remove(b)
         del self.chain[-2:]
@@ -85,7 +69,7 @@ class Run:
     def _nearer_than(self, chosen: int) -> str | None:
         """What the last cluster should have chosen. None deeper in the chain can be nearer."""
         last = self.chain[-1]
-        heights = self.measure.report(self.matrix[last])
+        heights = self.linkage.heights(self.matrix[last])
         others = [c for c in self.live if c != last and c not in self.chain[:-2]]
         best = min(others, key=heights.__getitem__)
         if heights[chosen] <= heights[best] + self.slack:
@@ -96,11 +80,11 @@ class Run:
         )
 
 
-def replay(value: Any, X: np.ndarray, measure: Measure, restarts: bool = False) -> Fault | None:
-    """The first wrong step, if any. With `restarts`, each merge empties the chain."""
+def replay(value: Any, X: np.ndarray, method: str) -> Fault | None:
+    """The first wrong step, if any."""
     if not isinstance(value, list):
         return Fault(0, f"The result should be a list of steps, each {FORMS}.")
-    run = Run(X, measure)
+    run = Run(X, method)
     for place, step in enumerate(value):
         numbers = numbers_in(step)
         if numbers is None:
@@ -111,7 +95,6 @@ def replay(value: Any, X: np.ndarray, measure: Measure, restarts: bool = False) 
             why = run.push(*numbers)
         else:
             why = run.merge(*numbers)
-            run.chain = [] if restarts else run.chain
         if why:
             return Fault(place, f"result[{place}] {why}")
     if len(run.live) > 1:

@@ -7,10 +7,13 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.ward import mistakes
+from grader.assignments.linkage.slips import catalogue, is_result_of
+from grader.assignments.ward import wrong_errors
 from grader.assignments.ward.geometry import scattered
 from grader.judge.exercise import Args, Behaviour, CodeExercise
-from grader.judge.values import matches, mismatch
+from grader.judge.values import mismatch
+
+SIZES = (3, 1, 2, 4, 6, 9, 20)
 
 
 def sse(X: np.ndarray) -> float:
@@ -30,9 +33,17 @@ def ward_increment(A: np.ndarray, B: np.ndarray) -> float:
 
 
 def one_cluster(columns: tuple[int, ...], rng: np.random.Generator, n: int) -> Args:
-    """At n = 6, one point is there twice."""
-    X = scattered(rng, n, columns[n % len(columns)])
-    return (X[[0, *range(n - 1)]] if n == 6 else X,)
+    return (scattered(rng, n, columns[n % len(columns)]),)
+
+
+def small_clusters(count: int, rng: np.random.Generator) -> Args:
+    """Clusters of up to four points on a tiny grid."""
+    columns = rng.integers(1, 4)
+    return tuple(rng.integers(-1, 3, size=(rng.integers(1, 5), columns)) / 2 for _ in range(count))
+
+
+def points(*clusters: list[list[float]]) -> Args:
+    return tuple(np.array(cluster, dtype=float) for cluster in clusters)
 
 
 def two_clusters(sizes: Callable[[int], tuple[int, int]], rng: np.random.Generator, n: int) -> Args:
@@ -55,31 +66,6 @@ def increment_fault(value: Any, A: np.ndarray, B: np.ndarray) -> str | None:
     return why and f"{why}\n" + f"{parts}\n{rise}".format(*numbers)
 
 
-def gives(*forms: Callable[..., Any]) -> Callable[..., bool]:
-    """The test for a mistake that takes any of these forms."""
-    return lambda value, *args: any(matches(value, form(*args)) for form in forms)
-
-
-def _gap(A: np.ndarray, B: np.ndarray) -> float:
-    return float(np.linalg.norm(A.mean(axis=0) - B.mean(axis=0)))
-
-
-def _unsquared(X: np.ndarray) -> float:
-    return np.linalg.norm(X - X.mean(axis=0), axis=1).sum()
-
-
-def _variance(X: np.ndarray) -> float:
-    return sse(X) / len(X)
-
-
-def _one_mean(X: np.ndarray) -> float:
-    return X.size * X.var()
-
-
-def _rise(error: Callable[[np.ndarray], float], A: np.ndarray, B: np.ndarray) -> float:
-    return error(np.r_[A, B]) - error(A) - error(B)
-
-
 SSE = CodeExercise(
     solution=sse,
     task="""\
@@ -87,20 +73,40 @@ SSE = CodeExercise(
 may be there more than once. Return one number: the sum of the squared distances from the points to
 their centroid.""",
     tests="""\
-assert np.isclose(sse(np.array([[0.0], [2.0], [7.0]])), 26)
-assert np.isclose(sse(np.array([[0.0, 1.0], [6.0, 9.0]])), 50)
-assert np.isclose(sse(np.array([[3.0, 4.0]])), 0)""",
+assert np.isclose(sse(np.array([[0.0], [2.0], [7.0]])), 26), "the centroid is 3: 9 + 1 + 16 = 26"
+assert np.isclose(sse(np.array([[0.0, 1.0], [6.0, 9.0]])), 50), "both are 5 from (3, 5)"
+assert np.isclose(sse(np.array([[3.0, 4.0]])), 0), "a lone point is its own centroid"\
+""",
     section=sections.SSE,
     behaviours=(
-        Behaviour("points on a line", 1, partial(one_cluster, (1,)), (3, 1, 2, 4, 6, 9, 20)),
-        Behaviour("2 to 5 coordinates", 1, partial(one_cluster, (2, 5, 3)), (3, 1, 2, 4, 6, 9, 20)),
+        Behaviour(
+            "points on a line",
+            1,
+            partial(one_cluster, (1,)),
+            SIZES,
+            cases={
+                "a point that is there twice": points([[0], [0], [6]]),
+                "all points in one place": points([[2], [2], [2]]),
+                "a centroid that is no whole number": points([[0], [1], [1]]),
+            },
+        ),
+        Behaviour(
+            "2 to 5 coordinates",
+            1,
+            partial(one_cluster, (2, 5, 3)),
+            SIZES,
+            cases={
+                "a point that is there twice": points([[0, 1], [3, 7], [0, 1]]),
+                "as many coordinates as points": points([[0, 1, 5], [2, 4, 9], [7, -2, 4]]),
+                "errors that cancel within a point": points([[1, -1], [-1, 1]]),
+            },
+        ),
     ),
     smaller=smaller,
-    mistakes={
-        mistakes.MEAN_NOT_SUM: gives(_variance, lambda X: sse(X) / X.size),
-        mistakes.ERRORS_UNSQUARED: gives(_unsquared),
-        mistakes.ONE_MEAN: gives(_one_mean),
-    },
+    small=partial(small_clusters, 1),
+    mistakes=catalogue(
+        wrong_errors.SSE_SLIPS, is_result_of(wrong_errors.wrong_sse), wrong_errors.COMMON
+    ),
 )
 INCREMENT = CodeExercise(
     solution=ward_increment,
@@ -109,33 +115,50 @@ INCREMENT = CodeExercise(
 columns. Return one number: Ward's cost ΔSSE of merging them. That is the cost, not the height in
 the tree. You may call your `sse`; a fault in it then costs marks here too.""",
     tests="""\
-assert np.isclose(ward_increment(np.array([[0.0, 0.0]]), np.array([[3.0, 4.0]])), 12.5)
-assert np.isclose(ward_increment(np.array([[0.0], [2.0]]), np.array([[7.0]])), 24)""",
+assert np.isclose(ward_increment(np.array([[0.0, 0.0]]), np.array([[3.0, 4.0]])), 12.5), (
+    "Two points that are 5 apart cost 1/2 × 25 = 12.5"
+)
+assert np.isclose(ward_increment(np.array([[0.0], [2.0]]), np.array([[7.0]])), 24), (
+    "The SSE rises from 2 + 0 to 26, so the cost is 24"
+)""",
     section=sections.WARD,
     behaviours=(
-        Behaviour("two lone points", 1, partial(two_clusters, lambda n: (1, 1))),
+        Behaviour(
+            "two lone points",
+            1,
+            partial(two_clusters, lambda n: (1, 1)),
+            cases={
+                "in one place": points([[1, 2]], [[1, 2]]),
+                "with the same coordinates in another order": points([[1, 4]], [[4, 1]]),
+            },
+        ),
         Behaviour(
             "a cluster and a lone point",
             1,
             partial(two_clusters, lambda n: (1, n) if n % 2 else (n, 1)),
+            cases={
+                "the point is the cluster's centroid": points([[0, 0], [4, 2]], [[2, 1]]),
+                "the point is in the cluster too": points([[0, 0]], [[0, 0], [6, 3]]),
+            },
         ),
-        Behaviour("two clusters", 1, partial(two_clusters, lambda n: (n, 2 + n % 5))),
+        Behaviour(
+            "two clusters",
+            1,
+            partial(two_clusters, lambda n: (n, 2 + n % 5)),
+            cases={
+                "the same centroid": points([[-1, 0], [1, 0]], [[0, -3], [0, 3]]),
+                "repeated points": points([[0], [0], [3]], [[3], [8], [8], [8]]),
+                "two square arrays": points([[0, 1], [2, 7]], [[5, 3], [9, 4]]),
+            },
+        ),
     ),
     fault=increment_fault,
     smaller=smaller,
-    mistakes={
-        mistakes.NO_SIZE_FACTOR: gives(
-            lambda A, B: _gap(A, B) ** 2, lambda A, B: _gap(A, B) ** 2 / 2
-        ),
-        mistakes.UNION: gives(lambda A, B: sse(np.r_[A, B])),
-        mistakes.COST_OR_HEIGHT: gives(
-            lambda A, B: np.sqrt(2 * ward_increment(A, B)), lambda A, B: 2 * ward_increment(A, B)
-        ),
-        mistakes.ERRORS_UNSQUARED: gives(
-            lambda A, B: _gap(A, B) * len(A) * len(B) / (len(A) + len(B)),
-            partial(_rise, _unsquared),
-        ),
-        mistakes.MEAN_NOT_SUM: gives(partial(_rise, _variance)),
-        mistakes.ONE_MEAN: gives(partial(_rise, _one_mean)),
-    },
+    small=partial(small_clusters, 2),
+    mistakes=catalogue(
+        wrong_errors.INCREMENT_SLIPS,
+        is_result_of(wrong_errors.wrong_increment),
+        wrong_errors.COMMON,
+        ways=["by formula", "by subtraction"],
+    ),
 )

@@ -9,7 +9,7 @@ import numpy as np
 from grader.judge.exercise import Args
 from grader.judge.values import TOLERANCE, as_numbers, mismatch
 
-Coefficients = Callable[[int, int, int], Iterable[Any]]  # α_A, α_B, β and γ from n_A, n_B and n_K
+Coefficients = Callable[[int, int, Any], Iterable[Any]]  # α_A, α_B, β and γ from n_A, n_B and n_K
 NAMES = ("α_A", "α_B", "β", "γ")
 POWERS = {1: ("", ""), 2: ("²", "square root"), 3: ("³", "cube root")}
 

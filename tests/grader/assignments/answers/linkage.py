@@ -7,6 +7,8 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import cdist, pdist, squareform
 
+from tests.grader.assignments.answers.linkage_wrong import EDITED
+
 MEASURES = {"single": np.min, "complete": np.max, "average": np.mean}
 
 
@@ -166,15 +168,24 @@ def tidied(tidy):
 
 
 WRONG = [
+    *EDITED,
     ("distance_matrix", lambda X: cdist(X, X) ** 2, "squared-distances"),
-    ("distance_matrix", lambda X: cdist(X[:, :2], X[:, :2]), None),
+    ("distance_matrix", lambda X: cdist(X[:, :2], X[:, :2]), "coordinates-missed"),
     ("cluster_distance", block({"single": lambda B: B[B > 0].min()}), "zero-distances-skipped"),
     ("cluster_distance", without_zeros, "zero-distances-skipped"),
-    ("cluster_distance", block({"single": lambda B: B[B > 0].min(), "average": np.median}), None),
+    (
+        "cluster_distance",
+        block({"single": lambda B: B[B > 0].min(), "average": np.median}),
+        ("zero-distances-skipped", "middle-for-mean"),
+    ),
     ("cluster_distance", block({"average": lambda B: B.sum() / sum(B.shape)}), "divided-by-points"),
     ("cluster_distance", block({"complete": np.min}), "complete-with-min"),
-    ("cluster_distance", block({"average": np.median}), None),
-    ("cluster_distance", block({"complete": np.min, "single": np.max}), None),
+    ("cluster_distance", block({"average": np.median}), "middle-for-mean"),
+    (
+        "cluster_distance",
+        block({"complete": np.min, "single": np.max}),
+        ("complete-with-min", "single-with-max"),
+    ),
     ("update_row", rows({"complete": np.min}), "complete-with-min"),
     ("update_row", rows({"average": lambda S, axis: (S[0] + S[-1]) / 2}), "unweighted-row-average"),
     *(
@@ -198,8 +209,8 @@ WRONG = [
             "wrong-cluster-numbers": [
                 *map(buggy, ["keeps the row", "counts from 1"]),
                 by_position,
-                tidied(lambda a, b, h, s: (a + 1, b + 1, h, s)),
             ],
+            "clusters-numbered-from-one": [tidied(lambda a, b, h, s: (a + 1, b + 1, h, s))],
             "wrong-cluster-sizes": [
                 *map(buggy, ["adds one", "never grows"]),
                 tidied(lambda a, b, h, s: (a, b, h, 2)),
@@ -208,23 +219,31 @@ WRONG = [
                 tidied(lambda a, b, h, s: (a, b, h * h, s)),
                 lambda D, m: in_place(D**2, m),
             ],
-            None: [
-                partial(by_definition, choose=below_999),
-                tidied(lambda a, b, h, s: (a, b, h / 2, s)),
+            "wrong-heights": [tidied(lambda a, b, h, s: (a, b, h / 2, s))],
+            None: [partial(by_definition, choose=below_999)],
+            ("complete-with-min", "wrong-cluster-numbers"): [
                 lambda D, m: in_place(D, m.replace("complete", "single"), "keeps the row"),
             ],
         }.items()
         for function in functions
     ),
     ("minimax", across(lambda B: B.max(axis=1).min()), "reach-only-across"),
-    ("minimax", lambda D, a, b: D[a][:, a + b].max(axis=1).min(), None),
+    ("minimax", lambda D, a, b: D[a][:, a + b].max(axis=1).min(), "centres-from-one-cluster"),
     ("hausdorff", across(lambda B: B.min(axis=1).max()), "trips-one-way"),
     ("hausdorff", across(lambda B: B.min(axis=0).max()), "trips-one-way"),
     ("hausdorff", across(np.max), None),
     ("mean-trip", across(lambda B: (B.min(0).mean() + B.min(1).mean()) / 2), "mean-of-two-means"),
-    ("mean-trip", across(lambda B: trips(np.where(B > 0, B, np.inf)).mean()), None),
+    (
+        "mean-trip",
+        across(lambda B: trips(np.where(B > 0, B, np.inf)).mean()),
+        "zero-distances-skipped",
+    ),
     ("mean-within", inside(np.mean), "diagonal-in-the-mean"),
-    ("mean-within", inside(lambda B: B[B > 0].sum() / np.count_nonzero(B)), None),
+    (
+        "mean-within",
+        inside(lambda B: B[B > 0].sum() / np.count_nonzero(B)),
+        "zero-distances-skipped",
+    ),
     (
         "closer-half",
         across(lambda B: np.sort(B, None)[: B.size // 2 or 1].mean()),
@@ -235,7 +254,7 @@ WRONG = [
         across(lambda B: np.sort(B, None)[: B.size // 2].sum() / (B.size // 2)),
         "half-rounded-down",
     ),
-    ("closer-half", across(lambda B: B[np.median(B) >= B].mean()), None),
+    ("closer-half", across(lambda B: B[np.median(B) >= B].mean()), "half-cut-at-the-median"),
 ]
 
 

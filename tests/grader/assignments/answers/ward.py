@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist, pdist
 
 import lecture_lib as ll
+from tests.grader.assignments.answers.ward_wrong import EDITED
 
 
 def by_pairs(X):
@@ -85,7 +86,7 @@ def by_geometry(row_a, row_b, between, size_a, size_b, sizes, method):
 
     p, q = row_a / scale(size_a, sizes), row_b / scale(size_b, sizes)
     base = between / scale(size_a, size_b)
-    x = (p**2 - q**2 + base**2) / (2 * base)
+    x = (p**2 - q**2 + base**2) / (2 * base or 1)
     centre = base / 2 if method == "median" else base * size_b / (size_a + size_b)
     return np.sqrt((x - centre) ** 2 + p**2 - x**2) * scale(size_a + size_b, sizes)
 
@@ -183,11 +184,11 @@ RIGHT = {
     **{rule: [with_power(*parts), by_matrix(*parts)] for rule, parts in RULES.items()},
 }
 WRONG = [
+    *EDITED,
     ("sse", mean_error, "sse-as-a-mean"),
     ("sse", lambda X: np.mean((X - X.mean(axis=0)) ** 2), "sse-as-a-mean"),
     ("sse", unsquared_errors, "errors-not-squared"),
     ("sse", one_mean, "one-mean-for-all-columns"),
-    ("sse", lambda X: by_pairs(np.unique(X, axis=0)), None),
     ("ward_increment", lambda A, B: gap(A, B) ** 2, "size-factor-left-out"),
     ("ward_increment", lambda A, B: gap(A, B) ** 2 / 2, "size-factor-left-out"),
     ("ward_increment", lambda A, B: by_pairs(np.vstack([A, B])), "sse-of-the-union"),
@@ -196,7 +197,11 @@ WRONG = [
     ("ward_increment", rise(unsquared_errors), "errors-not-squared"),
     ("ward_increment", rise(mean_error), "sse-as-a-mean"),
     ("ward_increment", rise(one_mean), "one-mean-for-all-columns"),
-    ("ward_increment", lambda A, B: by_pairs(np.vstack([A, B])) - by_pairs(A), None),
+    (
+        "ward_increment",
+        lambda A, B: by_pairs(np.vstack([A, B])) - by_pairs(A),
+        "parts-wrongly-subtracted",
+    ),
     *(
         ("lance_williams", from_table(**changes), mistake)
         for changes, mistake in [
@@ -208,7 +213,7 @@ WRONG = [
             ({"ward": tabled(TABLE["ward"], AS_COST["into"])}, "cost-and-height-confused"),
             ({"ward": tabled(lambda a, b, k: TABLE["ward"](b, a, k))}, "alphas-swapped"),
             ({m: tabled(swapped(TABLE[m])) for m in TABLE}, "alphas-swapped"),
-            ({"ward": tabled(lambda a, b, k: TABLE["ward"](a, b, 1))}, None),
+            ({"ward": tabled(lambda a, b, k: TABLE["ward"](a, b, 1))}, "wrong-size-of-k"),
         ]
     ),
     *(
@@ -229,10 +234,10 @@ WRONG = [
                 partial(from_points, ward=gap),
                 partial(from_points, ward=lambda A, B: np.sqrt(2 * gap(A, B) ** 2)),
             ],
-            None: [
-                partial(from_points, name=max),
-                partial(from_points, zeros=False),
-                sorted_merges,
+            "not-the-lowest-row": [partial(from_points, name=max)],
+            "zero-distances-skipped": [partial(from_points, zeros=False)],
+            "steps-out-of-order": [sorted_merges],
+            "pushes-not-recorded": [
                 lambda X, method: [step for step in by_argmin(X, method) if step[0] == "merge"],
             ],
         }.items()

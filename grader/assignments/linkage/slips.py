@@ -1,0 +1,97 @@
+"""Turn one function with switches into the tests for an exercise's mistakes.
+
+A slip is one way to make a mistake, and is named by a few words. An exercise lists the slips of
+each mistake, and writes its wrong versions as one function that is given the slips to make.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import lru_cache, partial
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+
+from grader.judge.exercise import Catalogue
+from grader.judge.marks import Mistake
+from grader.judge.values import as_numbers, matches
+
+Slips = frozenset[str]
+SlipsOf = Mapping[Mistake, Sequence[str]]
+
+
+class Variants(list[Callable[..., bool]]):
+    """The tests for the ways to make some mistakes. Called, it asks whether any of them fits."""
+
+    def __call__(self, value: Any, *args: Any) -> bool:
+        return any(test(value, *args) for test in self)
+
+
+def catalogue(
+    slips_of: SlipsOf,
+    could_give: Callable[..., bool],
+    common: Collection[Mistake] = (),
+    ways: Sequence[str] = ("",),
+) -> Catalogue:
+    """The tests for each mistake and each pair, from `could_give(slips, value, *args)`.
+
+    Every pair takes time. If some mistakes are given as `common`, a pair must hold one of them.
+    `ways` names right ways to write the function in which the same slips give different results.
+    One of them is passed along with the slips.
+    """
+    pairs = [pair for pair in combinations(slips_of, 2) if not common or {*pair} & {*common}]
+    return {
+        made: Variants(
+            partial(could_give, frozenset(slips))
+            for slips in product(ways, *(slips_of[mistake] for mistake in made))
+        )
+        for made in [*combinations(slips_of, 1), *pairs]
+    }
+
+
+def under_some_methods(could_give: Callable[..., bool], optional: Slips) -> Callable[..., bool]:
+    """Allow for code that makes the `optional` slips under one method and not under another."""
+
+    def could_give_some(slips: Slips, value: Any, *args: Any) -> bool:
+        choices = {slips, slips - optional, *(slips - {slip} for slip in slips & optional)}
+        return any(could_give(choice, value, *args) for choice in choices)
+
+    return could_give_some
+
+
+def remembered(follows: Callable[..., bool]) -> Callable[..., bool]:
+    """Cache `follows(slips, numbers, array, method)`, where `numbers` is a tuple of tuples.
+
+    Many sets of slips differ only in those that do nothing under the method, and the judge asks
+    about the same result many times.
+    """
+
+    @lru_cache(maxsize=4096)
+    def cached(slips: Slips, numbers: Any, data: bytes, rows: int, method: str) -> bool:
+        return follows(slips, numbers, np.frombuffer(data).reshape(rows, -1), method)
+
+    def hashed(slips: Slips, numbers: Any, array: np.ndarray, method: str) -> bool:
+        return cached(slips, numbers, array.astype(float).tobytes(), len(array), method)
+
+    return hashed
+
+
+def is_result_of(wrong: Callable[..., Any]) -> Callable[..., bool]:
+    """A `could_give` that compares the value with the numbers from `wrong(slips, *args)`.
+
+    Where `wrong` raises an error, so must the student's function. NaN stands for a number that is
+    undefined, such as the mean of nothing: there the student's function may crash or give anything.
+    """
+
+    def could_give(slips: Slips, value: Any, *args: Any) -> bool:
+        try:
+            with np.errstate(all="ignore"):
+                expected = np.asarray(wrong(slips, *args), dtype=float)
+        except (IndexError, ValueError):
+            return value is None
+        defined = np.isfinite(expected)
+        if value is None:
+            return not defined.all()
+        given = as_numbers(value, expected.shape)
+        return given is not None and matches(given[defined], expected[defined])
+
+    return could_give
