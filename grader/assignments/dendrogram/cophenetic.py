@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.dendrogram.mistakes import INTEGER_ARRAY, LAST_MEETING, UP_AND_DOWN
+from grader.assignments.dendrogram import forms, trees, wrong_cophenetic
+from grader.assignments.dendrogram.catalogues import one_from_each
 from grader.assignments.dendrogram.trees import (
     FIVE_LEAVES,
     distinct_heights,
     leaves_under,
+    small_tree,
     smaller_trees,
     tied_heights,
     tree_with,
@@ -46,11 +48,6 @@ def fault(value: Any, Z: np.ndarray) -> str | None:
     return mismatch(value, right)
 
 
-def last_meeting(value: Any, Z: np.ndarray) -> bool:
-    """Such code often overwrites the diagonal too."""
-    return any(matches(value, Z[-1, 2] * (1 - d * np.eye(len(Z) + 1))) for d in (0, 1))
-
-
 EXERCISE = CodeExercise(
     solution=cophenetic_matrix,
     task="""\
@@ -60,10 +57,17 @@ between leaves `i` and `j`. It is symmetric, and its diagonal is 0.""",
 {FIVE_LEAVES}
 assert np.shape(cophenetic_matrix(five_leaves.copy())) == (5, 5)
 assert np.allclose(cophenetic_matrix(five_leaves.copy())[0], [0, 1, 4, 7, 7])
-assert np.allclose(cophenetic_matrix(five_leaves.copy())[4], [7, 7, 7, 2, 0])
+assert np.allclose(cophenetic_matrix(five_leaves.copy())[4], [7, 7, 7, 2, 0]), "It is symmetric"
 
 three_leaves = np.array([[0, 2, 1.5, 2], [1, 3, 2.75, 3]])
-assert np.allclose(cophenetic_matrix(three_leaves.copy())[0], [0, 2.75, 1.5])""",
+assert np.allclose(
+    cophenetic_matrix(three_leaves.copy())[0], [0, 2.75, 1.5]
+), "Heights keep their fractions"
+assert np.allclose(
+    cophenetic_matrix(np.array([[2, 3, 1.0, 2], [0, 1, 2.0, 2], [5, 4, 6.0, 4]])),
+    [[0, 2, 6, 6], [2, 0, 6, 6], [6, 6, 0, 1], [6, 6, 1, 0]],
+), "When two clusters join, every leaf of one meets every leaf of the other"\
+""",
     section=sections.COPHENETIC_DISTANCE,
     behaviours=(
         Behaviour(
@@ -71,25 +75,26 @@ assert np.allclose(cophenetic_matrix(three_leaves.copy())[0], [0, 2.75, 1.5])"""
             1,
             lambda rng, n: (tree_with(distinct_heights(rng, n), rng, chain=True),),
             (2, 3, 4, 5, 7, 12),
+            {"leaves added on either side": (trees.LONG_CHAIN,)},
         ),
         Behaviour(
             "trees of any shape",
             1,
             lambda rng, n: (tree_with(distinct_heights(rng, n), rng),),
             (4, 5, 6, 7, 9, 12, 20),
+            {"two clusters of the same size join": (trees.TWO_BRANCHES,)},
         ),
         Behaviour(
             "tied heights and merges at 0",
             1,
             lambda rng, n: (tree_with(tied_heights(rng, n), rng),),
             (4, 5, 6, 9, 12, 20),
+            {"all heights equal": (trees.ALL_TIED,), "three merges at 0": (trees.STARTS_AT_ZERO,)},
         ),
     ),
     fault=fault,
     smaller=lambda Z: ((tree,) for tree in smaller_trees(Z)),
-    mistakes={
-        LAST_MEETING: last_meeting,
-        UP_AND_DOWN: lambda value, Z: matches(value, 2 * cophenetic_matrix(Z)),
-        INTEGER_ARRAY: lambda value, Z: matches(value, np.trunc(cophenetic_matrix(Z))),
-    },
+    small=lambda rng: (small_tree(rng),),
+    mistakes=one_from_each(wrong_cophenetic.could_give, *wrong_cophenetic.GROUPS),
+    forms=forms.COPHENETIC,
 )

@@ -5,12 +5,15 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
+from grader.assignments.dendrogram import forms, trees, wrong_cuts
+from grader.assignments.dendrogram.catalogues import one_from_each
 from grader.assignments.dendrogram.labels import cut_fault, cut_sketch
-from grader.assignments.dendrogram.mistakes import STRICTLY_BELOW
 from grader.assignments.dendrogram.trees import (
     FIVE_LEAVES,
+    FOUR_LEAVES,
     SAME_CLUSTERS,
     distinct_heights,
+    small_tree,
     smaller_trees,
     tied_heights,
     tree_with,
@@ -33,8 +36,7 @@ def cut_by_height(Z: np.ndarray, h: float) -> np.ndarray:
 
 
 def between(rng: np.random.Generator, n: int) -> Args:
-    """For n = 9 the two junctions have the same whole part."""
-    heights = np.arange(1, n) / 16 + 3 if n == 9 else distinct_heights(rng, n)
+    heights = distinct_heights(rng, n)
     below = n - 4 if n > 12 else rng.integers(n - 2)
     return tree_with(heights, rng), float(heights[below : below + 2].mean())
 
@@ -85,15 +87,52 @@ You may call your function above. A fault in one that you call then costs marks 
 
 {FIVE_LEAVES}
 assert same_clusters(cut_by_height(five_leaves.copy(), 1.5), [0, 0, 1, 2, 3])
-assert same_clusters(cut_by_height(five_leaves.copy(), 5.0), [0, 0, 0, 1, 1])""",
+assert same_clusters(cut_by_height(five_leaves.copy(), 5.0), [0, 0, 0, 1, 1])
+assert same_clusters(cut_by_height(five_leaves.copy(), 9.0), [0] * 5), "Every merge is below 9"
+assert same_clusters(
+    cut_by_height(np.array({FOUR_LEAVES}), 1.0), [0, 1, 2, 1]
+), "On another tree, the merge at exactly the height h must be kept"\
+""",
     section=sections.CUT_BY_HEIGHT,
     behaviours=(
-        Behaviour("a cut between two junctions", 2, between, (3, 4, 5, 6, 7, 9, 12, 20)),
-        Behaviour("a cut below or above all junctions", 1, beyond, (2, 3, 4, 7, 8, 11)),
-        Behaviour("a cut through junctions", 1, through_a_junction, (3, 4, 5, 6, 7, 12, 20)),
+        Behaviour(
+            "a cut between two junctions",
+            2,
+            between,
+            (3, 4, 5, 6, 7, 9, 12, 20),
+            {
+                "junctions with the same whole part": (trees.TWO_BRANCHES, 2.375),
+                "a leaf four merges below its cluster's top": (trees.LONG_CHAIN, 4.0),
+                "a junction just above the cut": (trees.LONG_CHAIN, 2.499),
+            },
+        ),
+        Behaviour(
+            "a cut below or above all junctions",
+            1,
+            beyond,
+            (2, 3, 4, 7, 8, 11),
+            {
+                "a deep tree left whole": (trees.LONG_CHAIN, 9.5),
+                "above every height, but not every size": (trees.TWO_BRANCHES, 7.5),
+                "a cut at 0": (trees.TWO_BRANCHES, 0.0),
+            },
+        ),
+        Behaviour(
+            "a cut through junctions",
+            1,
+            through_a_junction,
+            (3, 4, 5, 6, 7, 12, 20),
+            {
+                "all heights equal": (trees.ALL_TIED, 1.5),
+                "three merges at 0": (trees.STARTS_AT_ZERO, 0.0),
+                "two clusters join at the cut": (trees.TWO_BRANCHES, 2.5),
+            },
+        ),
     ),
+    small=lambda rng: (small_tree(rng), float(rng.integers(12) / 4)),
     fault=fault,
     picture=picture,
     smaller=lambda Z, h: ((tree, h) for tree in smaller_trees(Z)),
-    mistakes={STRICTLY_BELOW: lambda value, Z, h: not fault(value, Z, np.nextafter(h, -1))},
+    mistakes=one_from_each(wrong_cuts.could_give_by_height, *wrong_cuts.BY_HEIGHT),
+    forms=forms.CUTS,
 )

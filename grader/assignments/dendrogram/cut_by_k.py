@@ -1,17 +1,22 @@
 """Exercise: cut a tree into k clusters."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.dendrogram.labels import as_labels, cut_sketch, kept_merges, shape_fault
-from grader.assignments.dendrogram.mistakes import K_JUNCTIONS_BELOW, K_OFF_BY_ONE
+from grader.assignments.dendrogram import forms, trees, wrong_cuts
+from grader.assignments.dendrogram.catalogues import one_from_each
+from grader.assignments.dendrogram.labels import (
+    count_fault,
+    cut_sketch,
+)
 from grader.assignments.dendrogram.trees import (
     FIVE_LEAVES,
+    FOUR_LEAVES,
     SAME_CLUSTERS,
     distinct_heights,
+    small_tree,
     smaller_trees,
     tied_heights,
     tree_with,
@@ -45,26 +50,9 @@ def through_a_tie(rng: np.random.Generator, n: int) -> Args:
     return tree_with(heights, rng), int(n - 1 - last_kept)
 
 
-def fault(value: Any, Z: np.ndarray, k: int) -> str | None:
-    """Any k subtrees will do, if no merge inside one is higher than a merge that was undone."""
-    labels = as_labels(value, len(Z) + 1)
-    if (wrong := shape_fault(value, Z)) or labels is None:
-        return wrong
-    kept = np.array(kept_merges(labels, Z))
-    if kept.sum() != len(labels) - k:
-        return (
-            f"Your labels keep {kept.sum()} of the {len(Z)} merges, so the number of clusters "
-            f"is {len(labels) - kept.sum()}, not {k}."
-        )
-    highest, lowest = Z[kept, 2].max(initial=0), Z[~kept, 2].min(initial=np.inf)
-    if highest > lowest:
-        return f"Your labels keep a merge at {highest:g}, but undo a lower one, at {lowest:g}."
-    return None
-
-
-def cuts_into(counts: list[int], value: Any, Z: np.ndarray) -> bool:
-    """Code that aims at an impossible number of clusters may do anything."""
-    return any(not 1 <= count <= len(Z) + 1 or not fault(value, Z, count) for count in counts)
+def small(rng: np.random.Generator) -> Args:
+    Z = small_tree(rng)
+    return Z, int(rng.integers(1, len(Z) + 2))
 
 
 def smaller(Z: np.ndarray, k: int) -> Iterator[Args]:
@@ -94,18 +82,52 @@ two leaves have the same label exactly when they are in the same cluster.""",
 # 0 joins 1 at height 1, 3 joins 4 at 2, 2 joins {{0, 1}} at 4, and the root is at 7.
 {FIVE_LEAVES}
 assert same_clusters(cut_by_k(five_leaves.copy(), 2), [0, 0, 0, 1, 1])
-assert same_clusters(cut_by_k(five_leaves.copy(), 3), [0, 0, 1, 2, 2])""",
+assert same_clusters(cut_by_k(five_leaves.copy(), 3), [0, 0, 1, 2, 2])
+assert same_clusters(cut_by_k(five_leaves.copy(), 1), [0, 0, 0, 0, 0]), "k = 1 undoes nothing"
+assert same_clusters(cut_by_k(five_leaves.copy(), 5), [0, 1, 2, 3, 4]), "k = n undoes everything"
+assert same_clusters(
+    cut_by_k(np.array({FOUR_LEAVES}), 2), [0, 0, 1, 0]
+), "On another tree, in which two merges tie, there must still be exactly k clusters"\
+""",
     section=sections.CUT_BY_K,
     behaviours=(
-        Behaviour("k between 1 and n", 2, between, (3, 4, 5, 6, 7, 9, 12, 20)),
-        Behaviour("k = 1 and k = n", 1, at_the_ends, (2, 3, 4, 7, 8, 11)),
-        Behaviour("a cut between tied merges", 1, through_a_tie, (4, 5, 6, 8, 12, 20)),
+        Behaviour(
+            "k between 1 and n",
+            2,
+            between,
+            (3, 4, 5, 6, 7, 9, 12, 20),
+            {
+                "a leaf four merges below its cluster's top": (trees.LONG_CHAIN, 3),
+                "two clusters join, and two leaves stay alone": (trees.TWO_BRANCHES, 3),
+                "two clusters of three leaves": (trees.TWO_BRANCHES, 4),
+            },
+        ),
+        Behaviour(
+            "k = 1 and k = n",
+            1,
+            at_the_ends,
+            (2, 3, 4, 7, 8, 11),
+            {
+                "two leaves together": (trees.TWO_LEAVES, 1),
+                "a deep tree left whole": (trees.LONG_CHAIN, 1),
+                "every merge undone": (trees.TWO_BRANCHES, 8),
+            },
+        ),
+        Behaviour(
+            "a cut between tied merges",
+            1,
+            through_a_tie,
+            (4, 5, 6, 8, 12, 20),
+            {
+                "all heights equal": (trees.ALL_TIED, 2),
+                "a merge at 0 undone": (trees.STARTS_AT_ZERO, 4),
+            },
+        ),
     ),
-    fault=fault,
+    small=small,
+    fault=count_fault,
     picture=cut_sketch,
     smaller=smaller,
-    mistakes={
-        K_OFF_BY_ONE: lambda value, Z, k: cuts_into([k - 1, k + 1], value, Z),
-        K_JUNCTIONS_BELOW: lambda value, Z, k: cuts_into([len(Z) + 1 - k], value, Z),
-    },
+    mistakes=one_from_each(wrong_cuts.could_give_by_k, *wrong_cuts.BY_K, most=3),
+    forms=forms.CUTS,
 )

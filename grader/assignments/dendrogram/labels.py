@@ -55,6 +55,23 @@ def cut_fault(
     return shape_fault(value, Z)
 
 
+def count_fault(value: Any, Z: np.ndarray, k: int) -> str | None:
+    """Why the value is not a cut into k clusters, or None. Tied merges may go in any order."""
+    labels = as_labels(value, len(Z) + 1)
+    if (wrong := shape_fault(value, Z)) or labels is None:
+        return wrong
+    kept = np.array(kept_merges(labels, Z))
+    if kept.sum() != len(labels) - k:
+        return (
+            f"Your labels keep {kept.sum()} of the {len(Z)} merges, so the number of clusters "
+            f"is {len(labels) - kept.sum()}, not {k}."
+        )
+    highest, lowest = Z[kept, 2].max(initial=0), Z[~kept, 2].min(initial=np.inf)
+    if highest > lowest:
+        return f"Your labels keep a merge at {highest:g}, but undo a lower one, at {lowest:g}."
+    return None
+
+
 def cut_sketch(value: Any, Z: np.ndarray, _: object) -> Sketch | None:
     """The dendrogram, with each leaf marked by its cluster."""
     labels, sketch = as_labels(value, len(Z) + 1), tree_sketch(Z, len(Z) + 1)

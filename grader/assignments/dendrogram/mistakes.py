@@ -1,4 +1,4 @@
-"""The mistakes that this assignment recognises."""
+"""Mistakes that the pencil problems and the code share. See also the `wrong_` modules."""
 
 from grader.assignments import sections
 from grader.judge.marks import Mistake
@@ -13,7 +13,8 @@ K_OFF_BY_ONE = Mistake(
 K_JUNCTIONS_BELOW = Mistake(
     "k-junctions-below",
     "k junctions below the cut",
-    "You kept k merges. Each merge leaves one cluster fewer, so keep n − k of them.",
+    "You counted from the bottom of the tree. Each merge leaves one cluster fewer, so keep n − k "
+    "of them.",
     sections.CUT_BY_K,
 )
 STRICTLY_BELOW = Mistake(

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.dendrogram import mistakes
+from grader.assignments.dendrogram import wrong_silhouettes
 from grader.assignments.linkage.inputs import distinct_distances, without
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.sketch import Sketch
 from grader.judge.sketches import LARGEST
-from grader.judge.values import TOLERANCE, as_numbers, matches, shown
+from grader.judge.values import TOLERANCE, as_numbers, shown
 
 
 def silhouettes(D: np.ndarray, labels: np.ndarray) -> list[float]:
@@ -30,7 +30,7 @@ def silhouettes(D: np.ndarray, labels: np.ndarray) -> list[float]:
 def clustered(rng: np.random.Generator, n: int, k: int) -> Args:
     """k clusters, numbered from 0, of two points or more."""
     labels = np.r_[np.arange(2 * k) // 2, rng.integers(k, size=n - 2 * k)]
-    return distinct_distances(rng, n) / (64 if n == 9 else 1), rng.permutation(labels)
+    return distinct_distances(rng, n), rng.permutation(labels)
 
 
 def any_numbers(rng: np.random.Generator, n: int) -> Args:
@@ -51,6 +51,18 @@ def with_duplicates(rng: np.random.Generator, n: int) -> Args:
     labels = np.r_[0, 0, 1, 1, [2] * (n - 4)] if n % 2 else np.arange(n) // 3 % 2
     order = rng.permutation(n)
     return np.abs(x[order, None] - x[order]), labels[order]
+
+
+def on_a_line(places: list[float], labels: list[int]) -> Args:
+    return np.abs(np.subtract.outer(places, places), dtype=float), np.array(labels)
+
+
+def small(rng: np.random.Generator) -> Args:
+    """Two to seven points in a few places. One time in four, the labels have gaps."""
+    n = rng.integers(2, 8)
+    labels = np.unique(np.r_[0, 1, rng.integers(4, size=n - 2)], return_inverse=True)[1]
+    labels = labels * 2 + 1 if rng.random() < 0.25 else labels
+    return on_a_line(rng.integers(5, size=n).tolist(), rng.permutation(labels).tolist())
 
 
 def a_and_b(D: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -75,26 +87,6 @@ def fault(value: Any, D: np.ndarray, labels: np.ndarray) -> str | None:
         why = f"has a = {a[i]:.6g} and b = {b[i]:.6g}" if sizes[i] > 1 else "is alone"
         return f"Point {i} {why}, so its silhouette is {right[i] + 0:.8g}, not {shown(found[i])}."
     return None
-
-
-def follows_from(a: np.ndarray, b: np.ndarray, sizes: np.ndarray, value: Any) -> bool:
-    """Do the values come from this a and b? The special cases are left out of it."""
-    found, usual = as_numbers(value, a.shape), (sizes > 1) & (a + b > 0)
-    return found is not None and matches(found[usual], score(a, b)[usual])
-
-
-def point_counts_itself(value: Any, D: np.ndarray, labels: np.ndarray) -> bool:
-    a, b, sizes = a_and_b(D, labels)
-    return follows_from(a * (sizes - 1) / sizes, b, sizes, value)
-
-
-def nearest_outsider(value: Any, D: np.ndarray, labels: np.ndarray) -> bool:
-    a, _, sizes = a_and_b(D, labels)
-    return follows_from(a, np.where(labels[:, None] == labels, np.inf, D).min(1), sizes, value)
-
-
-def lone_point_scores_one(value: Any, D: np.ndarray, labels: np.ndarray) -> bool:
-    return matches(value, score(*a_and_b(D, labels)[:2]))
 
 
 def picture(value: Any, D: np.ndarray, labels: np.ndarray) -> Sketch | None:
@@ -141,21 +133,75 @@ places = np.array([0.0, 2.0, 7.0, 11.0, 12.0, 22.0])
 assert np.allclose(
     silhouettes(np.abs(places[:, None] - places), np.array([0, 0, 1, 1, 1, 2])),
     [0.8, 0.75, 0.25, 0.75, 0.7, 0],
-)""",
+)
+assert np.allclose(
+    silhouettes(
+        np.array([[0.0, 4, 1, 6], [4, 0, 3, 2], [1, 3, 0, 5], [6, 2, 5, 0]]), np.array([7, 3, 7, 3])
+    ),
+    [4 / 5, 3 / 7, 3 / 4, 7 / 11],
+), "On other points, with the labels 3 and 7, the results must be in the order of the points"\
+""",
     section=sections.SILHOUETTE,
     behaviours=(
-        Behaviour("two clusters", 1, lambda rng, n: clustered(rng, n, 2), (4, 5, 7, 9)),
-        Behaviour("more clusters", 1, lambda rng, n: clustered(rng, n, 3 + n // 10), (6, 9, 14)),
-        Behaviour("labels with gaps", 1, any_numbers, (6, 9, 12)),
-        Behaviour("points alone in their clusters", 1, with_lone_points, (2, 3, 5, 8, 9)),
-        Behaviour("points at distance 0", 1, with_duplicates, (6, 7, 8, 9)),
+        Behaviour(
+            "two clusters",
+            1,
+            lambda rng, n: clustered(rng, n, 2),
+            (4, 5, 7, 9),
+            {
+                "a point in the wrong cluster": on_a_line([9, 0, 8, 1, 12], [1, 0, 0, 0, 1]),
+                "distances far below 1": on_a_line([0.5, 0, 0.125, 0.4375], [1, 0, 0, 1]),
+            },
+        ),
+        Behaviour(
+            "more clusters",
+            1,
+            lambda rng, n: clustered(rng, n, 3 + n // 10),
+            (6, 9, 14),
+            {
+                "the nearest outsider is not in the nearest cluster": on_a_line(
+                    [1, 30, 0, -5, 3, -6, 9], [1, 2, 1, 0, 2, 0, 1]
+                ),
+            },
+        ),
+        Behaviour(
+            "labels with gaps",
+            1,
+            any_numbers,
+            (6, 9, 12),
+            {
+                "labels from 1": on_a_line([9, 0, 7, 1, 20, 24], [1, 2, 1, 2, 3, 3]),
+                "low labels, none of them below k": on_a_line([9, 0, 7, 1], [5, 3, 5, 3]),
+                "labels above 256": on_a_line([9, 0, 7, 1, 3], [1000, 300, 1000, 300, 300]),
+            },
+        ),
+        Behaviour(
+            "points alone in their clusters",
+            1,
+            with_lone_points,
+            (2, 3, 5, 8, 9),
+            {
+                "the nearest cluster is a lone point": on_a_line(
+                    [20, 3, 0, 24, 1], [2, 1, 0, 2, 0]
+                ),
+            },
+        ),
+        Behaviour(
+            "points at distance 0",
+            1,
+            with_duplicates,
+            (6, 7, 8, 9),
+            {
+                "a is 0": on_a_line([2, 7, 2, 9], [0, 1, 0, 1]),
+                "a and b are 0": on_a_line([2, 2, 2, 2, 5, 9], [0, 1, 0, 1, 2, 2]),
+                "b is 0": on_a_line([2, 2, 2, 7], [0, 1, 1, 0]),
+                "a twin in each cluster": on_a_line([2, 2, 2, 5, 9], [0, 0, 1, 0, 1]),
+            },
+        ),
     ),
+    small=small,
     fault=fault,
     picture=picture,
     smaller=smaller,
-    mistakes={
-        mistakes.POINT_COUNTS_ITSELF: point_counts_itself,
-        mistakes.NEAREST_OUTSIDER: nearest_outsider,
-        mistakes.LONE_POINT_SCORES_ONE: lone_point_scores_one,
-    },
+    mistakes=wrong_silhouettes.catalogue(),
 )

@@ -11,6 +11,37 @@ SAME_CLUSTERS = """\
 def same_clusters(found, expected):
     found, expected = np.array(found), np.array(expected)
     return np.array_equal(found[:, None] == found, expected[:, None] == expected)"""
+# The last two merges tie.
+FOUR_LEAVES = "[[3, 1, 1.0, 2], [4, 0, 2.0, 3], [2, 5, 2.0, 4]]"
+
+
+def tree(*merges: tuple[int, int, float]) -> np.ndarray:
+    """The tree with these rows (a, b, height), and their sizes."""
+    sizes = [1] * (len(merges) + 1)
+    for a, b, _ in merges:
+        sizes.append(sizes[a] + sizes[b])
+    return np.c_[merges, sizes[len(merges) + 1 :]].astype(float)
+
+
+# Trees for the constructed cases.
+TWO_LEAVES = tree((1, 0, 1.5))
+LONG_CHAIN = tree((3, 5, 0.5), (7, 1, 1.25), (6, 8, 2.5), (9, 0, 3.75), (4, 10, 5.5), (11, 2, 9))
+TWO_BRANCHES = tree(
+    (6, 2, 0.5), (5, 7, 0.75), (8, 4, 1.5), (3, 9, 2.25), (11, 10, 2.5), (0, 12, 6.5), (13, 1, 7)
+)
+ALL_TIED = tree((4, 2, 1.5), (1, 3, 1.5), (5, 0, 1.5), (7, 6, 1.5))
+STARTS_AT_ZERO = tree((4, 2, 0), (6, 5, 0), (3, 1, 0), (7, 8, 1.25), (0, 9, 2.5))
+# In these two, a long chain is finished before a branch that measures less by any rule.
+BUSHY = tree(
+    (4, 1, 3), (7, 10, 4), (11, 2, 5), (12, 9, 9), (0, 5, 10), (8, 3, 11), (15, 14, 12),
+    (16, 6, 13), (13, 17, 14),
+)  # fmt: skip
+BUSHY_WITH_TIES = np.c_[BUSHY[:, :2], [0, 1, 2, 6, 6, 6, 7, 7, 8], BUSHY[:, 3]]
+
+
+def small_tree(rng: np.random.Generator) -> np.ndarray:
+    """Two to seven leaves, with heights that often tie or are 0."""
+    return tree_with(np.sort(rng.integers(6, size=rng.integers(1, 7))) / 2, rng)
 
 
 def tree_with(heights: np.ndarray, rng: np.random.Generator, chain: bool = False) -> np.ndarray:

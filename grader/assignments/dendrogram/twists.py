@@ -4,22 +4,32 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from textwrap import fill
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.dendrogram import rules
+from grader.assignments.dendrogram import forms, measures, rules, trees, wrong_cuts
+from grader.assignments.dendrogram.catalogues import one_from_each
 from grader.assignments.dendrogram.labels import as_labels, cut_fault, cut_sketch
+from grader.assignments.dendrogram.measures import (
+    HEIGHT_FOR_MEASURE,
+    WRONG_MEASURES,
+    Combine,
+    measured,
+)
 from grader.assignments.dendrogram.mistakes import STOPPED_AT_THE_LIMIT, STRICTLY_WITHIN
 from grader.assignments.dendrogram.trees import (
     SAME_CLUSTERS,
     distinct_heights,
+    leaves_under,
+    small_tree,
     smaller_trees,
     tied_heights,
     tree_with,
 )
 from grader.judge.exercise import Args, Behaviour, CodeExercise
+from grader.judge.marks import Mistake
 
 EXAMPLE = [[0, 1, 1, 2], [3, 4, 2, 2], [2, 6, 4, 3], [7, 8, 5, 5], [5, 9, 10, 6]]
 TASK = """\
@@ -37,12 +47,18 @@ For example, take this tree of six leaves. The subtrees that its rows make have:
 {rows}
 
 With a limit of {limit:g}, the clusters are {clusters}."""
+TESTS = f"""\
+{SAME_CLUSTERS}
 
 
-class Subtree(NamedTuple):
-    height: float
-    size: float
-    measure: float
+six_leaves = np.array(
+    {EXAMPLE}, dtype=float
+)
+assert same_clusters(cut_by_rule(six_leaves, {{limit}}), {{labels}})
+assert same_clusters(cut_by_rule(np.array([
+{{other_rows}}], dtype=float), {{other_limit}}), {{other_labels}}
+), "On another tree, a subtree that measures exactly the limit must stay whole"\
+"""
 
 
 @dataclass(frozen=True)
@@ -52,42 +68,55 @@ class Rule:
     noun: str
     definition: str
     solution: Callable[..., np.ndarray]
-    combine: Callable[[Subtree, Subtree, float], float]
-
-    def measures(self, Z: np.ndarray) -> np.ndarray:
-        """One for each row."""
-        made = [Subtree(0, 1, 0)] * (len(Z) + 1)
-        for a, b, height, size in Z.tolist():
-            made.append(Subtree(height, size, self.combine(made[int(a)], made[int(b)], height)))
-        return np.array([subtree.measure for subtree in made[len(Z) + 1 :]], dtype=float)
+    combine: Combine
 
     def fault(self, value: Any, Z: np.ndarray, limit: float) -> str | None:
-        measures = self.measures(Z)
+        values = measured(self.combine, Z)
 
         def reason(row: int) -> str:
-            side = "over" if measures[row] > limit else "within"
-            return f"Their {self.noun}, {measures[row]:g}, is {side} the limit"
+            side = "over" if values[row] > limit else "within"
+            return f"Their {self.noun}, {values[row]:g}, is {side} the limit"
 
-        return cut_fault(value, Z, (measures <= limit).tolist(), reason)
+        return cut_fault(value, Z, (values <= limit).tolist(), reason)
 
-    def stopped_early(self, value: Any, Z: np.ndarray, limit: float) -> bool:
-        """Are just the rows before the first that is over the limit kept?"""
-        kept = np.logical_and.accumulate(self.measures(Z) <= limit)
-        return not cut_fault(value, Z, kept.tolist(), str)
+    def could_give(self, made: frozenset[Mistake], value: Any, Z: np.ndarray, limit: float) -> bool:
+        """Could code that makes just these mistakes return this value?"""
+        combines = [c for mistake in made for c in WRONG_MEASURES[self.combine].get(mistake, [])]
+        for combine in combines or [self.combine]:
+            values = Z[:, 2] if HEIGHT_FOR_MEASURE in made else measured(combine, Z)
+            fits = values < limit if STRICTLY_WITHIN in made else values <= limit
+            if STOPPED_AT_THE_LIMIT in made:
+                fits = np.logical_and.accumulate(fits)
+            if any(wrong_cuts.is_labelled(made, value, Z, keep) for keep in kept_rows(Z, fits)):
+                return True
+        return False
 
     def draw(self, heights: Callable, exact: bool, rng: np.random.Generator, n: int) -> Args:
-        """The limit is a subtree's measure, or just short of one.
+        """The limit is a subtree's measure if `exact`, and otherwise just short of one."""
+        Z = tree_with(heights(rng, n), rng)
+        values = np.unique(np.r_[measured(self.combine, Z), 1])
+        return Z, float(rng.choice(values[values > 0]) - (0 if exact else 0.125))
 
-        For n = 5 all fit within it. For n = 16 a row within it comes after one that is over.
-        """
-        while True:
-            Z = tree_with(heights(rng, n), rng)
-            measures = self.measures(Z)
-            values = np.unique(np.r_[measures, 1])
-            limit = values[-1] + (not exact) if n == 5 else rng.choice(values[values > 0])
-            limit = float(limit if exact else limit - 0.125)
-            if n != 16 or ((measures[:-1] > limit) & (measures[1:] <= limit)).any():
-                return Z, limit
+    def cases(self, name: str, Z: np.ndarray, shift: float) -> dict[str, Args]:
+        """The tree with a limit near each subtree's measure."""
+        limits = np.unique(measured(self.combine, Z)) + shift
+        return {f"{name}, limit {x:g}": (Z, x) for x in limits[limits >= 0].tolist()}
+
+    def small(self, rng: np.random.Generator) -> Args:
+        Z = small_tree(rng)
+        limit = rng.choice(measured(self.combine, Z)) + rng.integers(-1, 2) / 4
+        return Z, max(0.0, float(limit))
+
+
+def kept_rows(Z: np.ndarray, fits: np.ndarray) -> list[np.ndarray]:
+    """The rows that code may keep, given those that it finds to be within the limit.
+
+    With a wrong measure, a subtree can fit although one inside it does not. Code then keeps just
+    the rows that fit, or all the rows under them, or only those with no misfit under them.
+    """
+    n, leaves = len(Z) + 1, [set(under) for under in leaves_under(Z)]
+    is_under = np.array([[inner <= outer for outer in leaves[n:]] for inner in leaves[n:]])
+    return [fits, is_under @ fits, ~(~fits @ is_under)]
 
 
 RULES = {
@@ -96,13 +125,13 @@ RULES = {
         "Its **depth** is the greatest number of junctions on any path from its top down to a "
         "leaf, counting the top one.",
         rules.cut_by_depth,
-        lambda a, b, height: 1 + max(a.measure, b.measure),
+        measures.depth,
     ),
     "cost": Rule(
         "cost",
         "Its **cost** is the sum of the heights of all its junctions, the top one included.",
         rules.cut_by_cost,
-        lambda a, b, height: a.measure + b.measure + height,
+        measures.cost,
     ),
     "stem-length": Rule(
         "stem length",
@@ -110,14 +139,14 @@ RULES = {
         "junction or leaf at its foot; leaves are at height 0. A subtree's **stem length** is the "
         "total for all its junctions. The stem above its top does not count.",
         rules.cut_by_stem_length,
-        lambda a, b, height: a.measure + b.measure + 2 * height - a.height - b.height,
+        measures.stem_length,
     ),
     "imbalance": Rule(
         "imbalance",
         "At each junction, take the number of leaves on the larger side less the number on the "
         "smaller. A subtree's **imbalance** is the total for all its junctions.",
         rules.cut_by_imbalance,
-        lambda a, b, height: a.measure + b.measure + abs(a.size - b.size),
+        measures.imbalance,
     ),
     "jump": Rule(
         "greatest jump",
@@ -125,18 +154,18 @@ RULES = {
         "joins; leaves are at height 0. A subtree's **greatest jump** is the largest at any of "
         "its junctions, not only the top one.",
         rules.cut_by_jump,
-        lambda a, b, height: max(a.measure, b.measure, height - max(a.height, b.height)),
+        measures.jump,
     ),
 }
 
 
 def twist(rule: Rule) -> CodeExercise:
     Z = np.array(EXAMPLE, dtype=float)
-    measures = rule.measures(Z)
-    limit = float(measures[2] + 0.5)
+    values = measured(rule.combine, Z)
+    limit = float(values[2] + 0.5)
     labels = as_labels(rule.solution(Z, limit).tolist(), len(Z) + 1) or []
     clusters = [{leaf for leaf, own in enumerate(labels) if own == c} for c in sorted(set(labels))]
-    rows = [[row, *merge, f"{measures[row]:g}"] for row, merge in enumerate(EXAMPLE)]
+    rows = [[row, *merge, f"{values[row]:g}"] for row, merge in enumerate(EXAMPLE)]
     task = TASK.format(
         definition=fill(rule.definition, 90),
         noun=rule.noun,
@@ -144,30 +173,58 @@ def twist(rule: Rule) -> CodeExercise:
         limit=limit,
         clusters=f"{', '.join(map(str, clusters[:-1]))} and {clusters[-1]}",
     )
-    sizes = (5, 6, 8, 10, 12, 14, 16, 18, 20, 24)
+    other_limit = float(measured(rule.combine, trees.BUSHY)[3])
+    other_labels = as_labels(rule.solution(trees.BUSHY, other_limit).tolist(), len(trees.BUSHY) + 1)
+    other_rows = "".join(f"    {row},\n" for row in trees.BUSHY.astype(int).tolist())
+    sizes = (5, 6, 8, 10, 12, 16, 20)
     return CodeExercise(
         name="cut_by_rule",
         solution=rule.solution,
         task=task,
-        tests=f"{SAME_CLUSTERS}\n\n\nsix_leaves = np.array(\n    {EXAMPLE}, dtype=float\n)\n"
-        f"assert same_clusters(cut_by_rule(six_leaves, {limit}), {labels})",
+        tests=TESTS.format(
+            limit=limit,
+            labels=labels,
+            other_rows=other_rows,
+            other_limit=other_limit,
+            other_labels=other_labels,
+        ),
         section=sections.CUT_BY_HEIGHT,
         behaviours=(
-            Behaviour("most limits", 2, partial(rule.draw, distinct_heights, False), (2, *sizes)),
             Behaviour(
-                "subtrees at the limit", 1, partial(rule.draw, distinct_heights, True), sizes
+                "most limits",
+                2,
+                partial(rule.draw, distinct_heights, False),
+                (2, *sizes),
+                rule.cases("a bushy tree", trees.BUSHY, -0.125)
+                | rule.cases("two branches", trees.TWO_BRANCHES, 0.125),
             ),
-            Behaviour("tied heights", 1, partial(rule.draw, tied_heights, False), sizes),
+            Behaviour(
+                "subtrees at the limit",
+                1,
+                partial(rule.draw, distinct_heights, True),
+                sizes,
+                rule.cases("a bushy tree", trees.BUSHY, 0),
+            ),
+            Behaviour(
+                "tied heights",
+                1,
+                partial(rule.draw, tied_heights, False),
+                sizes,
+                rule.cases("a bushy tree with ties", trees.BUSHY_WITH_TIES, 0.125),
+            ),
         ),
+        small=rule.small,
         fault=rule.fault,
         picture=cut_sketch,
         smaller=lambda Z, limit: ((tree, limit) for tree in smaller_trees(Z)),
-        mistakes={
-            STRICTLY_WITHIN: lambda value, Z, limit: (
-                not rule.fault(value, Z, np.nextafter(limit, -1))
-            ),
-            STOPPED_AT_THE_LIMIT: rule.stopped_early,
-        },
+        mistakes=one_from_each(
+            rule.could_give,
+            [HEIGHT_FOR_MEASURE, *WRONG_MEASURES[rule.combine]],
+            [STRICTLY_WITHIN],
+            [STOPPED_AT_THE_LIMIT],
+            wrong_cuts.LABELLING,
+        ),
+        forms=forms.CUTS,
     )
 
 

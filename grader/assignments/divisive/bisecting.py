@@ -1,19 +1,16 @@
 """Exercise: bisecting k-means."""
 
 from collections.abc import Iterator
-from functools import partial
-from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.divisive import mistakes
+from grader.assignments.dendrogram.catalogues import one_from_each
+from grader.assignments.divisive import forms
+from grader.assignments.divisive import wrong_bisections as wrong
 from grader.assignments.divisive.bisections import (
-    diameter,
     first_fault,
     picture,
-    rows_within_cluster,
-    sse,
 )
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 
@@ -64,13 +61,17 @@ def all_the_way(rng: np.random.Generator, n: int) -> Args:
     return several_splits(rng, n)[0], n
 
 
-def widest_split(value: Any, X: np.ndarray, k: int) -> bool:
-    measures = diameter, lambda cluster: sse(cluster) / len(cluster)
-    return any(not first_fault(value, X, k, measure) for measure in measures)
+def small(rng: np.random.Generator) -> Args:
+    """Two to six different points on a small grid, where distances and SSEs often tie."""
+    n, d = rng.integers(2, 7), rng.integers(1, 4)
+    side = 9 if d == 1 else 4
+    places = np.unravel_index(rng.choice(side**d, n, replace=False), (side,) * d)
+    return np.transpose(places).astype(float), int(rng.integers(2, n + 1))
 
 
-def picks_by(measure: Any, value: Any, X: np.ndarray, k: int) -> bool:
-    return not first_fault(value, X, k, measure)
+def on_a_line(places: list[int], k: int) -> Args:
+    """Points in the plane, along its diagonal. Far groups on a line are always parted first."""
+    return np.c_[places, places].astype(float), k
 
 
 def smaller(X: np.ndarray, k: int) -> Iterator[Args]:
@@ -78,6 +79,18 @@ def smaller(X: np.ndarray, k: int) -> Iterator[Args]:
         yield X, k - 1
     yield from ((np.delete(X, row, axis=0), k) for row in range(len(X)) if len(X) > k)
 
+
+SLOW_TO_SETTLE = [0, 1, 8, 12, 15, 19, 22, 25, 27, 29, 31, 33, 34, 36, 90]
+# Each has two far groups, and only the largest SSE picks the right one to split second.
+WHICH_NEXT = {
+    "a pair against many close points": on_a_line([0, 1, 2, 3, 4, 5, 6, 7, 500, 512], 3),
+    "an even spread against a wider pair": on_a_line([0, 4, 8, 12, 16, 20, 500, 523], 3),
+    "a split of the pair would gain more": on_a_line([0, 10, 20, 500, 519], 3),
+    "a tight group far from the diagonal": (
+        np.array([[0.0, 0], [9, 9], [900, -900], [901, -900], [900, -902]]),
+        3,
+    ),
+}
 
 EXERCISE = CodeExercise(
     solution=bisecting_kmeans,
@@ -104,26 +117,53 @@ two_pairs = np.array([[0.0], [1.0], [100.0], [104.0]])
 assert [sorted(map(sorted, split)) for split in bisecting_kmeans(two_pairs, 3)] == [
     [[0, 1], [2, 3]],
     [[2], [3]],
-]""",
+]
+for _ in range(10):  # a random start can be lucky
+    assert [
+        sorted(map(sorted, split))
+        for split in bisecting_kmeans(np.array([[0.0], [8], [12], [15], [19], [34], [36]]), 2)
+    ] == [[[0, 1, 2, 3, 4], [5, 6]]], "On these other points, 2-means needs more than one round"\
+""",
     section=sections.BISECTING,
     behaviours=(
-        Behaviour("one split in the plane", 1, one_split, (2, 3, 5, 8, 12, 16, 20, 22, 23, 24)),
+        Behaviour(
+            "one split in the plane",
+            1,
+            one_split,
+            (2, 3, 5, 8, 12, 16, 20, 22, 23, 24),
+            {
+                "2-means needs several rounds": on_a_line(SLOW_TO_SETTLE, 2),
+                "all points have the same x": (np.array([[3.0, 0], [3, 9], [3, 1], [3, 7]]), 2),
+            },
+        ),
         Behaviour(
             "one split with 1 or 3 coordinates",
             1,
             other_dimensions,
             (4, 6, 19, 20, 21, 22, 23, 25, 26, 28),
+            {
+                "only the third coordinate parts them": (
+                    np.array([[0.0, 0, 0], [1, 0, 90], [9, 1, 2], [10, 0, 95], [4, 1, 99]]),
+                    2,
+                )
+            },
         ),
-        Behaviour("several splits", 2, several_splits, (5, 8, 12, 20, 24)),
-        Behaviour("splits down to single points", 1, all_the_way, (3, 6, 20)),
+        Behaviour("several splits", 2, several_splits, (5, 8, 12, 20, 24), WHICH_NEXT),
+        Behaviour(
+            "splits down to single points",
+            1,
+            all_the_way,
+            (3, 6, 20),
+            {
+                "SSEs that tie": on_a_line([0, 100, 2, 102], 4),
+                "the older cluster comes next": on_a_line([0, 3, 900, 930, 932, 1], 6),
+            },
+        ),
     ),
+    small=small,
     fault=first_fault,
     picture=picture,
     smaller=smaller,
-    mistakes={
-        mistakes.MOST_POINTS_SPLIT: partial(picks_by, len),
-        mistakes.WIDEST_SPLIT: widest_split,
-        mistakes.WRONG_CLUSTER_SPLIT: partial(picks_by, lambda cluster: 0),
-        mistakes.ROWS_WITHIN_CLUSTER: rows_within_cluster,
-    },
+    mistakes=one_from_each(wrong.could_give, wrong.CHOOSING, wrong.SPLITTING),
+    forms=forms.SPLITS,
 )

@@ -1,6 +1,5 @@
 """Is a list of splits valid? 2-means may end at any local optimum, so the splits are replayed."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -21,10 +20,6 @@ def sse(X: np.ndarray) -> float:
     return float(((X - X.sum(axis=0) / len(X)) ** 2).sum())
 
 
-def diameter(X: np.ndarray) -> float:
-    return float(np.linalg.norm(X[:, None] - X, axis=2).max())
-
-
 def as_halves(value: Any, n: int) -> Halves | None:
     """Two lists of row numbers, neither empty, that share none; or None."""
     if not isinstance(value, list) or len(value) != 2:
@@ -38,13 +33,11 @@ def ordinal(count: int) -> str:
     return f"{count}{'th' if 11 <= count % 100 <= 13 else ending}"
 
 
-def first_fault(
-    value: Any, X: np.ndarray, k: int, measure: Callable[[np.ndarray], float] = sse
-) -> str | None:
-    """The first thing wrong with the splits, or None. `measure` picks the cluster to split."""
+def first_fault(value: Any, X: np.ndarray, k: int) -> str | None:
+    """The first thing wrong with the splits, or None."""
     if not isinstance(value, list) or len(value) != k - 1:
         return f"For k = {k} the result should be a list of {k - 1} × (left rows, right rows)."
-    clusters = {tuple(range(len(X))): measure(X)}
+    clusters = {tuple(range(len(X))): sse(X)}
     for step, split in enumerate(value, start=1):
         halves, yours = as_halves(split, len(X)), f"Your {ordinal(step)} split"
         if halves is None:
@@ -64,7 +57,7 @@ def first_fault(
         if unsettled := _unsettled(X, halves):
             return f"{divides} into {halves[0]} and {halves[1]}. {unsettled}"
         del clusters[whole]
-        clusters |= {tuple(half): measure(X[half]) for half in halves}
+        clusters |= {tuple(half): sse(X[half]) for half in halves}
     return None
 
 
@@ -79,14 +72,6 @@ def _unsettled(X: np.ndarray, halves: Halves) -> str | None:
                     f"{other[point]:.4g} from the other's, so 2-means would not stop here."
                 )
     return None
-
-
-def rows_within_cluster(value: Any, X: np.ndarray, k: int) -> bool:
-    """Is the first split right, and is each later one of the rows 0, 1, 2 and so on?"""
-    if not isinstance(value, list) or len(value) != k - 1 or first_fault(value[:1], X, 2):
-        return False
-    wholes = [sorted(sum(as_halves(split, len(X)) or (), [])) for split in value[1:]]
-    return all(0 < len(rows) < len(X) and rows == list(range(len(rows))) for rows in wholes)
 
 
 def picture(value: Any, X: np.ndarray, k: int) -> Sketch | None:

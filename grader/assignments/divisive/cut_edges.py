@@ -6,10 +6,21 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
+from grader.assignments.dendrogram.catalogues import one_from_each
+from grader.assignments.dendrogram.forms import GROUPS
 from grader.assignments.dendrogram.labels import as_labels
 from grader.assignments.dendrogram.trees import SAME_CLUSTERS, distinct_heights, tied_heights
-from grader.assignments.divisive import mistakes
-from grader.assignments.divisive.edges import network, pieces, smaller_trees, tree_with
+from grader.assignments.divisive import wrong_edge_cuts as wrong
+from grader.assignments.divisive.edges import (
+    FORKED,
+    FORKED_WITH_TIES,
+    PATH,
+    network,
+    pieces,
+    small_tree,
+    smaller_trees,
+    tree_with,
+)
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.sketch import Sketch
 
@@ -26,8 +37,7 @@ def cut_edges(edges: np.ndarray, k: int) -> np.ndarray:
 
 
 def between(rng: np.random.Generator, n: int) -> Args:
-    """For n = 9 all the lengths have the same whole part."""
-    lengths = np.arange(1, n) / 16 + 3 if n == 9 else distinct_heights(rng, n)
+    lengths = distinct_heights(rng, n)
     return tree_with(rng.permutation(lengths), rng), 4 if n >= 9 else int(rng.integers(2, n))
 
 
@@ -66,9 +76,9 @@ def fault(value: Any, edges: np.ndarray, k: int) -> str | None:
     return None
 
 
-def ranked_by(lengths: np.ndarray, value: Any, edges: np.ndarray, k: int) -> bool:
-    """Would the value be right if the edges had these lengths?"""
-    return not fault(value, np.c_[edges[:, :2], lengths], k)
+def small(rng: np.random.Generator) -> Args:
+    edges = small_tree(rng)
+    return edges, int(rng.integers(1, len(edges) + 2))
 
 
 def picture(value: Any, edges: np.ndarray, k: int) -> Sketch | None:
@@ -102,21 +112,53 @@ two points have the same label exactly when they are in the same cluster.""",
 
 five_points = np.array([[0, 1, 3.0], [1, 2, 6.0], [2, 3, 2.0], [1, 4, 10.0]])
 assert same_clusters(cut_edges(five_points.copy(), 2), [0, 0, 0, 0, 1])
-assert same_clusters(cut_edges(five_points.copy(), 3), [0, 0, 1, 1, 2])""",
+assert same_clusters(cut_edges(five_points.copy(), 3), [0, 0, 1, 1, 2])
+assert same_clusters(cut_edges(five_points.copy(), 1), [0, 0, 0, 0, 0]), "k = 1 cuts nothing"
+assert same_clusters(
+    cut_edges(np.array([[1, 0, 1.0], [4, 0, 9.0], [3, 2, 2.0], [3, 1, 3.0]]), 2), [0, 0, 0, 0, 1]
+), "On another tree, an edge between two pieces must join all their points"\
+""",
     section=sections.MST,
     behaviours=(
-        Behaviour("k between 1 and n", 2, between, (3, 4, 5, 6, 7, 9, 12, 20)),
-        Behaviour("k = 1 and k = n", 1, at_the_ends, (2, 3, 4, 7, 8, 15)),
-        Behaviour("tied lengths, and lengths of 0", 1, through_a_tie, (4, 5, 6, 9, 12, 19, 20)),
+        Behaviour(
+            "k between 1 and n",
+            2,
+            between,
+            (3, 4, 5, 6, 7, 9, 12, 20),
+            {
+                "lengths with the same whole part": (PATH, 3),
+                "three pairs and a lone point": (PATH, 4),
+                "two pairs that are joined later": (PATH, 2),
+                "a large piece and two lone points": (FORKED, 4),
+            },
+        ),
+        Behaviour(
+            "k = 1 and k = n",
+            1,
+            at_the_ends,
+            (2, 3, 4, 7, 8, 15),
+            {
+                "two points together": (np.array([[1, 0, 1.5]]), 1),
+                "a path left whole": (PATH, 1),
+                "every edge cut": (FORKED, 9),
+            },
+        ),
+        Behaviour(
+            "tied lengths, and lengths of 0",
+            1,
+            through_a_tie,
+            (4, 5, 6, 9, 12, 19, 20),
+            {
+                "one of three tied edges cut": (FORKED_WITH_TIES, 3),
+                "only edges of length 0 kept": (FORKED_WITH_TIES, 7),
+                "an edge of length 0 cut": (FORKED_WITH_TIES, 8),
+            },
+        ),
     ),
+    small=small,
     fault=fault,
     picture=picture,
     smaller=smaller,
-    mistakes={
-        mistakes.SHORTEST_EDGES_CUT: lambda v, edges, k: ranked_by(-edges[:, 2], v, edges, k),
-        mistakes.EDGES_NOT_SORTED: lambda v, edges, k: ranked_by(
-            np.arange(len(edges)), v, edges, k
-        ),
-        mistakes.K_EDGES_CUT: lambda v, edges, k: k > len(edges) or not fault(v, edges, k + 1),
-    },
+    mistakes=one_from_each(wrong.could_give, wrong.CHOOSING, wrong.COUNTING, wrong.LABELLING),
+    forms=[GROUPS],
 )

@@ -1,30 +1,53 @@
 """Exercise: one of DIANA's splits."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import squareform
 
 from grader.assignments import sections
-from grader.assignments.divisive import mistakes
+from grader.assignments.dendrogram.catalogues import one_from_each
+from grader.assignments.divisive import forms
+from grader.assignments.divisive import wrong_splinters as wrong
+from grader.assignments.divisive.edges import city_blocks
+from grader.assignments.divisive.mistakes import OWN_NEIGHBOUR
 from grader.assignments.divisive.splinters import (
-    after_one_look,
     as_rows,
-    differences,
     first_fault,
-    founders,
-    run,
 )
 from grader.assignments.linkage.inputs import distinct_distances, tied_distances, without
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.sketch import Sketch
-from grader.judge.values import TOLERANCE
 
-ALL_BUT_ONE_LEAVE = np.array([2.0, 9, 5, 1, 1, 8])
-# Two points would rather leave at once, and the result depends on which goes first.
-ORDER_MATTERS = np.array([5, 16, 2, 2, 12, 18, 5, 15, 14, 4, 14, 6, 10, 12, 4], dtype=float)
+
+def at(x: list[int], y: list[int]) -> Args:
+    """The city-block distances of points with these coordinates."""
+    return (city_blocks(np.c_[x, y]),)
+
+
+REMOTE = {"the last point but one is remote": at([0, 3, 1, 40, 2], [0, 0, 0, 0, 0])}
+# Those in the plane were found by a search for inputs that tell the catalogued mistakes apart.
+GROUPS = {
+    "all but one point leave": (squareform([12.0, 19, 15, 11, 11, 18]),),
+    "two points are willing, and their order matters": (
+        squareform([5.0, 16, 2, 2, 12, 18, 5, 15, 14, 4, 14, 6, 10, 12, 4]),
+    ),
+    "a second pass moves more points": at(
+        [6, 8, 5, 2, 9, 1, 3, 9, 7, 0], [0, 1, 7, 3, 2, 9, 2, 7, 9, 7]
+    ),
+    "a chain of nearest points": at([9, 4, 9, 2, 5, 8, 5], [3, 0, 9, 9, 2, 8, 6]),
+    "the size of the rest decides": at(
+        [4, 7, 5, 6, 7, 7, 2, 3, 3, 3], [1, 4, 9, 2, 5, 7, 5, 8, 4, 9]
+    ),
+    "the choice of founder decides": at([2, 9, 9, 1, 7, 3, 7, 2], [8, 1, 8, 4, 8, 1, 0, 4]),
+    "the size of the group decides": at([5, 2, 8, 9, 0, 3, 8, 1, 7], [9, 1, 7, 5, 5, 0, 0, 4, 6]),
+}
+TIES = {
+    "all distances equal": (2.5 * (1 - np.eye(4)),),
+    "all but one point leave": (squareform([11.0, 19, 15, 11, 11, 18]),),
+    "three points in one place": at([2, 4, 2, 2, 0, 3, 2, 4, 5, 1], [0, 0, 5, 0, 3, 0, 0, 2, 4, 4]),
+}
 
 
 def splinter_group(D: np.ndarray) -> list[int]:
@@ -47,43 +70,23 @@ def one_remote_point(rng: np.random.Generator, n: int) -> Args:
     return (D + 3 * D.max() * (remote[:, None] != remote),)
 
 
-def telling(draw: Callable[..., np.ndarray], rng: np.random.Generator, n: int) -> Args:
-    """For n = 7 and 8, three or more points leave, and a catalogued mistake is sure to show."""
-    if n == 6:
-        return (squareform(ORDER_MATTERS) * rng.integers(1, 9) / 4,)
-    while True:
-        D = draw(rng, n)
-        if n not in (7, 8):
-            return (D,)
-        if len(founders(D)) > 1 or len(run(D)) < 3:
-            continue
-        wrong = run(D, counts_itself=True) if n == 7 else after_one_look(D, founders(D)[0])
-        stops_clearly = n == 8 or differences(D, wrong, counts_itself=True).max() < -TOLERANCE
-        if stops_clearly and first_fault(list(wrong), D):
-            return (D,)
-
-
-def any_distances(rng: np.random.Generator, n: int) -> np.ndarray:
-    """For odd n they come from no points. For n = 4, all but one point leave, which is rare."""
-    if n == 4:
-        order = rng.permutation(4)
-        return squareform(ALL_BUT_ONE_LEAVE + rng.integers(7, 30))[order][:, order]
+def any_distances(rng: np.random.Generator, n: int) -> Args:
+    """For odd n they come from no points."""
     if n % 2:
-        return squareform(rng.integers(1, 200, n * (n - 1) // 2) / 64)
-    X = rng.integers(200, size=(n, 2)) / 4
-    return np.abs(X[:, None] - X).sum(axis=2)
+        return (squareform(rng.integers(1, 200, n * (n - 1) // 2) / 64),)
+    return (city_blocks(rng.integers(200, size=(n, 2)) / 4),)
 
 
-def stopped_after_one(value: Any, D: np.ndarray) -> bool:
-    return any(as_rows(value, len(D)) == {founder} for founder in founders(D))
+def small(rng: np.random.Generator) -> Args:
+    """Points on a small grid. The first two differ, so that there is something to split."""
+    X = rng.integers(5, size=(rng.integers(2, 9), 2))
+    X[1, 0] = (X[0, 0] + rng.integers(1, 5)) % 5
+    return (city_blocks(rng.permutation(X)),)
 
 
-def means_not_renewed(value: Any, D: np.ndarray) -> bool:
-    group = as_rows(value, len(D)) or frozenset()
-    return any(
-        after_one_look(D, founder) <= group <= after_one_look(D, founder, -TOLERANCE)
-        for founder in founders(D)
-    )
+def smaller(D: np.ndarray) -> Iterator[Args]:
+    fewer = (without(D, point) for point in range(len(D)))
+    return ((rest,) for rest in fewer if rest.any())
 
 
 def picture(value: Any, D: np.ndarray) -> Sketch | None:
@@ -125,26 +128,44 @@ a tie, move any one of the tied points. If the largest difference is exactly 0, 
 are both accepted, so rounding can't cost you marks.""",
     tests="""\
 places = np.array([0.0, 2.0, 7.0, 11.0, 17.0, 20.0])
-assert sorted(splinter_group(np.abs(places[:, None] - places))) == [3, 4, 5]""",
+assert sorted(splinter_group(np.abs(places[:, None] - places))) == [3, 4, 5]
+assert sorted(splinter_group(np.array([
+    [0.0, 3, 1, 9, 2],
+    [3.0, 0, 4, 6, 1],
+    [1.0, 4, 0, 10, 3],
+    [9.0, 6, 10, 0, 7],
+    [2.0, 1, 3, 7, 0],
+]))) == [3], "On other points, no one follows a founder that is far from them all"\
+""",
     section=sections.DIANA,
     behaviours=(
-        Behaviour("a remote point that no one follows", 1, one_remote_point, (2, 3, 4, 7, 10)),
         Behaviour(
-            "groups of several points",
-            2,
-            partial(telling, any_distances),
-            (4, 5, 6, 7, 8, 9, 12, 15, 20),
+            "a remote point that no one follows", 1, one_remote_point, (2, 3, 4, 7, 10), REMOTE
         ),
         Behaviour(
-            "ties and duplicates", 1, partial(telling, tied_distances), (3, 4, 5, 6, 7, 8, 9, 10)
+            "groups of several points", 2, any_distances, (5, 6, 7, 8, 9, 12, 15, 20), GROUPS
+        ),
+        Behaviour(
+            "ties and duplicates",
+            1,
+            lambda rng, n: (tied_distances(rng, n),),
+            (3, 4, 5, 6, 7, 8, 9, 10),
+            TIES,
         ),
     ),
+    small=small,
     fault=first_fault,
     picture=picture,
-    smaller=lambda D: ((without(D, point),) for point in range(len(D)) if len(D) > 2),
-    mistakes={
-        mistakes.STOPPED_AFTER_ONE: stopped_after_one,
-        mistakes.MEANS_NOT_RENEWED: means_not_renewed,
-        mistakes.OWN_NEIGHBOUR: lambda value, D: not first_fault(value, D, counts_itself=True),
-    },
+    smaller=smaller,
+    mistakes=one_from_each(
+        wrong.could_give, wrong.MOVING, wrong.MEASURING, wrong.STOPPING, [wrong.WRONG_FOUNDER]
+    )
+    | one_from_each(
+        wrong.could_give,
+        wrong.MOVING,
+        [OWN_NEIGHBOUR, wrong.NEAREST_FOR_MEAN],
+        [wrong.LAST_POINT],
+        most=3,
+    ),
+    forms=forms.SPLINTER_GROUP,
 )

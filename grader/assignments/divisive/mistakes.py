@@ -1,4 +1,4 @@
-"""The mistakes that this assignment recognises."""
+"""Mistakes that the pencil problems and the code share. See also the `wrong_` modules."""
 
 from grader.assignments import sections
 from grader.judge.marks import Mistake
@@ -13,8 +13,8 @@ NEWEST_POINT_ONLY = Mistake(
 ZERO_IS_NO_EDGE = Mistake(
     "zero-is-no-edge",
     "reading a distance of 0 as no edge",
-    "You left out the edges of length 0, as SciPy's graph routines do. Two points in one place "
-    "are joined by the shortest edge there is.",
+    "You left out the edges of length 0, as a test for > 0 does, and SciPy's graph routines too. "
+    "Two points in one place are joined by the shortest edge there is.",
     sections.MST,
 )
 SHORTEST_EDGES_CUT = Mistake(
@@ -26,7 +26,8 @@ SHORTEST_EDGES_CUT = Mistake(
 EDGES_NOT_SORTED = Mistake(
     "edges-not-sorted",
     "cutting edges in the order given",
-    "You removed the last edges in the list, which need not be the longest. Sort them by length.",
+    "You removed edges from one end of the list, which need not be the longest. Sort them by "
+    "length.",
     sections.MST,
 )
 K_EDGES_CUT = Mistake(
@@ -64,7 +65,7 @@ MOST_POINTS_SPLIT = Mistake(
 )
 WIDEST_SPLIT = Mistake(
     "widest-split",
-    "picking by diameter, or by SSE per point",
+    "picking by diameter, or by a mean per point",
     "You picked the most spread-out cluster. Bisecting k-means picks by the SSE, a sum that is "
     "not divided by the cluster's size.",
     sections.WHICH_TO_SPLIT,
@@ -72,8 +73,8 @@ WIDEST_SPLIT = Mistake(
 WRONG_CLUSTER_SPLIT = Mistake(
     "wrong-cluster-split",
     "splitting the wrong cluster",
-    "Your splits are sound, but not your choice of cluster. Before each split, find the SSE of "
-    "all the current clusters, and take the largest.",
+    "You took the oldest cluster, one of the newest, or the one with the least SSE. Before each "
+    "split, find the SSE of all the current clusters, and take the largest.",
     sections.WHICH_TO_SPLIT,
 )
 ROWS_WITHIN_CLUSTER = Mistake(

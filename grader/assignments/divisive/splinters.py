@@ -19,36 +19,31 @@ def as_rows(value: Any, n: int) -> Group | None:
     return frozenset(map(int, value)) if 0 < len(set(value)) == len(value) else None
 
 
-def differences(D: np.ndarray, group: Group, counts_itself: bool = False) -> np.ndarray:
+def differences(D: np.ndarray, group: Group) -> np.ndarray:
     """Each remaining point's mean distance to the rest, less that to the group; else -inf."""
     gone = np.zeros(len(D), dtype=bool)
     gone[list(group)] = True
-    others = len(D) - len(group) - (not counts_itself)
+    others = len(D) - len(group) - 1
     gains = D @ ~gone / max(others, 1) - D @ gone / max(len(group), 1)
     gains[gone | (len(group) == len(D) - 1)] = -np.inf
     return gains
 
 
-def run(D: np.ndarray, start: Group = frozenset(), counts_itself: bool = False) -> Group:
+def run(D: np.ndarray, start: Group = frozenset()) -> Group:
     """The group that grows from `start`, when ties go to the lowest row."""
-    gains = differences(D, start, counts_itself)
+    gains = differences(D, start)
     if start and gains.max() <= TOLERANCE:
         return start
-    return run(D, start | {int(gains.argmax())}, counts_itself)
+    return run(D, start | {int(gains.argmax())})
 
 
-def after_one_look(D: np.ndarray, founder: int, slack: float = TOLERANCE) -> Group:
+def after_one_look(D: np.ndarray, founder: int) -> Group:
     """The founder, and all who prefer it before anyone else has moved."""
-    keen = np.flatnonzero(differences(D, frozenset([founder])) > slack)
+    keen = np.flatnonzero(differences(D, frozenset([founder])) > TOLERANCE)
     return frozenset([founder, *keen.tolist()])
 
 
-def founders(D: np.ndarray) -> list[int]:
-    sums = D.sum(axis=1)
-    return np.flatnonzero(sums >= sums.max() * (1 - TOLERANCE)).tolist()
-
-
-def first_fault(value: Any, D: np.ndarray, counts_itself: bool = False) -> str | None:
+def first_fault(value: Any, D: np.ndarray) -> str | None:
     """Where the run that comes nearest to this group parts from it, or None if one gives it."""
     claimed = as_rows(value, len(D))
     if claimed is None:
@@ -57,7 +52,7 @@ def first_fault(value: Any, D: np.ndarray, counts_itself: bool = False) -> str |
 
     @cache
     def parting(group: Group) -> tuple[int, str] | None:
-        gains = differences(D, group, counts_itself)
+        gains = differences(D, group)
         best, most = int(gains.argmax()), gains.max()
         if group == claimed and most <= slack:
             return None

@@ -8,15 +8,27 @@ import numpy as np
 
 from grader.assignments import sections
 from grader.assignments.dendrogram.trees import distinct_heights, tied_heights
-from grader.assignments.divisive import rules
-from grader.assignments.divisive.edges import network, pieces, smaller_trees, tree_with
-from grader.judge.exercise import Args, Behaviour, CodeExercise
+from grader.assignments.divisive import rules, wrong_scores
+from grader.assignments.divisive.edges import (
+    BROOM,
+    BROOM_WITH_TIES,
+    FORKED,
+    FORKED_WITH_TIES,
+    PATH,
+    network,
+    pieces,
+    small_tree,
+    smaller_trees,
+    tree_with,
+)
+from grader.judge.exercise import Args, Behaviour, CodeExercise, together
 from grader.judge.sketch import Sketch
 from grader.judge.values import TOLERANCE, as_numbers, shown
 
 Scorer = Callable[[np.ndarray], list[float]]
 
 EXAMPLE = [[0, 1, 1.0], [1, 2, 3.0], [1, 3, 6.0], [3, 4, 2.0], [3, 5, 4.0], [5, 6, 9.0]]
+OTHER_EXAMPLE = [[2, 0, 5.0], [3, 4, 1.0], [1, 0, 2.0], [2, 4, 3.0]]
 TASK = """\
 The longest edge is not the only one that you might cut. Here you give every edge a score, by
 looking at the two *pieces* that would be left if it alone were removed.
@@ -69,12 +81,7 @@ def a_path(rng: np.random.Generator, n: int) -> Args:
 
 
 def forked(lengths: Callable[..., np.ndarray], rng: np.random.Generator, n: int) -> Args:
-    """For n = 10, two forks or more make sure that some edge has several tips on both sides."""
-    while True:
-        edges = tree_with(rng.permutation(lengths(rng, n)), rng)
-        forks = np.bincount(edges[:, :2].astype(int).ravel()) > 2
-        if n != 10 or edges[forks[edges[:, :2].astype(int)].all(axis=1), 2].any():
-            return (edges,)
+    return (tree_with(rng.permutation(lengths(rng, n)), rng),)
 
 
 def fault(solution: Scorer, value: Any, edges: np.ndarray) -> str | None:
@@ -100,27 +107,55 @@ def picture(value: Any, edges: np.ndarray) -> Sketch | None:
     return network(np.c_[edges[:, :2], scores].tolist(), [0] * (len(edges) + 1))
 
 
-def twist(solution: Scorer, definition: str, example: str) -> CodeExercise:
+def twist(rule: str, solution: Scorer, definition: str, example: str) -> CodeExercise:
     scores = [float(score) for score in solution(np.array(EXAMPLE))]
     listed = ", ".join(f"{score:g}" for score in scores)
+    other = ", ".join(f"{score:g}" for score in solution(np.array(OTHER_EXAMPLE)))
+    mistakes = [*wrong_scores.IN_EVERY_RULE, *wrong_scores.BY_RULE[rule]]
     return CodeExercise(
         name="edge_scores",
         solution=solution,
         task=TASK.format(definition=definition, example=example, scores=listed.replace("-", "−")),
         tests=f"seven_points = np.array(\n    {EXAMPLE}\n)\n"
-        f"assert np.allclose(edge_scores(seven_points), [{listed}])",
+        f"assert np.allclose(edge_scores(seven_points), [{listed}])\n"
+        f"assert np.allclose(\n    edge_scores(np.array({OTHER_EXAMPLE})),\n    [{other}],\n"
+        '), "On another tree, the two ends of an edge may come in either order"',
         section=sections.MST,
         behaviours=(
-            Behaviour("trees that are one path", 1, a_path, (2, 3, 4, 7, 8)),
-            Behaviour("trees that fork", 2, partial(forked, distinct_heights), (5, 6, 8, 10, 13)),
             Behaviour(
-                "tied lengths, and lengths of 0", 1, partial(forked, tied_heights), (4, 7, 10)
+                "trees that are one path",
+                1,
+                a_path,
+                (2, 3, 4, 7, 8),
+                {"edges out of order": (PATH,)},
+            ),
+            Behaviour(
+                "trees that fork",
+                2,
+                partial(forked, distinct_heights),
+                (5, 6, 8, 10, 13),
+                {
+                    "several tips on both sides of an edge": (FORKED,),
+                    "fewer points, but more tips": (BROOM,),
+                },
+            ),
+            Behaviour(
+                "tied lengths, and lengths of 0",
+                1,
+                partial(forked, tied_heights),
+                (4, 7, 10),
+                {
+                    "ties and zeros between forks": (FORKED_WITH_TIES,),
+                    "fewer points, but more tips": (BROOM_WITH_TIES,),
+                },
             ),
         ),
+        small=lambda rng: (small_tree(rng),),
+        mistakes=together(partial(wrong_scores.could_give, rule), mistakes),
         fault=partial(fault, solution),
         picture=picture,
         smaller=lambda edges: ((tree,) for tree in smaller_trees(edges)),
     )
 
 
-TWISTS = {name: twist(*rule) for name, rule in RULES.items()}
+TWISTS = {name: twist(name, *rule) for name, rule in RULES.items()}

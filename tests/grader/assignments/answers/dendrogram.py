@@ -8,6 +8,13 @@ from scipy.cluster.hierarchy import cophenet, linkage, to_tree
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import pdist, squareform
 
+from tests.grader.assignments.answers.dendrogram_wrong import (
+    BY_SWITCHES,
+    LABELLING,
+    cut_by_rule,
+    making,
+)
+
 
 def merged(Z, rows):
     """Labels after these rows, from a dictionary of members."""
@@ -129,6 +136,39 @@ MEASURES = {
 }
 
 
+def along_a_path(term, pick, node):
+    """The sum of `term` over the junctions of the path that `pick` chooses."""
+    if node.is_leaf():
+        return 0
+    return term(node) + pick(along_a_path(term, pick, side) for side in (node.left, node.right))
+
+
+def drops(junction):
+    return [junction.dist - foot.dist for foot in (junction.left, junction.right)]
+
+
+def tilt(junction):
+    return junction.left.count - junction.right.count
+
+
+WRONG_MEASURES = [
+    ("depth", "sides-added", lambda top: len(junctions(top))),
+    ("depth", "shallower-side", partial(along_a_path, lambda j: 1, min)),
+    ("depth", "depth-off-by-one", lambda top: depth(top) + 1),
+    ("cost", "top-junction-only", lambda top: top.dist + top.left.dist + top.right.dist),
+    ("cost", "one-side-only", partial(along_a_path, lambda j: j.dist, max)),
+    ("stem-length", "top-junction-only", lambda top: sum(drops(top))),
+    ("stem-length", "stems-to-the-ground", lambda top: sum(2 * j.dist for j in junctions(top))),
+    ("stem-length", "one-side-only", lambda top: sum(min(drops(j)) for j in junctions(top))),
+    ("imbalance", "top-junction-only", lambda top: abs(tilt(top))),
+    ("imbalance", "one-side-only", partial(along_a_path, lambda j: abs(tilt(j)), max)),
+    ("imbalance", "signed-difference", lambda top: sum(map(tilt, junctions(top)))),
+    ("jump", "top-junction-only", lambda top: min(drops(top))),
+    ("jump", "sides-added", lambda top: sum(min(drops(j)) for j in junctions(top))),
+    ("jump", "jump-from-the-lower-side", lambda top: max(max(drops(j)) for j in junctions(top))),
+]
+
+
 def rule_from_the_top(measure, Z, limit):
     labels, waiting = np.zeros(len(Z) + 1), [to_tree(Z)]
     while waiting:
@@ -170,34 +210,49 @@ WRONG = [
     ("cut_by_k", lambda Z, k: merged(Z, Z[: len(Z) - k]), "k-off-by-one"),
     ("cut_by_k", lambda Z, k: merged(Z, [Z[s] for s in range(len(Z) + 2 - k)]), "k-off-by-one"),
     ("cut_by_k", lambda Z, k: merged(Z, Z[:k]), "k-junctions-below"),
-    ("cut_by_k", lambda Z, k: merged(Z, Z[: -(k - 1)]), None),
-    ("cut_by_k", k_by_threshold, None),
-    ("cut_by_k", only_direct_leaves, None),
+    ("cut_by_k", lambda Z, k: merged(Z, Z[: -(k - 1)]), "k-is-one"),
+    ("cut_by_k", k_by_threshold, "ties-go-together"),
+    ("cut_by_k", only_direct_leaves, "nearest-merge-only"),
     ("cut_by_height", lambda Z, h: merged(Z, Z[Z[:, 2] < h]), "strictly-below-the-cut"),
     (
         "cut_by_height",
         lambda Z, h: merged(Z, Z[: Z[:, 2].searchsorted(h)]),
         "strictly-below-the-cut",
     ),
-    ("cut_by_height", lambda Z, h: merged(Z, Z[: (Z[:, 2] > h).argmax()]), None),
+    ("cut_by_height", lambda Z, h: merged(Z, Z[: (Z[:, 2] > h).argmax()]), "cut-above-the-root"),
     ("cophenetic_matrix", partial(cophenetic_by_unions, overwrite=True), "last-meeting"),
-    ("cophenetic_matrix", partial(cophenetic_by_unions, overwrite=False), None),
+    ("cophenetic_matrix", partial(cophenetic_by_unions, overwrite=False), "zero-means-unset"),
     ("cophenetic_matrix", lambda Z: 2 * squareform(cophenet(Z)), "up-and-down"),
-    ("cophenetic_matrix", lambda Z: np.triu(cophenetic_by_members(Z)), None),
+    ("cophenetic_matrix", lambda Z: np.triu(cophenetic_by_members(Z)), "one-triangle"),
     ("cophenetic_matrix", lambda Z: cophenetic_by_members(Z.astype(int)), "heights-as-integers"),
     ("cophenetic_matrix", cophenetic_in_integers, "heights-as-integers"),
     ("silhouettes", partial(silhouettes_by_loops, mates=lambda *_: True), "point-counts-itself"),
-    ("silhouettes", partial(silhouettes_by_arrays, itself=0), "point-counts-itself"),
+    (
+        "silhouettes",
+        partial(silhouettes_by_arrays, itself=0),
+        ("point-counts-itself", "lone-point-scores-one"),
+    ),
     ("silhouettes", partial(silhouettes_by_loops, reach=np.min), "nearest-outsider"),
     ("silhouettes", partial(silhouettes_by_loops, lone=None), "lone-point-scores-one"),
     ("silhouettes", partial(silhouettes_by_loops, lone=1), "lone-point-scores-one"),
-    ("silhouettes", partial(silhouettes_by_loops, mates=lambda i, j, d: d > 0), None),
+    (
+        "silhouettes",
+        partial(silhouettes_by_loops, mates=lambda i, j, d: d > 0),
+        "twins-left-out-of-a",
+    ),
     *((rule, strictly(measure), "strictly-within-the-limit") for rule, measure in MEASURES.items()),
     *(
         (rule, partial(until_one_is_over, measure), "stopped-at-the-limit")
         for rule, measure in MEASURES.items()
     ),
-    ("cost", height_by_graph, None),
+    *((rule, height_by_graph, "height-for-measure") for rule in MEASURES),
+    *((rule, partial(rule_from_the_top, measure), slip) for rule, slip, measure in WRONG_MEASURES),
+    *(
+        row
+        for rule, measure in MEASURES.items()
+        for row in making(rule, partial(cut_by_rule, measure), *LABELLING)
+    ),
+    *BY_SWITCHES,
 ]
 
 

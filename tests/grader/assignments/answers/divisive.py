@@ -8,6 +8,8 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from scipy.spatial.distance import cdist, pdist, squareform
 
+from tests.grader.assignments.answers.divisive_wrong import BY_SWITCHES, reached
+
 
 def kruskal(D, least=0):
     """Of tied edges it takes the last."""
@@ -131,13 +133,6 @@ def bisect(X, k, split=lloyd, pick=sse, own_numbers=False, seed=0):
     return splits
 
 
-def reached(edges, start):
-    found = {start}
-    while more := {p for a, b, _ in edges for p in (a, b) if a in found or b in found} - found:
-        found |= more
-    return found
-
-
 def sides_by_search(edges, row):
     rest = np.delete(edges, row, axis=0).tolist()
     return [reached(rest, end) for end in edges[row, :2].tolist()]
@@ -193,32 +188,45 @@ WRONG = [
     ("spanning_tree", lambda D: nearest_neighbour_walk(D, len(D) - 1), "newest-point-only"),
     ("spanning_tree", partial(scipys_tree, lift=0), "zero-is-no-edge"),
     ("spanning_tree", partial(kruskal, least=1e-12), "zero-is-no-edge"),
-    ("spanning_tree", lambda D: [(0, b, D[0, b]) for b in range(1, len(D))], None),
+    ("spanning_tree", lambda D: [(0, b, D[0, b]) for b in range(1, len(D))], "shortest-paths"),
     ("cut_edges", lambda e, k: components(e, shortest_first(e)[k - 1 :]), "shortest-edges-cut"),
     ("cut_edges", lambda e, k: cut_by_union_find(e * [1, 1, -1], k), "shortest-edges-cut"),
     ("cut_edges", lambda e, k: components(e, e[: len(e) + 1 - k]), "edges-not-sorted"),
     ("cut_edges", lambda e, k: components(e, shortest_first(e)[:-k]), "k-edges-cut"),
     ("cut_edges", lambda e, k: components(e, shortest_first(e)[: len(e) - k]), "k-edges-cut"),
-    ("cut_edges", lambda e, k: components(e, shortest_first(e)[: -(k - 1)]), None),
-    ("cut_edges", cut_by_threshold, None),
-    ("cut_edges", partial(cut_by_union_find, flatten=False), None),
+    ("cut_edges", lambda e, k: components(e, shortest_first(e)[: -(k - 1)]), "k-is-one"),
+    ("cut_edges", cut_by_threshold, "ties-go-together"),
+    ("cut_edges", partial(cut_by_union_find, flatten=False), "piece-in-parts"),
     ("splinter_group", lambda D: [D.sum(axis=1).argmax()], "stopped-after-one-point"),
     ("splinter_group", partial(splinter_by_sets, rounds=1), "stopped-after-one-point"),
     ("splinter_group", splinter_at_once, "means-not-renewed"),
     ("splinter_group", partial(splinter_by_sets, itself=True), "own-neighbour"),
-    ("splinter_group", partial(splinter_by_sets, rounds=2), None),
-    ("splinter_group", lambda D: set(range(len(D))) - splinter_by_sets(D), None),
-    ("splinter_group", lambda D: splinter_by_sets(D, rounds=max(1, len(D) - 2)), None),
-    ("splinter_group", partial(splinter_by_mask, movers=lambda gain: gain > 0), None),
-    ("splinter_group", partial(splinter_by_mask, movers=lambda gain: (gain > 0).argmax()), None),
+    ("splinter_group", partial(splinter_by_sets, rounds=2), "one-follower"),
+    ("splinter_group", lambda D: set(range(len(D))) - splinter_by_sets(D), "other-half"),
+    ("splinter_group", lambda D: splinter_by_sets(D, rounds=max(1, len(D) - 2)), "two-points-kept"),
+    (
+        "splinter_group",
+        partial(splinter_by_mask, movers=lambda gain: gain > 0),
+        "not-the-largest-difference",
+    ),
+    (
+        "splinter_group",
+        partial(splinter_by_mask, movers=lambda gain: (gain > 0).argmax()),
+        "not-the-largest-difference",
+    ),
     ("bisecting_kmeans", partial(bisect, pick=len), "most-points-split"),
     ("bisecting_kmeans", partial(bisect, pick=lambda X: pdist(X).max()), "widest-split"),
     ("bisecting_kmeans", partial(bisect, pick=lambda X: X.var(axis=0).sum()), "widest-split"),
     ("bisecting_kmeans", partial(bisect, pick=lambda X: 0), "wrong-cluster-split"),
     ("bisecting_kmeans", partial(bisect, pick=lambda X: -sse(X)), "wrong-cluster-split"),
     ("bisecting_kmeans", partial(bisect, own_numbers=True), "rows-within-cluster"),
-    ("bisecting_kmeans", partial(bisect, split=partial(lloyd, cap=1)), None),
+    (
+        "bisecting_kmeans",
+        partial(bisect, split=partial(lloyd, cap=1)),
+        "two-means-stopped-too-soon",
+    ),
     *((rule, lambda edges: edges[:, 2] / 2, None) for rule in SCORES),
+    *BY_SWITCHES,
 ]
 
 
