@@ -5,7 +5,7 @@ import os
 import signal
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache, partial
@@ -19,7 +19,9 @@ from grader.marking.marker import Marker
 Marked = tuple[Result, Work | None]
 
 
-def marked(marker: Marker, students: Sequence[str], jobs: int | None) -> Iterator[Marked]:
+def marked(
+    marker: Marker, students: Sequence[str], jobs: int | None
+) -> Generator[Marked, None, None]:
     """What `marker.mark` gives for each student, in order."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     jobs = min(jobs or cores or 1, len(students))
