@@ -8,6 +8,7 @@ from pathlib import Path
 from grader.errors import CourseError
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+NO_TEMPORARY = "No usable temporary directory"  # Python could write a byte in none of them
 DISK_FULL = "The disk is full. Nothing is lost: make room, and run the command again."
 
 
@@ -38,7 +39,7 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 def _is_full_disk(error: BaseException) -> bool:
     if isinstance(error, sqlite3.OperationalError):
         return error.sqlite_errorcode == sqlite3.SQLITE_FULL
-    return isinstance(error, OSError) and error.errno in NO_ROOM
+    return isinstance(error, OSError) and (error.errno in NO_ROOM or NO_TEMPORARY in str(error))
 
 
 def _about_file(error: OSError) -> str:

@@ -147,7 +147,8 @@ def _is_current(
 def _causes(result: Result, entries: dict[str, Entry], points: dict[str, float]) -> list[str]:
     """What a person has to settle. A written answer that only waits for its mark has no message."""
     left_open = [e for e in result.marks if entries[e].score is None and points[e] > 0]
-    return [result.marks[e].message for e in left_open if result.marks[e].message] + [
+    messages = [result.marks[e].message for e in left_open if result.marks[e].message]
+    return [m for m in messages if not any(m != other and m in other for other in messages)] + [
         f"{exercise} changed after it was marked by hand."
         for exercise in result.changed
         if entries[exercise].flagged and entries[exercise].is_by_hand

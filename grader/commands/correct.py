@@ -107,10 +107,13 @@ def _moves(before: list[Standing], after: list[Standing], stored: Entries) -> It
     for new in after:
         old = earlier.get(new.student)
         entries = (old and old.entries) or stored.get(new.student, {})
+        scores = {
+            exercise: (_shown(entries[exercise].score), _shown(new.entries[exercise].score))
+            for exercise in new.result.marks
+            if exercise in entries
+        }
         moved = [
-            f"{exercise} {_shown(entries[exercise].score)} -> {_shown(entry.score)}"
-            for exercise, entry in new.entries.items()
-            if exercise in entries and _shown(entries[exercise].score) != _shown(entry.score)
+            f"{exercise} {was} -> {now}" for exercise, (was, now) in scores.items() if was != now
         ]
         if moved:
             totals = f"{_shown(old.score if old else None)} -> {_shown(new.score)}"
@@ -122,12 +125,12 @@ def _marks_by_hand(after: list[Standing], stored: Entries, credited: set[str]) -
     for standing in after:
         for exercise, entry in standing.entries.items():
             old = stored.get(standing.student, {}).get(exercise)
-            if old is None or old.manual is None or _shown(old.auto) == _shown(entry.auto):
+            if old is None or old.manual is None:
                 continue
             yours = f"{standing.student}: your {_shown(old.manual)} for {exercise}"
             if exercise in credited and entry.manual is None:
                 yield f"{yours} is kept, but does not count while everyone has credit."
-            elif entry.auto is not None and _shown(entry.auto) != _shown(old.manual):
+            elif _shown(entry.auto) not in map(_shown, [None, old.auto, old.manual]):
                 yield f"{yours} stands. The judge now gives {_shown(entry.auto)}."
 
 

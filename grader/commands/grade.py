@@ -1,5 +1,6 @@
 """`course grade`: mark what is new or changed, and write everyone's feedback."""
 
+from contextlib import closing
 from dataclasses import replace
 
 from tqdm import tqdm
@@ -34,10 +35,11 @@ def grade_class(marker: Marker, jobs: int | None, force: bool) -> list[Standing]
         left_out = done | load_roster(course).dropped
         students = [s for s in course.submitters(name, sheet.students()) if s not in left_out]
         prints = [fingerprint(course, name, student, sheet) for student in students]
-        outcomes = zip(students, prints, marked(marker, students, jobs), strict=True)
-        progress = tqdm(outcomes, "Grading", len(students), leave=False, disable=None)
-        for student, graded, (result, work) in progress:
-            record(marker, sheet, student, replace(result, fingerprint=graded), work)
+        with closing(marked(marker, students, jobs)) as results:  # an error ends the workers
+            outcomes = zip(students, prints, results, strict=True)
+            progress = tqdm(outcomes, "Grading", len(students), leave=False, disable=None)
+            for student, graded, (result, work) in progress:
+                record(marker, sheet, student, replace(result, fingerprint=graded), work)
         after = standings(course, marker.assignment, sheet)
     for standing in after:
         if standing.entries:

@@ -77,7 +77,7 @@ def unused_corrections(
     name, warnings = assignment.name, []
     for release in releases.values():
         for exercise, what in correction_of(course, assignment, release).keys.items():
-            warnings.append(f"{exercise} differs from the stored {release.id} in {what}.")
+            warnings.append(f"{exercise} differs from the stored {release.id}: {what}.")
     if warnings:
         warnings.append(f"To apply that to all the work, run: course correct {name}")
     return warnings + edits_in_source(course, assignment, releases)

@@ -67,6 +67,13 @@ def load_releases(course: Course, name: str) -> dict[str, Release]:
     return releases
 
 
+def latest(course: Course, name: str, releases: Mapping[str, Release]) -> Release:
+    """The release that is in release/ now or, if none is, any."""
+    path = course.notebook("release", name)
+    ids = release_ids(name, [path.read_text(encoding="utf-8")] if path.exists() else [])
+    return releases[min(ids & set(releases) or releases)]
+
+
 def _stored(path: Path) -> dict[str, Any]:
     try:
         return json.loads(path.read_bytes())

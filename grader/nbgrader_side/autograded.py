@@ -1,6 +1,7 @@
 """The notebook that formgrader shows: a student's work laid onto the released one."""
 
 import html
+import re
 from collections import defaultdict
 
 from grader.course.releases import Release
@@ -9,8 +10,10 @@ from grader.intake.files import parse_cell
 from grader.intake.statements import name_defined_by, statements_in
 from grader.intake.work import Work
 from grader.judge.assignment import Assignment
+from grader.judge.sheet import instance_number
+from grader.judge.values import shown
 from grader.nbgrader_side.attachments import as_code
-from grader.notebook import ANSWER, ID_CELL, LAST_CELL, Json
+from grader.notebook import ANSWER, ID_CELL, ID_VARIABLE, LAST_CELL, Json
 
 WHOLE_COMMENT = "A comment in the next box is on the whole submission."
 CHANGED = "This answer, or its points, changed after it was marked. Enter a mark, or press Resolve."
@@ -21,7 +24,12 @@ OLD_COMMENT = (
 
 
 def autograded_notebook(
-    assignment: Assignment, release: Release, work: Work | None, result: Result, links: list[str]
+    assignment: Assignment,
+    release: Release,
+    student: str,
+    work: Work | None,
+    result: Result,
+    links: list[str],
 ) -> Json:
     """The student's outputs and metadata are left behind, and their Markdown is shown as text.
 
@@ -44,7 +52,10 @@ def autograded_notebook(
         if name in result.marks:
             mark, notes = result.marks[name], _since_marked(name, result)
             if cell["cell_type"] == "code":
-                cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": mark.text}]
+                text = mark.text
+                if mark.score is None and name in release.pools:
+                    text = _with_sheet(text, release, name, _typed_id(work) or student)
+                cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": text}]
             elif mark.message:
                 notes.append(as_code(mark.message))
             cells += [_notice(f"note_{len(cells)}", notes)] if notes else []
@@ -54,12 +65,30 @@ def autograded_notebook(
     return release.notebook | {"cells": cells}
 
 
+def _with_sheet(text: str, release: Release, problem: str, owner: str) -> str:
+    """Add the student's own question and its working, which a marker needs for answers on paper."""
+    pool = release.pools[problem]
+    if any(instance.question in text for instance in pool):
+        return text
+    instance = pool[instance_number(owner, problem, len(pool))]
+    heading = f"The problem for the ID {owner!r} in {release.id}:"
+    key = "\n".join(f"{blank} = {shown(answer)}" for blank, answer in instance.key.items())
+    return "\n\n".join([text, heading, instance.question, instance.working, key])
+
+
+def _typed_id(work: Work | None) -> str:
+    """The ID that picked the problems that the student saw, if they typed it plainly."""
+    statements = "\n".join(work.statements if work else ())
+    typed = re.findall(rf"^{ID_VARIABLE} = (?:'(.*)'|\"(.*)\"|(\w+))$", statements, re.MULTILINE)
+    return "".join(typed[-1]).strip() if typed else ""
+
+
 def _unread(work: Work | None, result: Result, links: list[str]) -> list[str]:
     """Paragraphs of HTML that show the marker whatever the grader could not read."""
-    paragraphs = [f"Also handed in: {link}" for link in links]
     if work is None:
         causes = dict.fromkeys(m.message for m in result.marks.values() if m.score is None)
         return [*map(as_code, causes), *(f"Handed in: {link}" for link in links)]
+    paragraphs = [f"Also handed in: {link}" for link in links]
     paragraphs += [f"The notebook points to {as_code(address)}" for address in work.linked]
     return paragraphs + [
         f'Pasted into the notebook:<br><img src="{html.escape("".join(picture.split()))}" '

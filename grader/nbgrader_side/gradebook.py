@@ -1,5 +1,6 @@
 """Read and write one assignment's marks in nbgrader's gradebook."""
 
+import logging
 import os
 import sysconfig
 from collections import defaultdict
@@ -57,6 +58,7 @@ def open_gradebook(course: Course) -> Gradebook:
     scripts = sysconfig.get_path("scripts")
     if scripts not in os.get_exec_path():
         os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
+    logging.getLogger("tornado.application").addFilter(_is_not_raised_too)
     home = course.root / GRADEBOOK
     try:
         if directory.db_url == gradebook_url(home) and not home.exists():
@@ -65,6 +67,11 @@ def open_gradebook(course: Course) -> Gradebook:
         return Gradebook(directory.db_url, directory.course_id)
     except DatabaseError as error:
         raise CourseError(f"The gradebook cannot be opened: {error.orig}. {RESTORE}") from error
+
+
+def _is_not_raised_too(record: logging.LogRecord) -> bool:
+    """nbgrader logs a database error with its tracebacks, and then raises it for us to report."""
+    return not str(record.msg).startswith("Rolling back session")
 
 
 def enrol(course: Course, students: Iterable[Mapping[str, str]]) -> None:
@@ -95,7 +102,9 @@ class Marksheet:
         except MissingEntry:
             raise CourseError(
                 f"{name} is not in the gradebook. If it is new, run: course release {name}\n"
-                f"If gradebook.db was lost, so were the marks given by hand. {RESTORE}"
+                f"If gradebook.db was lost, so were the marks given by hand. {RESTORE}\n"
+                "If this folder once had a ? in its path, the gradebook may be the file whose "
+                "path is the part before the ?. Copy that here as gradebook.db."
             ) from None
         self.points: dict[str, float] = {c.name: c.max_score for c in notebook.grade_cells}
         self._notebook_id, self._assignment_id = notebook.id, notebook.assignment_id

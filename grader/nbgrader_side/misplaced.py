@@ -17,7 +17,7 @@ SHARED = """\
 This course's gradebook was kept outside its folder, as {stray}, and another course used it too.
 It has been copied to gradebook.db. Drop any students who are not yours with course roster --drop,
 and run course grade. A student who did the same assignment in both courses had one set of marks
-by hand, and the courses had one set of due dates: check those.
+by hand, and the courses had one set of points and due dates: check those.
 """
 TWO = """\
 This course has a second gradebook outside its folder: {stray}

@@ -13,6 +13,7 @@ from grader.course.attempts import RECEIPTS, TIMESTAMP
 from grader.course.corrections import other_questions
 from grader.course.credit import FOR_EVERYONE, load_credit, with_credit
 from grader.course.folder import Course, write_whole
+from grader.course.releases import latest
 from grader.course.results import Result, digest, load_result, outdate_result, save_result
 from grader.errors import NeedsAttention
 from grader.intake.files import handed_in
@@ -56,7 +57,7 @@ def record(
         cause = f"{TIMESTAMP} does not hold a date and time"
         result = replace(left_open(marker.assignment, cause), fingerprint=result.fingerprint)
 
-    release = marker.releases[work.release_id if work else min(marker.releases)]
+    release = marker.releases[work.release_id] if work else latest(course, name, marker.releases)
     unread = _unread_files(submitted, work)
     if work:
         result = _without_judging(other_questions(marker.assignment, release), result, earlier)
@@ -68,7 +69,7 @@ def record(
 
     folder = course.folder("autograded", student, name)
     links = attach(unread, folder)
-    notebook = autograded_notebook(marker.assignment, release, work, result, links)
+    notebook = autograded_notebook(marker.assignment, release, student, work, result, links)
     write_whole(folder / f"{name}.ipynb", json.dumps(notebook))
     copy_receipts(course, name, student, "autograded")
     save_result(course, name, student, result)

@@ -11,6 +11,7 @@ from traitlets import Bool
 
 from grader.course.folder import Course
 from grader.marking.marker import Marker
+from grader.nbgrader_side.attachments import remove_raw_copies
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.nbgrader_side.record import fingerprint, record
 from grader.notebook import BLANKS
@@ -50,6 +51,7 @@ class Judge(Execute):
             return super().preprocess(nb, resources)
         marker = Marker(course, name, confined=not self.unconfined)
         with course.locked(), Marksheet(course, name) as sheet:
+            remove_raw_copies(course, name, student)
             graded = fingerprint(course, name, student, sheet)
             result, work = marker.mark(student)
             notebook = record(marker, sheet, student, replace(result, fingerprint=graded), work)

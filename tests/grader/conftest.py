@@ -65,10 +65,14 @@ class Classroom:
         with open_gradebook(self.course) as gradebook:
             entry = gradebook.find_grade(exercise, "linkage", "linkage", student)
             entry.manual_score, entry.needs_manual_grade = score, False
-            if comment:
-                gradebook.find_comment(
-                    exercise, "linkage", "linkage", student
-                ).manual_comment = comment
+            gradebook.db.commit()
+        if comment:
+            self.comment(student, exercise, comment)
+
+    def comment(self, student, cell, text):
+        """What formgrader stores when an instructor types in the box under an answer cell."""
+        with open_gradebook(self.course) as gradebook:
+            gradebook.find_comment(cell, "linkage", "linkage", student).manual_comment = text
             gradebook.db.commit()
 
 

@@ -57,7 +57,7 @@ def test_nbgraders_own_round_trip_gives_the_marks_of_course_grade(
     instructor("autograde", "linkage")
     instructor("generate_feedback", "linkage")
     page = room.feedback(login).read_text(encoding="utf-8")
-    assert "Score: 31.0 / 38.0" in page
+    assert "31 / 35" in page
     assert "weight them by cluster size" in page
 
     ours = new_classroom()
