@@ -5,7 +5,7 @@ from grader.judge.assignment import Assignment, WrittenQuestion
 from grader.judge.exercise import Behaviour, CodeExercise
 from grader.judge.marks import Mistake
 from grader.judge.pencil import Instance, PencilProblem
-from grader.judge.typed import letters, number, one_of
+from grader.judge.typed import how_many, letters, number, one_of
 from grader.judge.values import matches
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "PencilProblem",
     "WrittenQuestion",
     "built_in",
+    "how_many",
     "letters",
     "matches",
     "number",
