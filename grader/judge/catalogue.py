@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any
 
-from grader.judge.exercise import CodeExercise
+from grader.judge.exercise import CodeExercise, Test
 from grader.judge.marks import Mistake
 from grader.judge.trials import Trial, right_result
 
@@ -28,14 +28,17 @@ def explanation(exercise: CodeExercise, trials: Sequence[Trial]) -> Made | None:
 
 
 def partial_explanation(exercise: CodeExercise, trials: Sequence[Trial]) -> Made:
-    """Mistakes that account for all of one behaviour, in a function that has other faults too.
+    """Mistakes that account for most of the wrong results, in a function with other faults too.
 
-    Only results with fractions count, because labels and row numbers can agree by chance.
+    They must explain the whole of one behaviour, and over half of the wrong values in all. Only
+    results with fractions count, because labels and row numbers can agree by chance.
     """
+    wrong = [t for t in trials if t.behaviour and t.returned_wrong and _has_fraction(t.reply.value)]
     for behaviour in exercise.behaviours:
-        own = [trial for trial in trials if trial.behaviour is behaviour]
-        evidence = sum(t.returned_wrong and _has_fraction(t.reply.value) for t in own)
-        if evidence >= EVIDENCE_IN_ONE_BEHAVIOUR and (made := explanation(exercise, own)):
+        if sum(trial.behaviour is behaviour for trial in wrong) < EVIDENCE_IN_ONE_BEHAVIOUR:
+            continue
+        made = explanation(exercise, [trial for trial in trials if trial.behaviour is behaviour])
+        if made and 2 * sum(gives(exercise, made, trial) for trial in wrong) > len(wrong):
             return made
     return ()
 
@@ -49,8 +52,7 @@ def could_be_explained(exercise: CodeExercise, trials: Sequence[Trial]) -> bool:
 
 def gives(exercise: CodeExercise, made: Made, trial: Trial) -> bool:
     """Could these mistakes have given the trial's outcome?"""
-    test = exercise.explanations.get(made)
-    return test is not None and bool(test(trial.reply.value, *trial.args))
+    return any(test(trial.reply.value, *trial.args) for test in exercise.explanations.get(made, ()))
 
 
 def clarity(exercise: CodeExercise, mistake: Mistake, made: Made) -> Callable[[Trial], int]:
@@ -72,15 +74,27 @@ def clarity(exercise: CodeExercise, mistake: Mistake, made: Made) -> Callable[[T
 
 
 def _fits(exercise: CodeExercise, made: Made, trials: Sequence[Trial]) -> bool:
-    """A mistake may also cause an error on any input for which it cannot give a right result."""
+    """Does one way of making these mistakes account for all the trials?
+
+    Mistakes may also cause an error on any input for which they cannot give a right result. Such
+    errors are no evidence, so each mistake must show in some other trial.
+    """
     has_evidence = sum(trial.returned_wrong for trial in trials) >= EVIDENCE_BESIDE_ERRORS
 
-    def causes_error(trial: Trial) -> bool:
-        if not (trial.reply.error and has_evidence):
-            return False
-        return not exercise.explanations[made](right_result(exercise, trial.args), *trial.args)
+    def accounts_for(test: Test, trial: Trial) -> bool:
+        if test(trial.reply.value, *trial.args):
+            return True
+        is_excused = bool(trial.reply.error) and has_evidence
+        return is_excused and not test(right_result(exercise, trial.args), *trial.args)
 
-    return all(gives(exercise, made, trial) or causes_error(trial) for trial in trials)
+    def shows(mistake: Mistake) -> bool:
+        rest = tuple(m for m in made if m is not mistake)
+        failed = (trial for trial in trials if trial.fault)
+        return any(gives(exercise, made, t) and not gives(exercise, rest, t) for t in failed)
+
+    tests = exercise.explanations[made]
+    fits = any(all(accounts_for(test, trial) for trial in trials) for test in tests)
+    return fits and all(map(shows, made))
 
 
 def _has_fraction(value: Any) -> bool:

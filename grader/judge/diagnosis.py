@@ -8,7 +8,14 @@ from grader.judge.catalogue import Made, could_be_explained, explanation, partia
 from grader.judge.corrections import Correction
 from grader.judge.exercise import CodeExercise
 from grader.judge.forms import form_corrections
-from grader.judge.repairs import FIRST_REPAIRS, LAST_REPAIRS, Source, fresh_start, repairs
+from grader.judge.repairs import (
+    FIRST_REPAIRS,
+    LAST_REPAIRS,
+    STATE_KEPT,
+    Source,
+    fresh_start,
+    repairs,
+)
 from grader.judge.trials import Trial, checked, points_earned
 
 
@@ -73,8 +80,8 @@ def _by_correction(
             after = [_retried(exercise, trial, correction) for trial in trials]
             if not any(trial.fault for trial in after):
                 return Diagnosis(after, correction, is_complete=True)
-            does_harm = any(a.fault and not b.fault for b, a in zip(trials, after, strict=True))
-            if not second_best and not does_harm and (made := explanation(exercise, after)):
+            is_candidate = not second_best and _is_progress(trials, after, correction)
+            if is_candidate and (made := explanation(exercise, after)):
                 second_best = Diagnosis(after, correction, made, is_complete=True)
     except EndlessLoop:
         pass
@@ -83,16 +90,25 @@ def _by_correction(
 
 
 def _is_promising(exercise: CodeExercise, probes: Sequence[Trial], correction: Correction) -> bool:
-    """Does it change some of a few failed trials, and leave none of them unexplained?"""
-    after: list[Trial] = []
-    for probe in probes:
-        after.append(_retried(exercise, probe, correction))
-        if not after[-1].reply.error and not could_be_explained(exercise, after[-1:]):
-            return False
-    pairs = zip(probes, after, strict=True)
-    returned = [trial for trial in after if not trial.reply.error]
-    is_different = any(is_changed(old, new) and not new.reply.error for old, new in pairs)
-    return is_different and could_be_explained(exercise, returned)
+    """Does it change some of a few failed trials, and leave none of their results unexplained?"""
+    pairs = [(probe, _retried(exercise, probe, correction)) for probe in probes]
+    returned = [(before, after) for before, after in pairs if not after.reply.error]
+    if not any(is_changed(before, after) for before, after in returned):
+        return False
+    return could_be_explained(exercise, sorted((new for _, new in returned), key=lambda t: t.size))
+
+
+def _is_progress(before: Sequence[Trial], after: Sequence[Trial], correction: Correction) -> bool:
+    """An edit could also swap one fault for another. It must mend some trials and spoil none.
+
+    The first repairs undo what is never meant, so they need not mend a trial by themselves.
+    """
+    if correction.share:
+        return True
+    pairs = list(zip(before, after, strict=True))
+    spoils = any(new.fault and not old.fault for old, new in pairs)
+    mends = any(old.fault and not new.fault for old, new in pairs)
+    return not spoils and (mends or correction.mistakes[0] in [STATE_KEPT, *FIRST_REPAIRS.values()])
 
 
 def _retried(exercise: CodeExercise, trial: Trial, correction: Correction) -> Trial:

@@ -15,7 +15,8 @@ from grader.judge.marks import Mistake, Section
 from grader.judge.sketch import Sketch
 
 Args = tuple[Any, ...]
-Catalogue = Mapping[Any, Callable[..., bool]]  # keyed by a Mistake, or by a tuple of them
+Test = Callable[..., bool]
+Catalogue = Mapping[Any, Test | Sequence[Test]]  # keyed by a Mistake, or by a tuple of them
 SMALL_INPUTS = 100
 
 
@@ -56,7 +57,8 @@ class CodeExercise:
     - `fault` says why the result is not valid, or gives None. Without it, the result has to
       be the solution's numbers.
     - Each test in `mistakes` says whether that mistake could have given the result. A key may
-      also be a tuple of mistakes that are made together.
+      also be a tuple of mistakes that are made together. Where there are several ways to make
+      a mistake, give a list of tests: one of them must fit all the results.
     - `picture` sketches the result. Without it, the numbers are drawn.
 
     `smaller(*args)` yields the arguments with one point taken out. `small(rng)` draws a tiny input,
@@ -105,10 +107,13 @@ class CodeExercise:
         return [*(args for b in self.behaviours for args in b.cases.values()), *self.small_inputs]
 
     @cached_property
-    def explanations(self) -> dict[tuple[Mistake, ...], Callable[..., bool]]:
-        """`mistakes`, with every key as a tuple."""
-        items = self.mistakes.items()
-        return {made if isinstance(made, tuple) else (made,): test for made, test in items}
+    def explanations(self) -> dict[tuple[Mistake, ...], Sequence[Test]]:
+        """`mistakes`, with every key as a tuple and every value as a list."""
+        found = {}
+        for key, tests in self.mistakes.items():
+            made = key if isinstance(key, tuple) else (key,)
+            found[made] = tests if isinstance(tests, Sequence) else [tests]
+        return found
 
     @property
     def named_mistakes(self) -> list[Mistake]:

@@ -74,10 +74,10 @@ def test_a_wrong_function_is_caught_without_the_courses_secret(name, place):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_catalogued_mistake_is_tried(name):
-    catalogue = {
-        (key, m.id) for key, exercise in functions(name).items() for m in exercise.named_mistakes
-    }
-    tried = {(key, mistake) for key, _, made in answers(name).WRONG for mistake in ids(made)}
+    """A mistake that a twist's rules share is tried under at least one of them."""
+    known = functions(name)
+    catalogue = {(e.id, mistake.id) for e in known.values() for mistake in e.named_mistakes}
+    tried = {(known[key].id, m) for key, _, made in answers(name).WRONG for m in ids(made)}
     general = {mistake.id for mistake in GENERAL_MISTAKES}
     assert catalogue <= tried and all(mistake in general for _, mistake in tried - catalogue)
 
