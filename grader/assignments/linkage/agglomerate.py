@@ -17,7 +17,7 @@ from grader.assignments.linkage.inputs import (
 from grader.assignments.linkage.merge_forms import FORMS
 from grader.assignments.linkage.merges import first_fault
 from grader.assignments.linkage.pictures import run_sketch
-from grader.assignments.linkage.slips import catalogue
+from grader.assignments.linkage.slips import catalogue, under_some_methods
 from grader.assignments.linkage.update_row import update_row
 from grader.judge.exercise import Args, CodeExercise
 
@@ -54,6 +54,7 @@ CASES = {
     "distances that break the triangle inequality": (squareform([1.0, 20, 7, 2, 30, 4]),),
 }
 TIED_CASES = {
+    "near ties, but no true one": (on_a_line(41, 0, 22.5, 4, 36.25, 8.5, 17.25, 60.5),),
     "one pair of duplicates, and no tie": (on_a_line(5, 0, 12, 0),),
     "two separate pairs tie, with no duplicates": (on_a_line(0, 10, 11, 1, 25),),
     "two tied pairs share a point": (on_a_line(0, 4, 2, 9),),
@@ -109,5 +110,9 @@ for linkage_name, top in [("single", 6), ("complete", 9), ("average", 8)]:
     smaller=lambda D, method: ((without(D, p), method) for p in range(len(D)) if len(D) > 2),
     small=small,
     forms=FORMS,
-    mistakes=catalogue(wrong_runs.SLIPS, wrong_runs.could_give, wrong_runs.COMMON),
+    mistakes=catalogue(
+        wrong_runs.SLIPS,
+        under_some_methods(wrong_runs.could_give, wrong_runs.OPTIONAL),
+        wrong_runs.COMMON,
+    ),
 )

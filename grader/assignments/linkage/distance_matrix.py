@@ -63,7 +63,7 @@ SLIPS: SlipsOf = {
 def wrong_matrix(slips: Slips, X: np.ndarray) -> np.ndarray:
     if "columns as points" in slips:
         X = X.T
-    columns = {
+    columns: dict[str, list[int] | slice] = {
         "first two": [0, 1],
         "first": [0],
         "last": [-1],

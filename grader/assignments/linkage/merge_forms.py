@@ -49,7 +49,9 @@ def with_sizes(value: Any, D: np.ndarray, method: str) -> Any:
         return None
     sizes, full = dict.fromkeys(range(len(D)), 1), []
     for new, (a, b, height) in enumerate(rows.tolist(), start=len(D)):
-        sizes[new] = sizes.get(a, 0) + sizes.get(b, 0)
+        if a == b or a not in sizes or b not in sizes:
+            return None
+        sizes[new] = sizes.pop(a) + sizes.pop(b)
         full.append([a, b, height, sizes[new]])
     return full
 

@@ -72,7 +72,7 @@ LEFT_IN_PLAY = Mistake(
 WRONG_NUMBERS = Mistake(
     "wrong-cluster-numbers",
     "wrong cluster numbers",
-    "Your merges are right, but their clusters are misnumbered. The points are 0 to n − 1, and "
+    "Your clusters are misnumbered. The points are 0 to n − 1, and "
     "merge number s, counted from 0, creates cluster n + s, whichever row of the matrix holds it.",
     sections.RECORDING,
 )
@@ -250,7 +250,7 @@ MERGED_WITH_ITSELF = Mistake(
 TIES_MIXED = Mistake(
     "ties-mixed",
     "no rule for ties",
-    "Your function is right until several pairs are equally close. Then take exactly one of them, "
+    "Your function goes wrong when several pairs are equally close. Then take exactly one of them, "
     "with both of its clusters from that pair. Note that `np.where` finds them all.",
     sections.CLOSEST_PAIR,
 )
@@ -263,9 +263,9 @@ NOT_UPDATED = Mistake(
 )
 ENTRIES_LEFT_AT_ZERO = Mistake(
     "entries-left-at-zero",
-    "a merged cluster at distance 0",
-    "A merged cluster got the distance 0 to a cluster that is farther away. Check that you fill in "
-    "both its row and its column, and that you read no entry which you left at 0.",
+    "entries of the matrix left at 0",
+    "A merged cluster's distances come from zeros that are no distances. Fill in both its row and "
+    "its column, and if you keep only one triangle of the matrix, never read the other.",
     sections.UPDATING,
 )
 WRONG_WEIGHTS = Mistake(
@@ -278,8 +278,8 @@ WRONG_WEIGHTS = Mistake(
 WRONG_HEIGHTS = Mistake(
     "wrong-heights",
     "heights that are not the distances",
-    "You merge the right clusters, but record other heights. The height is the whole distance "
-    "between the two clusters: read it before you change the matrix.",
+    "The height to record is the whole distance between the two clusters that merge. Read it "
+    "before you change the matrix.",
     sections.RECORDING,
 )
 LAST_MERGE_MISSING = Mistake(

@@ -101,13 +101,10 @@ def twist(
 ) -> CodeExercise:
     """`answer` is the example's, and `wrong(slips, D, a, b)` is the rule with some slips made."""
 
-    def wrong_anywhere(made: Slips, D: np.ndarray, a: Rows, b: Rows) -> float:
-        if made & {"positions", "positions in the union"}:
-            start = len(a) if "positions in the union" in made else 0
-            a, b = list(range(len(a))), list(range(start, start + len(b)))
-        return wrong(made, D, a, b)
+    def by_position(made: Slips, D: np.ndarray, a: Rows, b: Rows) -> float:
+        start = len(a) if "b after a" in made else 0
+        return rule(D, list(range(len(a))), list(range(start, start + len(b))))
 
-    all_slips = {**slips, POSITIONS_FOR_ROWS: ["positions", "positions in the union"]}
     return CodeExercise(
         solution=rule,
         name="new_linkage",
@@ -118,5 +115,10 @@ def twist(
         picture=block_sketch,
         smaller=smaller,
         small=small_clusters,
-        mistakes=catalogue(all_slips, is_result_of(wrong_anywhere)),
+        mistakes={
+            **catalogue(slips, is_result_of(wrong)),
+            **catalogue(
+                {POSITIONS_FOR_ROWS: ["both from 0", "b after a"]}, is_result_of(by_position)
+            ),
+        },
     )

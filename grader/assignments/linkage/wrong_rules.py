@@ -1,5 +1,7 @@
 """The mistakes in the twist's linkages, and each linkage as it is with its slips made."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from grader.assignments.linkage.cluster_distance import Rows, kept
@@ -20,7 +22,7 @@ CENTRES_FROM_ONE = Mistake(
 WRONG_REACH = Mistake(
     "reach-not-the-farthest",
     "a reach that is not the farthest distance",
-    "A centre's reach is the largest of its distances, not their sum, mean or minimum.",
+    "A centre's reach is the largest of its distances, not their sum or their mean.",
 )
 LARGEST_REACH = Mistake(
     "largest-reach",
@@ -104,7 +106,7 @@ WRONG_HALF = Mistake(
 )
 
 
-def mean_of(distances: np.ndarray, slips: Slips, counts: dict[str, float]) -> float:
+def mean_of(distances: np.ndarray, slips: Slips, counts: Mapping[str, float]) -> float:
     """The mean, or the sum divided by the count that one of the slips uses."""
     if not len(distances):
         return np.nan
@@ -115,7 +117,7 @@ def mean_of(distances: np.ndarray, slips: Slips, counts: dict[str, float]) -> fl
 MINIMAX_SLIPS: SlipsOf = {
     REACH_ONLY_ACROSS: ["only across", "only across, from a"],
     CENTRES_FROM_ONE: ["centres from a", "centres from b"],
-    WRONG_REACH: ["sum", "mean", "mean of others", "nearest"],
+    WRONG_REACH: ["sum", "mean", "mean of others"],
     LARGEST_REACH: ["largest"],
     CENTRE_FOR_REACH: ["centre's row", "centre's position"],
     OUTSIDERS: ["any centre", "reaches all", "whole matrix"],
@@ -130,14 +132,14 @@ def wrong_minimax(slips: Slips, D: np.ndarray, a: Rows, b: Rows) -> float:
         centres = a
     if "centres from b" in slips:
         centres = b
+    # The largest reach across is complete linkage, which is no attempt at this rule.
+    only_across = slips & {"only across", "only across, from a"} and "largest" not in slips
 
     def reach(centre: int) -> float:
         targets = everyone if "reaches all" in slips else both
-        if slips & {"only across", "only across, from a"}:
+        if only_across:
             targets = b if centre in a else a
         distances = D[centre, [point for point in targets if point != centre]]
-        if "nearest" in slips:
-            return distances.min()
         if slips & {"sum", "mean", "mean of others"}:
             return mean_of(distances, slips, {"sum": 1, "mean": len(targets)})
         return distances.max()

@@ -28,6 +28,9 @@ DISTANCE_SLIPS: SlipsOf = {
     mistakes.PAIRS_NOT_ACROSS: ["pairs of the union"],
 }
 MEASURED_AFRESH = {slip for slips in DISTANCE_SLIPS.values() for slip in slips}
+# Once the matrix is not symmetric, it matters which part of it is searched.
+ROW_ONLY = ["row only", "row only, upper search"]
+COLUMN_ONLY = ["column only", "column only, upper search"]
 SLIPS: SlipsOf = {
     **ROW_SLIPS,
     **DISTANCE_SLIPS,
@@ -36,10 +39,8 @@ SLIPS: SlipsOf = {
     mistakes.NOT_UPDATED: [
         "first row kept",
         "second row kept",
-        "row only",
-        "column only",
-        "row only, upper search",
-        "column only, upper search",
+        *ROW_ONLY,
+        *COLUMN_ONLY,
     ],
     mistakes.FARTHEST_PAIR: ["farthest", "farthest for complete"],
     mistakes.SQUARED_HEIGHTS: ["matrix squared", "heights squared"],
@@ -51,7 +52,11 @@ SLIPS: SlipsOf = {
     mistakes.TIES_MIXED: ["ties mixed"],
     mistakes.LEFT_IN_PLAY: ["left in play"],
     mistakes.MERGED_WITH_ITSELF: ["diagonal searched"],
-    mistakes.ENTRIES_LEFT_AT_ZERO: ["entries left at 0"],
+    mistakes.ENTRIES_LEFT_AT_ZERO: [
+        "entries left at 0",
+        "0 below the diagonal",
+        "0 above the diagonal",
+    ],
 }
 AVERAGE_ONLY = {
     slip
@@ -66,6 +71,7 @@ AVERAGE_ONLY = {
     )
     for slip in SLIPS[mistake]
 }
+OPTIONAL = frozenset(SLIPS[mistakes.NOT_UPDATED])  # each method may have its own update
 COMMON = [
     mistakes.UNWEIGHTED_ROWS,
     mistakes.COMPLETE_WITH_MIN,
@@ -142,9 +148,9 @@ class Run:
         a, b = (number for row in pair for number, at in self.place.items() if at == row)
         points = self.members[int(a)] + self.members[int(b)]
         row = self._measured(points, i, j) if self.slips & MEASURED_AFRESH else self._updated(i, j)
-        if not self.slips & {"column only", "column only, upper search"}:
+        if self.slips.isdisjoint(COLUMN_ONLY):
             self.matrix[i] = row
-        if not self.slips & {"row only", "row only, upper search"}:
+        if self.slips.isdisjoint(ROW_ONLY):
             self.matrix[:, i] = row
         self.matrix[j] = self.matrix[:, j] = self.matrix[i, i] = np.nan
         if "sizes as recorded" in self.slips:
@@ -166,8 +172,17 @@ class Run:
                 row[k] = wrong_distance(slips, self.D, first, second, self.method)
         return row
 
+    def _read(self, i: int) -> np.ndarray:
+        """Row i, for code that may have filled in only one triangle for the points."""
+        row = self.matrix[i]
+        if i not in self.place or not self.slips & {"0 below the diagonal", "0 above the diagonal"}:
+            return row
+        below = "0 below the diagonal" in self.slips
+        empty = [k in self.place and (k < i) == below for k in range(len(row))]
+        return np.where(empty, 0, row)
+
     def _updated(self, i: int, j: int) -> np.ndarray:
-        row_i, row_j, size_i, size_j = self.matrix[i], self.matrix[j], self.sizes[i], self.sizes[j]
+        row_i, row_j, size_i, size_j = self._read(i), self._read(j), self.sizes[i], self.sizes[j]
         if "first row kept" in self.slips:
             return row_i.copy()
         if "second row kept" in self.slips:
@@ -257,8 +272,11 @@ def _shows_a_slip(run: Run, due: float, row: Row) -> bool:
 def _passes_over_zero(run: Run, row: Row) -> bool:
     """Does the row merge two other clusters at their own distance, or are only zeros left?"""
     a, b, height, _ = row
-    if not (run.matrix > 0).any() or "any numbers" in run.slips:
+    above_zero = run.matrix[run.matrix > 0]
+    if not len(above_zero):
         return True
+    if "any numbers" in run.slips:
+        return run.is_height(height, above_zero.min())
     if a not in run.place or b not in run.place:
         return False
     return run.is_height(height, run.matrix[run.place[a], run.place[b]])

@@ -82,6 +82,7 @@ CASES = {
     "nearly equal distances": line(0, 1.003, 2.005, 3.006),
 }
 TIED_CASES = {
+    "near ties, but no true one": line(41, 0, 22.5, 4, 36.25, 8.5, 17.25, 60.5),
     "one pair of duplicates, and no tie": line(5, 0, 12, 0),
     "even steps, with no duplicates": line(0, 1, 2, 3, 4),
     "a tie with a lower row than the last but one": line(0, 9, 7, 5),

@@ -32,7 +32,7 @@ TESTS = """\
 near_row = np.array([6.0])
 far_row = np.array([10.0])
 result = new_update(near_row.copy(), far_row.copy(), 4.0, 3, 1, np.array([4]))
-assert np.allclose(result, [{row}]), f"the example above gives {{{row}}}, not {{result}}"
+assert np.allclose(result, [{row}]), f"The example above does not give {{result}}"
 result = new_update(np.array([10.0, 20]), np.array([6.0, 12]), 4.0, 1, 3, np.array([4, 1]))
 assert len(result) == 2 and np.isclose(result[0], {row}), (
     "Entry 0 is the example with A and B swapped, which changes nothing. Use the arguments"

@@ -30,6 +30,7 @@ SSE_SLIPS: SlipsOf = {
 }
 INCREMENT_SLIPS: SlipsOf = {
     **SHARED_SLIPS,
+    mistakes.PAIRS_FOR_CENTROID: [*SHARED_SLIPS[mistakes.PAIRS_FOR_CENTROID], "average linkage"],
     mistakes.NO_SIZE_FACTOR: ["no factor", "factor of a half"],
     mistakes.WRONG_SIZE_FACTOR: [
         "inverted",
@@ -144,6 +145,8 @@ def by_formula(slips: Slips, A: np.ndarray, B: np.ndarray) -> Any:
     """ΔSSE as the size factor times the squared distance between the centroids."""
     A, B = points_seen(slips, A), points_seen(slips, B)
     m, n, columns = len(A), len(B), A.shape[1]
+    if "average linkage" in slips:
+        return np.linalg.norm(differences_of_pairs(A, B), axis=1).mean()
     if slips & {"all pairs", "each pair once"}:
         gap = sum_of_squares(slips, differences_of_pairs(A, B))
         gap = gap / (m * n) if "each pair once" in slips else gap

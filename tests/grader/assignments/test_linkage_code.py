@@ -9,6 +9,8 @@ from grader.assignments.linkage import cluster_distance
 from grader.assignments.linkage.merges import first_fault
 from grader.assignments.linkage.twists import TWISTS, hausdorff
 from tests.grader.assignments.answers import linkage as answers
+from tests.grader.assignments.answers import linkage_wrong as plain_answers
+from tests.grader.assignments.answers.linkage_edits import edited
 from tests.grader.assignments.harness import functions, judged
 
 EXERCISES = functions("linkage")
@@ -87,3 +89,44 @@ def test_a_twists_worked_example_is_right(rule):
 @pytest.mark.parametrize("measure", [np.min, np.max, np.mean])
 def test_no_linkage_of_the_book_earns_anything_on_a_twist(rule, measure):
     assert judged(TWISTS[rule], answers.across(measure), 0).score == 0
+
+
+@pytest.mark.parametrize(
+    ("key", "function", "changes"),
+    [
+        ("distance_matrix", plain_answers.distance_matrix, ("len(X)))\n", "len(X)), int)\n")),
+        ("distance_matrix", plain_answers.distance_matrix, ("X):\n", "X):\n    X = X[:, :2]\n")),
+        ("cluster_distance", plain_answers.cluster_distance, (plain_answers.ACROSS, "D[a, b]")),
+        ("cluster_distance", plain_answers.cluster_distance, ("len(found)", "len(b)")),
+        ("cluster_distance", plain_answers.cluster_distance, ("D[i, j]", "line[i, j]")),
+        ("update_row", plain_answers.update_row, ("(m * p + n * q) / (m + n)", "(p + q) / 2")),
+        ("agglomerate", plain_answers.by_members, ("D[i, j]", "line[i, j]")),
+        ("agglomerate", plain_answers.by_matrix, ("size[i], size[j], m", "1, 1, m")),
+        ("agglomerate", plain_answers.by_matrix, ("np.fill_diagonal(D, np.inf)", "D[D == 0] = 99")),
+        ("minimax", plain_answers.minimax, ("D[c, p]", "gaps[c, p]")),
+        ("hausdorff", plain_answers.hausdorff, ("max(there, back)", "back")),
+    ],
+)
+def test_the_visible_tests_catch_a_common_slip(key, function, changes):
+    exercise = EXERCISES[key]
+    exec(exercise.tests, {"np": np, exercise.id: function})
+    wrong = edited(function, *changes)
+    notebook = wrong.__globals__  # so that it sees the names that the tests define
+    notebook[exercise.id] = wrong
+    with pytest.raises((AssertionError, IndexError)):
+        exec(exercise.tests, notebook)
+
+
+@pytest.mark.parametrize("sentinel", ["1e6", "1e9", "99_999_999_999"])
+def test_a_large_number_for_infinity_costs_only_the_cheapest_behaviour(sentinel):
+    wrong = edited(plain_answers.by_matrix, "np.inf", sentinel)
+    assert judged(EXERCISES["agglomerate"], wrong, 0).score == 8
+
+
+def test_a_fault_that_is_not_catalogued_gets_no_name():
+    for changes in [
+        ("return rows", "return sorted(rows)"),
+        ("D.argmin()", "D.argmin() if step != 2 else np.isfinite(D).argmax()"),
+    ]:
+        mark = judged(EXERCISES["agglomerate"], edited(plain_answers.by_matrix, *changes), 0)
+        assert mark.score < mark.max_score and not mark.mistakes, mark.text

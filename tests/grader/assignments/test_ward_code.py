@@ -10,6 +10,8 @@ from grader.assignments.ward.squared_error import INCREMENT, sse, ward_increment
 from grader.assignments.ward.twists import TWISTS
 from grader.judge.values import plain
 from tests.grader.assignments.answers import ward as answers
+from tests.grader.assignments.answers import ward_wrong as plain_answers
+from tests.grader.assignments.answers.linkage_edits import edited
 from tests.grader.assignments.harness import functions, judged
 
 LINE = np.array([[0.0], [3], [10], [15], [16]])
@@ -113,3 +115,25 @@ def test_the_working_for_a_wrong_entry_adds_up_to_the_right_one(key):
         formula = formula.translate(str.maketrans({"×": "*", "²": "**2", "³": "**3"}))
         assert eval(re.sub(r"\|(.*)\|", r"abs(\1)", formula)) == pytest.approx(float(total))
         assert float(working.split()[-1].rstrip(".")) == pytest.approx(right[1])
+
+
+@pytest.mark.parametrize(
+    ("key", "function", "changes"),
+    [
+        ("sse", plain_answers.sse, ("axis=0", "")),
+        ("ward_increment", plain_answers.by_formula, ("axis=0", "")),
+        ("lance_williams", plain_answers.lance_williams, ("(a / m, b / m,", "(0.5, 0.5,")),
+        ("lance_williams", plain_answers.lance_williams, ("m = a + b", "m, k = a + b, k[0]")),
+        ("neighbour_chain", plain_answers.by_matrix, ("n[a] += n[b]", "pass")),
+        ("neighbour_chain", plain_answers.by_matrix, ("n[a] += n[b]", "n[a] += n[b]; chain = []")),
+        ("cubic", plain_answers.cubic, ("* x**3", "* near_row**3")),
+    ],
+)
+def test_the_visible_tests_catch_a_common_slip(key, function, changes):
+    exercise = functions("ward")[key]
+    exec(exercise.tests, {"np": np, exercise.id: function})
+    wrong = edited(function, *changes)
+    notebook = wrong.__globals__  # so that it sees the names that the tests define
+    notebook[exercise.id] = wrong
+    with pytest.raises(AssertionError):
+        exec(exercise.tests, notebook)
