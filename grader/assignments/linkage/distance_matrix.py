@@ -54,7 +54,14 @@ SLIPS: SlipsOf = {
         "squared before subtracting",
         "absolute, not squared",
     ],
-    mistakes.COORDINATES_MISSED: ["first two", "first", "last", "all but first", "all but last"],
+    mistakes.COORDINATES_MISSED: [
+        "first two",
+        "up to two",
+        "first",
+        "last",
+        "all but first",
+        "all but last",
+    ],
     mistakes.MEAN_OF_SQUARES: ["mean"],
     mistakes.WRONG_AXIS: ["columns as points", "added over points"],
 }
@@ -65,6 +72,7 @@ def wrong_matrix(slips: Slips, X: np.ndarray) -> np.ndarray:
         X = X.T
     columns: dict[str, list[int] | slice] = {
         "first two": [0, 1],
+        "up to two": slice(2),
         "first": [0],
         "last": [-1],
         "all but first": slice(1, None),

@@ -19,13 +19,6 @@ Slips = frozenset[str]
 SlipsOf = Mapping[Mistake, Sequence[str]]
 
 
-class Variants(list[Callable[..., bool]]):
-    """The tests for the ways to make some mistakes. Called, it asks whether any of them fits."""
-
-    def __call__(self, value: Any, *args: Any) -> bool:
-        return any(test(value, *args) for test in self)
-
-
 def catalogue(
     slips_of: SlipsOf,
     could_give: Callable[..., bool],
@@ -40,10 +33,10 @@ def catalogue(
     """
     pairs = [pair for pair in combinations(slips_of, 2) if not common or {*pair} & {*common}]
     return {
-        made: Variants(
+        made: [
             partial(could_give, frozenset(slips))
             for slips in product(ways, *(slips_of[mistake] for mistake in made))
-        )
+        ]
         for made in [*combinations(slips_of, 1), *pairs]
     }
 

@@ -76,6 +76,7 @@ COMMON = [
     mistakes.UNWEIGHTED_ROWS,
     mistakes.COMPLETE_WITH_MIN,
     mistakes.WRONG_NUMBERS,
+    mistakes.WRONG_SIZES,
     mistakes.ZEROS_SKIPPED,
 ]
 # With these, it matters which of the two merging clusters the code takes for the first.
