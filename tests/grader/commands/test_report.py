@@ -14,7 +14,7 @@ from grader.errors import CourseError
 from grader.synthetic import filled_in, hand_in, partly_right_answers
 from tests.grader.similarity.classes import LINKAGE, renamed
 
-SCRIPT = "</pre><script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
+SCRIPT = "</pre><script>window.ran = 1</script><svg onload='window.ran = 1'>"
 WRITTEN = ASSIGNMENT.written
 STUBS = {f"{e.id}_answer": "" for e in ASSIGNMENT.functions}
 OWN_ASSIGNMENT = """
@@ -95,7 +95,7 @@ def test_a_small_class_from_before_grading_to_the_last_mark(classroom, opened, a
     assert ours.locator("mark").count() == len(original.splitlines()) - 2  # not the given head
 
     assert SCRIPT in words(page, "#attention")
-    assert page.locator("script, link, [src]").count() == 0
+    assert page.locator("script, link, [src], [onload]").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     page.emulate_media(color_scheme="dark")
     assert axe(page) == []

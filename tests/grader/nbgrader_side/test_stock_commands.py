@@ -50,8 +50,9 @@ def test_nbgraders_own_round_trip_gives_the_marks_of_course_grade(
     import pwd
 
     login = pwd.getpwuid(mine.stat().st_uid).pw_name
-    mine.write_text(json.dumps(room.notebook(login, update_row_answer=UNWEIGHTED)))
+    mine.write_text(json.dumps(room.notebook(login)))
     assert "Success!" in student("validate", mine).stdout
+    mine.write_text(json.dumps(room.notebook(login, update_row_answer=UNWEIGHTED)))
     student("submit", "linkage")
     instructor("collect", "linkage")
     instructor("autograde", "linkage")
