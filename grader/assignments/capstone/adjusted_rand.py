@@ -21,10 +21,12 @@ WRONG_COUNTS = (
     mistakes.WRONG_TOTAL,
     mistakes.SHARED_LEFT_OUT,
     mistakes.NUMBERS_COMPARED,
+    mistakes.WRONG_AGREEMENT,
 )
 WRONG_FORMULAS = (
     mistakes.NOT_ADJUSTED,
     mistakes.PLAIN_RAND,
+    mistakes.BRACKETS_MISSING,
     mistakes.WRONG_BEST,
     mistakes.NEVER_NEGATIVE,
 )
@@ -133,7 +135,7 @@ def wrong_counts(made: Made, first: np.ndarray, second: np.ndarray) -> list[tupl
         own = np.array([a.sum(), b.sum(), (a & b).sum()])
         triangle, whole = own + (p, q, m), own + (2 * p, 2 * q, 2 * m)
         with_total = [(pairs, triangle), (pairs + n, triangle), (n * n, whole), (pairs, whole / 2)]
-        return [(total, *counts) for total, counts in with_total]
+        return [(total, *counts) for total, counts in [*with_total, (pairs, whole)]]
     if mistakes.PAIRS_TWICE in made:
         return [(pairs, 2 * p, 2 * q, 2 * m)]
     if mistakes.WRONG_TOTAL in made:
@@ -142,6 +144,8 @@ def wrong_counts(made: Made, first: np.ndarray, second: np.ndarray) -> list[tupl
         return [(pairs, p - m, q - m, m), (pairs, p, q - m, m)]
     if mistakes.NUMBERS_COMPARED in made:
         return [(pairs, p, q, pair_counts(np.where(first == second, first, ll.NOISE), second)[3])]
+    if mistakes.WRONG_AGREEMENT in made:  # together in either, or treated alike by both
+        return [(pairs, p, q, p + q - m), (pairs, p, q, pairs - p - q + 2 * m)]
     return [(pairs, p, q, m)]
 
 
@@ -152,6 +156,13 @@ def wrong_indices(made: Made, pairs: float, p: float, q: float, m: float) -> lis
         return [1 - (p + q - 2 * m) / pairs]
     if mistakes.NOT_ADJUSTED in made:  # on both sides of the fraction, or on one
         return [m / bests[0], (m - by_luck) / bests[0], m / (bests[0] - by_luck)]
+    if mistakes.BRACKETS_MISSING in made:
+        best = bests[0]
+        return [
+            m - by_luck / (best - by_luck),
+            (m - by_luck) / best - by_luck,
+            m - by_luck / best - by_luck,
+        ]
     if mistakes.WRONG_BEST in made:
         bests = [
             p + q,

@@ -113,6 +113,13 @@ CONSTANT_ADDED = Mistake(
 )
 
 # Mutual reachability
+CORES_UNUSED = Mistake(
+    "plain-distances",
+    "core distances that change nothing",
+    "You returned the plain distances. Either the core distances are left out, or they reach no "
+    "further than the nearest neighbour, whatever min_pts is.",
+    sections.MUTUAL_REACHABILITY,
+)
 SMALLER_CORE = Mistake(
     "minimum-for-maximum",
     "a minimum in place of a maximum",
@@ -185,6 +192,18 @@ NUMBERS_COMPARED = Mistake(
     "cluster numbers compared across the labellings",
     "The two may give one cluster different numbers. Ask only whether two rows share a label in "
     "first, and whether they share one in second.",
+    KNOWN_LABELS,
+)
+WRONG_AGREEMENT = Mistake(
+    "wrong-pairs-in-m",
+    "m counts pairs that are not together in both",
+    "A pair counts in m only if it shares a cluster in first and also shares one in second.",
+    KNOWN_LABELS,
+)
+BRACKETS_MISSING = Mistake(
+    "brackets-missing",
+    "brackets missing in the formula",
+    "Python divides before it subtracts. Put the whole top and the whole bottom in brackets.",
     KNOWN_LABELS,
 )
 WRONG_BEST = Mistake(

@@ -20,6 +20,7 @@ WRONG_MEASURES = (*WRONG_DISTANCES, mistakes.STANDARDISED)
 WRONG_FORMULAS = (
     mistakes.ONE_CORE,
     mistakes.CORES_ONLY,
+    mistakes.CORES_UNUSED,
     mistakes.SMALLER_CORE,
     mistakes.CORES_ADDED,
 )
@@ -81,6 +82,8 @@ def wrong_formulas(made: Made, D: np.ndarray, core: np.ndarray) -> list[np.ndarr
     if mistakes.ONE_CORE in made:  # that of the row or the column, or mirrored from one triangle
         sides = [np.maximum(D, core), np.maximum(D, core[:, None])]
         return [*sides, *(np.triu(side) + np.triu(side, 1).T for side in sides)]
+    if mistakes.CORES_UNUSED in made:
+        return [D]
     if mistakes.CORES_ONLY in made:
         return [larger]
     if mistakes.SMALLER_CORE in made:
@@ -155,7 +158,7 @@ assert np.allclose(np.array(result, dtype=float), [[0, 0, 5], [0, 0, 5], [5, 5, 
         could_give,
         WRONG_MEASURES,
         WRONG_LISTS,
-        WRONG_PICKS,
+        [pick for pick in WRONG_PICKS if pick is not of_dbscan.NEAREST_ONLY],  # see CORES_UNUSED
         WRONG_FORMULAS,
         WRONG_ZEROS,
         common=(of_dbscan.K_DIST_OFF_BY_ONE, mistakes.DIAGONAL),

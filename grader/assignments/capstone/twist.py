@@ -53,14 +53,14 @@ AWKWARD = {
         [[0], [2], [20], [27], [3], [8]],
         [0, 0, 1, 1, 2, 2],
     ),
-    "large distances": ([[0], [2e6], [5e6], [9e6]], [0, 0, 1, 1]),
+    "large distances": (np.arange(12)[:, None] ** 2 * 1e6, [0, 0, 0, 1] * 3),
 }
 
 
 class Rule(NamedTuple):
     """An index, its task, its values in the two visible tests, and its own mistakes."""
 
-    index: Index
+    solution: Index
     text: str
     examples: tuple[str, str]
     misapplied: misindices.Formula
@@ -133,7 +133,7 @@ def clustered(noise: int, is_awkward: bool, rng: np.random.Generator, n: int) ->
         if is_awkward:
             X[1], labels[-1] = X[0], 3
             labels = rng.permutation([0, 2, 5, 9])[labels]
-        if is_allowed(X, labels):
+        if is_allowed(X, labels) and (is_awkward or pdist(X).all()):
             order = rng.permutation(len(labels))
             return X[order], labels[order]
 
@@ -162,10 +162,10 @@ def exercise(rule: Rule) -> CodeExercise:
     sizes = (6, 7, 8, 9, 10, 11, 14)
     cases = {name: (np.array(X, dtype=float), np.array(y)) for name, (X, y) in AWKWARD.items()}
     # A row's distance of 0 from itself is never the greatest, so it cannot spoil Dunn's index.
-    with_itself = [] if rule.index is indices.dunn else [mistakes.WITH_ITSELF]
+    with_itself = [] if rule.solution is indices.dunn else [mistakes.WITH_ITSELF]
     return CodeExercise(
         name="cluster_score",
-        solution=rule.index,
+        solution=rule.solution,
         task=TASK.format(rule.text),
         tests=TESTS.format(*rule.examples),
         section=sections.section(7, "where to cut, and whether to believe it"),
@@ -176,7 +176,7 @@ def exercise(rule: Rule) -> CodeExercise:
                 "duplicates, lone points, any columns", 1, partial(clustered, 0, True), sizes, cases
             ),
         ),
-        fault=partial(fault, rule.index),
+        fault=partial(fault, rule.solution),
         smaller=smaller,
         small=small,
         mistakes=combined(

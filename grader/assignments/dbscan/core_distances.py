@@ -25,6 +25,7 @@ PLACES_TOO_FAR = {
 WRONG_PICKS = (
     *PLACES_TOO_FAR,
     mistakes.NEAREST_ONLY,
+    mistakes.FARTHEST_ONLY,
     mistakes.MEAN_DISTANCE,
     mistakes.MIN_PTS_OF_ONE,
     mistakes.MIN_PTS_OF_ALL,
@@ -42,9 +43,12 @@ def core_distances(made: Made, D: Floats, min_pts: int) -> Iterator[Floats]:
     )
     for ranked in _ranked(made, D):
         padded = np.column_stack([ranked, np.full((n, 2), np.nan)])
-        if mistakes.MEAN_DISTANCE in made:  # with or without the point, and perhaps one more
+        if mistakes.FARTHEST_ONLY in made:
+            yield ranked.max(axis=1, where=np.isfinite(ranked), initial=0)
+        elif mistakes.MEAN_DISTANCE in made:  # with or without the point, and perhaps one more
             for start, stop in ((0, min_pts), (1, min_pts), (1, min_pts + 1), (0, min_pts + 1)):
                 yield padded[:, start:stop].mean(axis=1) if start < stop else padded[:, -1]
+            yield padded[:, :min_pts].sum(axis=1)
         else:
             yield padded[:, -1 if is_not_handled else place]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from grader.assignments import sections
 from grader.assignments.combined import Made, combined
-from grader.assignments.dbscan import forms, inputs, mistakes
+from grader.assignments.dbscan import forms, hard_cases, inputs, mistakes
 from grader.assignments.dbscan.distances import stops_at_columns
 from grader.assignments.dbscan.legal import first_fault, near_and_core, whole_numbers
 from grader.assignments.dbscan.miscounts import (
@@ -75,9 +75,13 @@ assert len(result) == 6 and len(set(result)) == 1 and result[0] != -1, (
     section=sections.DBSCAN_STEPS,
     behaviours=(
         inputs.behaviour("clumps and noise", inputs.clumps, (2, 3, 4)),
-        inputs.behaviour("points exactly eps apart", inputs.exactly_eps, (1, 2, 3)),
+        inputs.behaviour(
+            "points exactly eps apart", inputs.exactly_eps, (1, 2, 3), cases=hard_cases.ON_A_SLANT
+        ),
         inputs.behaviour("exactly min_pts neighbours", inputs.exactly_min_pts, (1, 2, 3, 4, 5)),
-        inputs.behaviour("long clusters", inputs.long_clusters, (3, 4, 5, 7), eps=16.0),
+        inputs.behaviour(
+            "long clusters", inputs.long_clusters, (3, 4, 5, 7), 16.0, hard_cases.LONG_STRINGS
+        ),
         inputs.behaviour("border points", inputs.borders, (3, 4, 5)),
         inputs.behaviour("border points between clusters", inputs.bridges, (3, 4, 5)),
         inputs.behaviour("small clusters and thin strings", inputs.small_and_thin, (3, 4, 5)),

@@ -39,7 +39,7 @@ WITHOUT_BORDERS = {
     "one point": in_space([(3, 4)], 1.0, 1),
     "equal rows only": in_space([(2, 2)] * 4, 0.5, 4),
     "every point a cluster by itself": on_a_line(np.arange(13) * 3, 2.0, 1),
-    "a gap just over eps": on_a_line([-1, 0, JUST_OVER_ONE, 1 + JUST_OVER_ONE], 1.0, 2),
+    "a gap just over eps": on_a_line(np.r_[-5:1, JUST_OVER_ONE + np.arange(6)], 1.0, 2),
     "steps of exactly eps, on a slant": in_space([(0, 0), (3, 4), (7, 7), (11, 11)], 5.0, 2),
     "a string in order": on_a_line(range(9), 1.0, 2),
     "a string from both ends": on_a_line([0, 6, 1, 5, 2, 4, 3], 1.0, 2),
@@ -61,7 +61,20 @@ WITH_BORDERS = {
     "a core point that needs another cluster's border point": in_space(
         [*((x, 0) for x in (-7, -9, -9, -4, 0, 4, 7, 8, 8)), (0, 4)], 4.0, 4
     ),
+    "a string from both ends, with border points": on_a_line([1, 7, 2, 6, 3, 5, 4, 0, 8], 1.0, 3),
+    "only the first core point has just min_pts": on_a_line([1, 0, 2, 3, 3, 4], 1.0, 3),
+    "only a later core point has just min_pts": on_a_line([1, 0, 0, 2, 3], 1.0, 3),
+    "two noise points beyond a border point": on_a_line([0, 0, 0, 1, 2, 4, 6, 8, 10], 2.0, 5),
     "equal border points": on_a_line([4, 0, 0, 0, 1, 2, 4], 2.0, 4),
+}
+ON_A_SLANT = {
+    "one step of exactly eps, and one that is longer": in_space([(0, 0), (3, -4), (7, -8)], 5.0, 2)
+}
+LONG_STRINGS = {
+    "a scrambled string, clear of eps": (scrambled_string(25)[0] * (3, 0), 4.0, 2),
+    "two strings, one above and left of the other": in_space(
+        [(x + shift, -shift) for shift in (0, 20) for x in range(0, 15, 3)], 4.0, 2
+    ),
 }
 MANY_COLUMNS = {
     "points that differ in the fifth column": in_space(np.outer((0, 1, 2, 6), np.eye(5)[4]), 1.0, 3)

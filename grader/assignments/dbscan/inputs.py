@@ -5,7 +5,7 @@ tries one thing, so that a bug fails the same scenes in every course. All coordi
 numbers times a power of two, so a distance of exactly eps is computed exactly.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import product
 
 import numpy as np
@@ -98,8 +98,14 @@ def any_data(rng: np.random.Generator, n: int) -> Args:
     return staged(everything, rng, n, (0.25, 4.0)[n % 2]) if n < 6 else cloud(rng, n)
 
 
-def behaviour(name: str, scene: Scene, sizes: tuple[int, ...], eps: float = 1.0) -> Behaviour:
-    return Behaviour(name, 1, lambda rng, n: staged(scene, rng, n, eps), sizes)
+def behaviour(
+    name: str,
+    scene: Scene,
+    sizes: tuple[int, ...],
+    eps: float = 1.0,
+    cases: Mapping[str, Args] | None = None,
+) -> Behaviour:
+    return Behaviour(name, 1, lambda rng, n: staged(scene, rng, n, eps), sizes, cases or {})
 
 
 ANY_DATA = Behaviour(

@@ -29,8 +29,8 @@ CASES: dict[str, Args] = {
     "equal distances on both sides": (np.array([[0.0, 0], [3, 4], [-3, -4], [5, 0], [9, 9]]), 4),
     "min_pts is the number of rows": (np.array([[0.0, 1], [2, 5], [7, 3], [4, 4]]), 4),
     "a large min_pts": (np.arange(30.0)[:, None] ** 2 % 47, 23),
-    "large distances": (np.array([[0.0], [3e6], [-5e6], [9e6]]), 3),
-    "tiny distances": (np.array([[0.0], [1], [3], [7]]) / 2**12, 3),
+    "large distances": (np.arange(12.0)[:, None] ** 2 % 29 * 1e6, 3),
+    "tiny distances": (np.arange(12.0)[:, None] ** 2 % 29 / 2**12, 3),
     "five columns": (np.arange(20.0).reshape(4, 5) ** 2 % 13, 3),
 }
 

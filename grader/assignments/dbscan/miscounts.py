@@ -11,7 +11,7 @@ from grader.judge.marks import Mistake
 from lecture_lib.arrays import Bools, Floats
 from lecture_lib.rounding import widened
 
-WRONG_RADII = (*WRONG_DISTANCES, mistakes.EPS_SQUARED)
+WRONG_RADII = (*WRONG_DISTANCES, mistakes.EPS_SQUARED, mistakes.EPS_AS_DIAMETER)
 EXTRA_NEIGHBOURS = {
     mistakes.MIN_PTS_PLUS_ONE: 1,
     mistakes.MIN_PTS_PLUS_TWO: 2,
@@ -28,9 +28,15 @@ MISCOUNTS = (
 COMMON = (mistakes.STRICT_EPS, mistakes.MIN_PTS_PLUS_ONE, mistakes.TWO_COLUMNS)
 
 
-def neighbours(made: Made, D: Floats, eps: float) -> Bools:
-    """Which of the distances these mistakes take to be within eps."""
-    radius = eps**2 if mistakes.EPS_SQUARED in made else eps
+def radii(made: Made, eps: float) -> list[float]:
+    """What the distances are compared with, for each way of making these mistakes."""
+    if mistakes.EPS_AS_DIAMETER in made:
+        return [2 * eps, eps / 2]
+    return [eps**2 if mistakes.EPS_SQUARED in made else eps]
+
+
+def neighbours(made: Made, D: Floats, radius: float) -> Bools:
+    """Which of the distances these mistakes take to be within the radius."""
     return radius > D if mistakes.STRICT_EPS in made else widened(radius) >= D
 
 
@@ -57,7 +63,7 @@ def miscounts(
     elif mistakes.ONE_SIDE in made:
         yield from ((half, half.sum(axis=1) >= min_pts) for half in (np.triu(near), np.tril(near)))
     elif mistakes.MIN_PTS_IGNORED in made:
-        yield from ((near, near.sum(axis=1) >= least) for least in (1, 2))
+        yield near, near.sum(axis=1) > 1
     elif mistakes.EXACTLY_MIN_PTS in made:
         yield near, counts == min_pts
     else:
@@ -69,7 +75,8 @@ def cores_found(
 ) -> Iterator[tuple[Bools, Bools]]:
     """`near_and_core`, for each way of making these mistakes."""
     D = distances(made, X)
-    return miscounts(made, neighbours(made, D, eps), D, min_pts)
+    for radius in radii(made, eps):
+        yield from miscounts(made, neighbours(made, D, radius), D, min_pts)
 
 
 def miscounted(mistake: Mistake, X: np.ndarray, eps: float, min_pts: int) -> tuple[Bools, Bools]:

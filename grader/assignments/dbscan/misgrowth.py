@@ -74,11 +74,20 @@ def two_steps(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
 
 def two_core_tests(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
     """Starting a cluster, or extending one, needs more than min_pts neighbours."""
-    crowded = core & (near.sum(axis=1) > min_pts)
+    sizes = near.sum(axis=1)
+    if (core != (sizes >= min_pts)).any():  # another mistake has replaced the test already
+        return False
+    crowded = sizes > min_pts
     results = [grown(near, core, crowded), late_start := grown(near, crowded, core)]
     is_in_time = late_start <= np.arange(len(core))  # the others were called noise, and stop growth
     results.append(grown(near, crowded, core & is_in_time))
     return is_one_of(results, labels, near, crowded)
+
+
+def any_point_starts(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
+    """Every unlabelled point grows a cluster, or every one that has a neighbour does."""
+    results = (grown(near, near.sum(axis=1) >= least, core) for least in (1, 2))
+    return is_one_of(results, labels, near, core)
 
 
 def first_borders_only(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
@@ -153,7 +162,7 @@ def least_size(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
 
 
 def noise_as_cluster(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
-    """The clusters are right, and the noise has a cluster's number. A 0 of its own is a form."""
+    """The clusters are right, but the noise has a label. If that is 0 alone, it is another form."""
     is_noise = ~(near & core).any(axis=1)
     if is_noise.any() and core.any() and ((labels == 0) == is_noise).all():
         return False
@@ -175,6 +184,7 @@ def first_cluster_lost(labels: Floats, near: Bools, core: Bools, min_pts: int) -
 MISGROWTH: dict[Mistake, Callable[[Floats, Bools, Bools, int], bool]] = {
     mistakes.THROUGH_BORDER: through_border,
     mistakes.TWO_CORE_TESTS: two_core_tests,
+    mistakes.ANY_POINT_STARTS: any_point_starts,
     mistakes.EARLY_NOISE: early_noise,
     mistakes.BORDER_DROPPED: border_dropped,
     mistakes.FIRST_BORDERS_ONLY: first_borders_only,

@@ -97,7 +97,7 @@ K_DIST_OFF_BY_ONE = Mistake(
 K_DIST_SORTED = Mistake(
     "k-dist-sorted",
     "k-dists sorted",
-    "The values are right, but sorted. Keep the order of the rows, and sort only to plot them.",
+    "You sorted the result. Keep the order of the rows, and sort only to plot them.",
     sections.K_DIST,
 )
 REPEATS_DROPPED = Mistake(
@@ -141,6 +141,12 @@ EPS_SQUARED = Mistake(
     "eps-squared",
     "eps squared, but not the distance",
     "Compare the distance with eps, or the squared distance with eps squared.",
+    sections.NEIGHBOURHOOD,
+)
+EPS_AS_DIAMETER = Mistake(
+    "eps-doubled-or-halved",
+    "eps doubled or halved",
+    "eps is the radius of the neighbourhood. Compare the distance with eps itself.",
     sections.NEIGHBOURHOOD,
 )
 LISTED_TWICE = Mistake(
@@ -227,7 +233,7 @@ BORDER_OVERWRITTEN = Mistake(
 ONE_NEIGHBOUR_DECIDES = Mistake(
     "one-neighbour-decides",
     "one neighbour decides between border and noise",
-    "You went by the first or the last neighbour alone. A point is border if any of its "
+    "You went by the first, last or nearest neighbour alone. A point is border if any of its "
     "neighbours is core, so call it noise only after you have looked at them all.",
     sections.POINT_KINDS,
 )
@@ -252,6 +258,12 @@ FIRST_BORDERS_ONLY = Mistake(
     "first-borders-only",
     "only the first core point's border points kept",
     "Every core point that you reach brings all its neighbours into the cluster, core or not.",
+    sections.DBSCAN_STEPS,
+)
+ANY_POINT_STARTS = Mistake(
+    "start-not-core",
+    "clusters started from points that are not core",
+    "Only a core point starts a cluster. Test a point against minPts before you grow from it.",
     sections.DBSCAN_STEPS,
 )
 TWO_CORE_TESTS = Mistake(
@@ -310,9 +322,15 @@ NEAREST_ONLY = Mistake(
     "The circle must hold min_pts points, so go out to the (min_pts − 1)-th nearest other point.",
     sections.K_DIST,
 )
+FARTHEST_ONLY = Mistake(
+    "farthest-point-only",
+    "the farthest point, whatever min_pts is",
+    "The circle need hold only min_pts points. Sort the distances, and stop after that many.",
+    sections.K_DIST,
+)
 MEAN_DISTANCE = Mistake(
     "mean-of-nearest",
-    "the mean distance to the nearest neighbours",
+    "the mean or sum of the nearest distances",
     "The k-dist is one distance: that to the last of the min_pts nearest points, of which the "
     "point itself is the first.",
     sections.K_DIST,

@@ -10,7 +10,7 @@ from grader.assignments.combined import Made, combined
 from grader.assignments.dbscan import forms, hard_cases, inputs, mistakes
 from grader.assignments.dbscan.distances import distances, stops_at_columns
 from grader.assignments.dbscan.legal import as_mask, whole_numbers, within
-from grader.assignments.dbscan.miscounts import COMMON, WRONG_RADII, neighbours
+from grader.assignments.dbscan.miscounts import COMMON, WRONG_RADII, neighbours, radii
 from grader.assignments.dbscan.pictures import with_circles
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.sketch import Sketch
@@ -79,10 +79,10 @@ def smaller(X: np.ndarray, row: int, eps: float) -> Iterator[Args]:
             yield np.delete(X, other, axis=0), row - (other < row), eps
 
 
-def wrong_lists(made: Made, X: np.ndarray, row: int, eps: float) -> list[np.ndarray]:
+def wrong_lists(made: Made, X: np.ndarray, row: int, radius: float) -> list[np.ndarray]:
     """The row numbers listed, for each way of making these mistakes."""
     D = distances(made, X)
-    rows = np.flatnonzero(neighbours(made, D[row], eps))
+    rows = np.flatnonzero(neighbours(made, D[row], radius))
     others = rows[rows != row]
     if mistakes.NOT_COUNTED in made:
         return [others]
@@ -106,7 +106,8 @@ def could_give(made: Made, value: Any, X: np.ndarray, row: int, eps: float) -> b
     listed = whole_numbers(value, len(value)) if isinstance(value, list) else None
     if listed is None:
         return stops_at_columns(made, value, X)
-    return any(sorted(listed) == sorted(rows) for rows in wrong_lists(made, X, row, eps))
+    lists = (rows for radius in radii(made, eps) for rows in wrong_lists(made, X, row, radius))
+    return any(sorted(listed) == sorted(rows) for rows in lists)
 
 
 EXERCISE = CodeExercise(

@@ -3,11 +3,12 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from grader.assignments import sections
 from grader.assignments.combined import Made, combined
 from grader.assignments.dbscan import forms, inputs, mistakes
-from grader.assignments.dbscan.distances import stops_at_columns
+from grader.assignments.dbscan.distances import distances, stops_at_columns
 from grader.assignments.dbscan.legal import near_and_core, pieces
 from grader.assignments.dbscan.miscounts import (
     COMMON,
@@ -51,7 +52,7 @@ def kinds(near: Bools, core: Bools) -> list[str]:
     return in_words(core, (near & core).any(axis=1))
 
 
-def in_words(core: Bools, is_reached: Bools) -> list[str]:
+def in_words(core: Bools, is_reached: ArrayLike) -> list[str]:
     return np.where(core, "core", np.where(is_reached, "border", "noise")).tolist()
 
 
@@ -88,7 +89,7 @@ def picture(value: Any, X: np.ndarray, eps: float, min_pts: int) -> Sketch | Non
     }
 
 
-def points_reached(made: Made, near: Bools, core: Bools) -> list[Bools]:
+def points_reached(made: Made, X: np.ndarray, near: Bools, core: Bools) -> list[ArrayLike]:
     """The points that are border unless they are core, for each way of making these mistakes."""
     reaches, rows = near & core, np.arange(len(core))
     if mistakes.BORDER_DROPPED in made:
@@ -105,7 +106,8 @@ def points_reached(made: Made, near: Bools, core: Bools) -> list[Bools]:
     if mistakes.ONE_NEIGHBOUR_DECIDES in made:
         lists = (near, near & (rows != rows[:, None]))
         ends = [end for some in lists for end in (some.argmax(1), (some * rows).argmax(1))]
-        return [reaches[rows, end] for end in ends]
+        nearest = np.where(lists[1], distances(made, X), np.inf).argmin(axis=1)
+        return [reaches[rows, end] for end in [*ends, nearest]]
     if (
         mistakes.BORDER_OF_BORDER in made
     ):  # in one pass over the rows, in one step, or in any number
@@ -133,7 +135,7 @@ def could_give(made: Made, value: Any, X: np.ndarray, eps: float, min_pts: int) 
         for near, core in cores_found(made, X, eps, min_pts)
         for kept in cores_kept(made, near, core)
         if (kept == (np.array(value) == "core")).all()
-        for is_reached in points_reached(made, near, core)
+        for is_reached in points_reached(made, X, near, core)
     )
 
 

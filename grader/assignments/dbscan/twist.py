@@ -36,7 +36,7 @@ assert len(result := list(dbscan_variant(spots, 2.0, 3, np.array({})))) == 4
 assert result[0] == result[1] == result[2] != -1 and result[3] == -1, (
     "here the rule changes nothing: Q is core, P and R are its border, and S is noise"
 )
-result = list(dbscan_variant(np.array([[0.0, y] for y in (0, 1, 2, 4)]), 2.0, 3, np.array({})))
+result = dbscan_variant(np.array([[0.0, 0], [0, 1], [0, 2], [0, 4]]), 2.0, 3, np.array({}))
 assert len(set(result)) == 1 and result[0] != -1, "these four points are one cluster"\
 """
 WRONG_DISTANCES = (mistakes.SQUARED, mistakes.CITY_BLOCK)

@@ -10,7 +10,7 @@ import lecture_lib as ll
 from grader.assignments.dbscan import ASSIGNMENT, rules
 from grader.assignments.dbscan.legal import first_fault, legal_labels, near_and_core
 from tests.grader.assignments.answers.dbscan import RIGHT, WRONG, wild
-from tests.grader.assignments.harness import functions, judged
+from tests.grader.assignments.harness import FUNCTIONS, functions, judged
 
 EXERCISES = functions("dbscan")
 SHARED = np.array([0.0, 1, 6, 12, 18, 23, 24])[:, None]
@@ -58,9 +58,12 @@ def test_a_fault_names_the_step(labels, words):
 
 
 def test_each_mistake_on_dbscan_is_shown_on_a_few_points():
+    """A mistake that needs clusters to compete for border points takes more of them."""
+    competing = {"lone-core-as-noise", "claimed-points-not-counted", "min-pts-as-cluster-size"}
     for key, function, mistake in WRONG:
         if key == "dbscan" and mistake:
-            assert len(judged(EXERCISES[key], function, 7).pictures["A right result"]["dots"]) <= 8
+            dots = judged(EXERCISES[key], function, 7).pictures["A right result"]["dots"]
+            assert len(dots) <= (13 if mistake in competing else 8), mistake
 
 
 @pytest.mark.parametrize(
@@ -125,3 +128,38 @@ def test_the_three_orchards():
     labels[labels == -1] = ll.dbscan(X[labels == -1], 12, 5).labels + 2
     assert (labels == orchard).all()
     assert ll.adjusted_rand(ll.hdbscan(X, 50, 5).labels, orchard) == 1
+
+
+@pytest.mark.parametrize(
+    ("key", "mistake"),
+    [
+        ("neighbourhood", "two-columns-assumed"),
+        ("neighbourhood", "zero-distances-dropped"),
+        ("point_kinds", "border-of-any-neighbour"),
+        ("point_kinds", "strict-eps"),
+        ("dbscan", "early-noise-kept"),
+        ("dbscan", "parts-never-united"),
+        ("k_dist", "k-dist-off-by-one"),
+        ("k_dist", "zero-distances-dropped"),
+    ],
+)
+def test_the_visible_tests_catch_a_common_slip(key, mistake):
+    function = next(function for k, function, m in WRONG if (k, m) == (key, mistake))
+    with pytest.raises((AssertionError, IndexError)):
+        exec(EXERCISES[key].tests, {"np": np, key: function})
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [f for f in FUNCTIONS if f[0] in ("dbscan", "capstone") and f[1] != "adjusted_rand"],
+)
+def test_the_visible_tests_catch_use_of_their_global(name, key):
+    """Those of adjusted_rand define none."""
+    exercise, seen = functions(name)[key], []
+
+    def with_a_global(first, *rest):
+        seen.append(first)
+        return exercise.solution(seen[0], *rest)
+
+    with pytest.raises((AssertionError, IndexError, ValueError)):
+        exec(exercise.tests, {"np": np, exercise.id: with_a_global})

@@ -85,6 +85,11 @@ def rand_by_loops(first, second, start=1, by_number=False):
     return (m - by_luck) / ((len(p) + len(q)) / 2 - by_luck)
 
 
+def rand_without_brackets(first, second):
+    p, q, pairs = sharing(first), sharing(second), sharing(0 * first)
+    return sharing(first, second) - p * q / pairs / ((p + q) / 2 - p * q / pairs)
+
+
 def below_their_count(labels):
     return np.where(labels < len(set(labels) - {-1}), labels, -1)
 
@@ -140,13 +145,17 @@ def c_index_among(pool):
 
 
 def slips_in_any_index(rule):
-    right, split = partial(score, rule, split_by_matrix), partial(partial, split_by_matrix)
+    """The rules share these, so each is tried under one rule."""
+    right = partial(score, rule, split_by_matrix)
 
     def with_diameters(X, labels):
         return right(X, labels) + 0 * max(pdist(rows).max() for rows in clusters_of(X, labels))
 
     return [
-        *((partial(score, rule, split(apart=d)), m) for m, d in DISTANCES.items()),
+        *(
+            (partial(score, rule, partial(split_by_matrix, apart=d)), m)
+            for m, d in DISTANCES.items()
+        ),
         (lambda X, y: right(X, y + 1), "noise-as-cluster"),
         (lambda X, y: right(X, alone(y)), "noise-kept-in-pairs"),
         (lambda X, y: right(X, below_their_count(y)), "labels-without-gaps"),
@@ -155,8 +164,8 @@ def slips_in_any_index(rule):
             "equal-rows-dropped",
         ),
         (with_diameters, "cluster-of-one"),
+        (partial(score, rule, partial(split_by_matrix, offset=0)), "paired-with-itself"),
         (lambda X, y: right(X[:, :1], y), None),
-        *[(partial(score, rule, split(offset=0)), "paired-with-itself")] * (rule != "dunn"),
     ]
 
 
@@ -215,6 +224,7 @@ BY_EXERCISE = {
         *((partial(mutual, cores=f), m) for f, m in K_DISTS if m not in DISTANCES),
         (partial(mutual, pick=lambda a, b: a), "one-core-distance"),
         (partial(mutual, pick=lambda a, b: a[:, None]), "one-core-distance"),
+        (lambda X, m: mutual(X, 2), "plain-distances"),
         (partial(mutual, apart=lambda X: 0), "distance-left-out"),
         (partial(mutual, pick=np.add.outer), "core-distances-added"),
         (partial(mutual, pick=np.minimum.outer), "minimum-for-maximum"),
@@ -237,6 +247,8 @@ BY_EXERCISE = {
         (rand_with(lambda n, N, p, q, m: (n * (n - 1), p, q, m)), "wrong-number-of-pairs"),
         (rand_with(lambda n, N, p, q, m: (N, p - m, q - m, m)), "shared-pairs-left-out"),
         (rand_with(lambda n, *counts: counts, lambda p, q: p + q / 2), "wrong-best-score"),
+        (rand_with(lambda n, N, p, q, m: (N, p, q, p + q - m)), "wrong-pairs-in-m"),
+        (rand_without_brackets, "brackets-missing"),
         (lambda a, b: max(0, rand_by_table(a, b)), "never-negative"),
         (lambda a, b: np.mean(a == b), None),
     ],
@@ -281,7 +293,11 @@ BY_EXERCISE = {
 }
 WRONG = [
     *((key, *wrong) for key, listed in BY_EXERCISE.items() for wrong in listed),
-    *((rule, *wrong) for rule in RULES for wrong in slips_in_any_index(rule)),
+    *(
+        (rule, *wrong)
+        for n, rule in enumerate(RULES)
+        for wrong in slips_in_any_index(rule)[n :: len(RULES)]
+    ),
 ]
 WILD = {
     "standardise": wild_table,

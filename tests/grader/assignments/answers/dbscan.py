@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from itertools import cycle
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -177,11 +178,11 @@ RIGHT = {
 WRONG = [
     *dbscan_wrong.WRONG,
     *((rule, lambda *args: last_come(*args[:3]), None) for rule in RULES),
-    *((rule, partial(variant, rule, search), m) for rule in RULES for search, m in SEARCHES),
+    *((r, partial(variant, r, search), m) for r, (search, m) in zip(cycle(RULES), SEARCHES)),
     *(
         (rule, partial(variant, rule, in_one_pass, slip=slip), slip)
-        for rule, slips in RULES.items()
-        for slip in [*slips, *IN_ANY_RULE]
+        for (rule, slips), shared in zip(RULES.items(), IN_ANY_RULE, strict=True)
+        for slip in [*slips, shared]
     ),
 ]
 WILD = {

@@ -25,6 +25,7 @@ WRONG_NEIGHBOURS = {
     "point-not-counted": lambda D, eps: (eps >= D) & ~np.eye(len(D), dtype=bool),
     "strict-eps": lambda D, eps: eps > D,
     "squared-against-eps": lambda D, eps: (D**2).round(9) <= eps,
+    "eps-doubled-or-halved": lambda D, eps: eps / 2 >= D,
     "eps-squared": lambda D, eps: eps**2 >= D,
     "zero-distances-dropped": lambda D, eps: (D > 0) & (eps >= D),
 }
@@ -157,7 +158,7 @@ def border_by_nearest_point(X, eps, min_pts):
     """A border point is kept only if its very nearest neighbour is in a cluster."""
     labels, D = np.array(dbscan(X, eps, min_pts)), cdist(X, X)
     nearest = np.where(np.eye(len(X)), np.inf, D).argmin(1)
-    return np.where((eps >= D).sum(1) >= min_pts, labels, labels[nearest])
+    return np.where(((eps >= D).sum(1) >= min_pts) | (labels == -1), labels, labels[nearest])
 
 
 def relabelled(change):
@@ -176,6 +177,7 @@ SEARCHES = [
     (lambda around, core, m: one_pass(around, core, grows=False), "direct-neighbours-only"),
     (partial(by_rings, keeps_later_borders=False), "first-borders-only"),
     (partial(by_rings, rings=2), "two-steps-only"),
+    (lambda around, core, m: one_pass(around, core, starts=[1] * len(core)), "start-not-core"),
     (passed_down, "parts-never-united"),
     (lone_as_noise, "lone-core-as-noise"),
     (lambda around, core, m: large_only(one_pass(around, core), m), "min-pts-as-cluster-size"),
@@ -306,7 +308,6 @@ K_DISTS = [
     (picked(lambda d, m: kth(d, m + 1)), "k-dist-off-by-one"),
     (picked(lambda d, m: kth(d, m + 2)), "k-dist-two-too-far"),
     (picked(lambda d, m: kth(d, m - 1)), "k-dist-one-too-near"),
-    (picked(lambda d, m: kth(d, 2)), "nearest-neighbour-only"),
     (picked(lambda d, m: np.sort(d)[:m].mean()), "mean-of-nearest"),
     (picked(lambda d, m: np.sort(d)[-m]), "farthest-first"),
     (picked(lambda d, m: d[m - 1]), "distances-not-sorted"),
@@ -317,6 +318,7 @@ K_DISTS = [
     (picked(lambda d, m: kth(d[d > 0], m)), ("zero-distances-dropped", "k-dist-off-by-one")),
     (picked(kth, lambda X: np.triu(cdist(X, X))), "distances-half-filled"),
     (lambda X, m: np.sort(cdist(X, X), axis=0)[:, m - 1], "sorted-along-other-axis"),
+    (picked(lambda d, m: d.max()), "farthest-point-only"),
     (carried_over, "distances-carried-over"),
 ]
 k_dist = picked(kth)
@@ -386,10 +388,15 @@ BY_EXERCISE = {
         (partial(dbscan, near=lambda D, eps: D.round(2) <= eps), None),
         (relabelled(lambda label: label + 1), "other-noise-label"),
         (relabelled(lambda label: None if label < 0 else label), "other-noise-label"),
+        (
+            lambda *args: np.add(dbscan(*args, near=WRONG_NEIGHBOURS["strict-eps"]), 1),
+            ("strict-eps", "other-noise-label"),
+        ),
         (groups, "groups-for-labels"),
     ],
     "k_dist": [
         *K_DISTS,
+        (picked(lambda d, m: kth(d, 2)), "nearest-neighbour-only"),
         (picked(kth, lambda X: cdist(X, X) + np.diag([np.inf] * len(X))), "k-dist-off-by-one"),
         (lambda X, m: sorted(k_dist(X, m)), "k-dist-sorted"),
         (lambda X, m: sorted(k_dist(X, m + 1))[::-1], ("k-dist-off-by-one", "k-dist-sorted")),
