@@ -128,6 +128,8 @@ assert same_clusters(
     fault=count_fault,
     picture=cut_sketch,
     smaller=smaller,
-    mistakes=one_from_each(wrong_cuts.could_give_by_k, *wrong_cuts.BY_K, most=3),
+    mistakes=one_from_each(
+        wrong_cuts.could_give_by_k, *wrong_cuts.BY_K, most=3, variants=wrong_cuts.miscounts
+    ),
     forms=forms.CUTS,
 )

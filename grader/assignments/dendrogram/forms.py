@@ -12,7 +12,8 @@ from grader.judge.values import as_numbers
 GROUPS_FOR_LABELS = Mistake(
     "groups-for-labels",
     "the clusters' members in place of labels",
-    "You returned the members of each cluster. Return n labels: entry i names the cluster of i.",
+    "You returned the members of each cluster. Return n labels: entry i names the cluster of i, "
+    "even if i is alone in it.",
 )
 JUNCTIONS_LABELLED = Mistake(
     "junctions-labelled",
@@ -37,14 +38,15 @@ JUNCTIONS_IN_MATRIX = Mistake(
 
 
 def from_groups(value: Any, tree: np.ndarray, _: object) -> list[int] | None:
-    """Labels, from a list or a dictionary of groups in which each point stands once."""
+    """Labels, from a list or a dictionary of groups. A point that is in no group is alone."""
     groups = list(value.values()) if isinstance(value, dict) else value
     if not isinstance(groups, list) or not all(isinstance(group, list) for group in groups):
         return None
     points, members = range(len(tree) + 1), [point for group in groups for point in group]
-    if len(members) != len(points) or not all(point in members for point in points):
+    if sum(point in members for point in points) != len(members):
         return None
-    return [next(g for g, group in enumerate(groups) if point in group) for point in points]
+    first_member = {point: group[0] for group in groups for point in group}
+    return [first_member.get(point, point) for point in points]
 
 
 def leaf_labels(value: Any, Z: np.ndarray, _: object) -> list[Any] | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.assignments import sections
+from grader.assignments.dendrogram.trees import leaves_under
 from grader.judge.marks import Mistake
 
 
@@ -46,6 +47,29 @@ def imbalance(a: Subtree, b: Subtree, height: float) -> float:
 def jump(a: Subtree, b: Subtree, height: float) -> float:
     return max(a.measure, b.measure, height - max(a.height, b.height))
 
+
+def is_under(Z: np.ndarray) -> np.ndarray:
+    """Entry [r, s] says whether row r's subtree is part of row s's."""
+    leaves = [set(under) for under in leaves_under(Z)[len(Z) + 1 :]]
+    return np.array([[inner <= outer for outer in leaves] for inner in leaves])
+
+
+def rows_that_fit(Z: np.ndarray, fits: np.ndarray) -> np.ndarray:
+    return fits
+
+
+def rows_under_a_fit(Z: np.ndarray, fits: np.ndarray) -> np.ndarray:
+    return is_under(Z) @ fits
+
+
+def rows_over_no_misfit(Z: np.ndarray, fits: np.ndarray) -> np.ndarray:
+    return ~(~fits @ is_under(Z))
+
+
+# By a wrong measure, a subtree can be within the limit although one inside it is not. Code may
+# then keep any of these sets of rows. By a right measure they are the same.
+Keep = Callable[[np.ndarray, np.ndarray], np.ndarray]
+KEEPS: tuple[Keep, ...] = (rows_that_fit, rows_under_a_fit, rows_over_no_misfit)
 
 HEIGHT_FOR_MEASURE = Mistake(
     "height-for-measure",

@@ -31,12 +31,12 @@ TWO_BRANCHES = tree(
 )
 ALL_TIED = tree((4, 2, 1.5), (1, 3, 1.5), (5, 0, 1.5), (7, 6, 1.5))
 STARTS_AT_ZERO = tree((4, 2, 0), (6, 5, 0), (3, 1, 0), (7, 8, 1.25), (0, 9, 2.5))
-# In these two, a long chain is finished before a branch that measures less by any rule.
+# By each of the twist's rules, some row of these two measures less than the row before it.
 BUSHY = tree(
-    (4, 1, 3), (7, 10, 4), (11, 2, 5), (12, 9, 9), (0, 5, 10), (8, 3, 11), (15, 14, 12),
-    (16, 6, 13), (13, 17, 14),
+    (4, 1, 1), (7, 10, 2), (11, 2, 3), (12, 9, 4), (0, 5, 5), (13, 6, 6), (8, 3, 7), (16, 14, 9),
+    (15, 17, 14),
 )  # fmt: skip
-BUSHY_WITH_TIES = np.c_[BUSHY[:, :2], [0, 1, 2, 6, 6, 6, 7, 7, 8], BUSHY[:, 3]]
+BUSHY_WITH_TIES = np.c_[BUSHY[:, :2], [0, 1, 2, 3, 5, 5, 7, 7, 7], BUSHY[:, 3]]
 
 
 def small_tree(rng: np.random.Generator) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from textwrap import fill
 from typing import Any
 
@@ -14,15 +15,17 @@ from grader.assignments.dendrogram.catalogues import one_from_each
 from grader.assignments.dendrogram.labels import as_labels, cut_fault, cut_sketch
 from grader.assignments.dendrogram.measures import (
     HEIGHT_FOR_MEASURE,
+    KEEPS,
     WRONG_MEASURES,
     Combine,
+    Keep,
     measured,
+    rows_that_fit,
 )
 from grader.assignments.dendrogram.mistakes import STOPPED_AT_THE_LIMIT, STRICTLY_WITHIN
 from grader.assignments.dendrogram.trees import (
     SAME_CLUSTERS,
     distinct_heights,
-    leaves_under,
     small_tree,
     smaller_trees,
     tied_heights,
@@ -61,6 +64,9 @@ assert same_clusters(cut_by_rule(np.array([
 """
 
 
+Made = frozenset[Mistake]
+
+
 @dataclass(frozen=True)
 class Rule:
     """`combine(a, b, height)` measures the subtree in which a and b join."""
@@ -79,17 +85,10 @@ class Rule:
 
         return cut_fault(value, Z, (values <= limit).tolist(), reason)
 
-    def could_give(self, made: frozenset[Mistake], value: Any, Z: np.ndarray, limit: float) -> bool:
-        """Could code that makes just these mistakes return this value?"""
-        combines = [c for mistake in made for c in WRONG_MEASURES[self.combine].get(mistake, [])]
-        for combine in combines or [self.combine]:
-            values = Z[:, 2] if HEIGHT_FOR_MEASURE in made else measured(combine, Z)
-            fits = values < limit if STRICTLY_WITHIN in made else values <= limit
-            if STOPPED_AT_THE_LIMIT in made:
-                fits = np.logical_and.accumulate(fits)
-            if any(wrong_cuts.is_labelled(made, value, Z, keep) for keep in kept_rows(Z, fits)):
-                return True
-        return False
+    def variants(self, made: Made) -> list[tuple[Combine, Keep]]:
+        """Each way in which code with these mistakes may measure subtrees and keep rows."""
+        wrong = [c for mistake in made for c in WRONG_MEASURES[self.combine].get(mistake, [])]
+        return list(product(wrong, KEEPS)) or [(self.combine, rows_that_fit)]
 
     def draw(self, heights: Callable, exact: bool, rng: np.random.Generator, n: int) -> Args:
         """The limit is a subtree's measure if `exact`, and otherwise just short of one."""
@@ -108,15 +107,16 @@ class Rule:
         return Z, max(0.0, float(limit))
 
 
-def kept_rows(Z: np.ndarray, fits: np.ndarray) -> list[np.ndarray]:
-    """The rows that code may keep, given those that it finds to be within the limit.
-
-    With a wrong measure, a subtree can fit although one inside it does not. Code then keeps just
-    the rows that fit, or all the rows under them, or only those with no misfit under them.
-    """
-    n, leaves = len(Z) + 1, [set(under) for under in leaves_under(Z)]
-    is_under = np.array([[inner <= outer for outer in leaves[n:]] for inner in leaves[n:]])
-    return [fits, is_under @ fits, ~(~fits @ is_under)]
+def could_give(
+    made: Made, variant: tuple[Combine, Keep], value: Any, Z: np.ndarray, limit: float
+) -> bool:
+    """Could code that makes just these mistakes, in this way, return this value?"""
+    combine, keep = variant
+    values = Z[:, 2] if HEIGHT_FOR_MEASURE in made else measured(combine, Z)
+    fits = values < limit if STRICTLY_WITHIN in made else values <= limit
+    if STOPPED_AT_THE_LIMIT in made:
+        fits = np.logical_and.accumulate(fits)
+    return wrong_cuts.is_labelled(made, value, Z, keep(Z, fits))
 
 
 RULES = {
@@ -203,14 +203,16 @@ def twist(rule: Rule) -> CodeExercise:
                 1,
                 partial(rule.draw, distinct_heights, True),
                 sizes,
-                rule.cases("a bushy tree", trees.BUSHY, 0),
+                rule.cases("a bushy tree", trees.BUSHY, 0)
+                | rule.cases("two branches", trees.TWO_BRANCHES, 0),
             ),
             Behaviour(
                 "tied heights",
                 1,
                 partial(rule.draw, tied_heights, False),
                 sizes,
-                rule.cases("a bushy tree with ties", trees.BUSHY_WITH_TIES, 0.125),
+                rule.cases("a bushy tree with ties", trees.BUSHY_WITH_TIES, 0.125)
+                | rule.cases("two branches with ties", np.floor(trees.TWO_BRANCHES), 0.125),
             ),
         ),
         small=rule.small,
@@ -218,11 +220,11 @@ def twist(rule: Rule) -> CodeExercise:
         picture=cut_sketch,
         smaller=lambda Z, limit: ((tree, limit) for tree in smaller_trees(Z)),
         mistakes=one_from_each(
-            rule.could_give,
-            [HEIGHT_FOR_MEASURE, *WRONG_MEASURES[rule.combine]],
+            could_give,
+            [HEIGHT_FOR_MEASURE, *WRONG_MEASURES[rule.combine], *wrong_cuts.LABELLING],
             [STRICTLY_WITHIN],
             [STOPPED_AT_THE_LIMIT],
-            wrong_cuts.LABELLING,
+            variants=rule.variants,
         ),
         forms=forms.CUTS,
     )

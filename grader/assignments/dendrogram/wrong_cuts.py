@@ -106,28 +106,26 @@ BY_HEIGHT = (
 Made = frozenset[Mistake]
 
 
-def could_give_by_k(made: Made, value: Any, Z: np.ndarray, k: int) -> bool:
+def miscounts(made: Made) -> tuple[int, ...]:
+    """How many clusters too many each variant of these mistakes aims at."""
+    return (-1, 1) if K_OFF_BY_ONE in made else (0, 1) if K_JUNCTIONS_BELOW in made else (0,)
+
+
+def could_give_by_k(made: Made, miscount: int, value: Any, Z: np.ndarray, k: int) -> bool:
     """Could a cut into k clusters that makes just these mistakes return this value?"""
     n = len(Z) + 1
     if (K_IS_ONE in made and k == 1) or (K_IS_N in made and k == n):
         return True
-    counts = [k]
-    if K_OFF_BY_ONE in made:
-        counts = [k - 1, k + 1]
-    if K_JUNCTIONS_BELOW in made:
-        counts = [n - k, n - k + 1]
-    for count in counts:
-        if not 1 <= count <= n:  # code that aims at an impossible number may do anything
-            return True
-        kept = [np.arange(n - 1) < n - count]
-        if TIES_GO_TOGETHER in made:
-            last_kept, first_undone = np.r_[0, Z[:, 2], np.inf][n - count :][:2]
-            kept = [Z[:, 2] <= last_kept, Z[:, 2] < first_undone]
-        elif made.isdisjoint(LABELLING) and not count_fault(value, Z, count):
-            return True
-        if any(is_labelled(made, value, Z, keep) for keep in kept):
-            return True
-    return False
+    count = (n - k if K_JUNCTIONS_BELOW in made else k) + miscount
+    if not 1 <= count <= n:  # code that aims at an impossible number may do anything
+        return True
+    if TIES_GO_TOGETHER in made:
+        last_kept, first_undone = np.r_[0, Z[:, 2], np.inf][n - count :][:2]
+        kept = Z[:, 2] <= last_kept, Z[:, 2] < first_undone
+        return any(is_labelled(made, value, Z, keep) for keep in kept)
+    if made.isdisjoint(LABELLING):
+        return not count_fault(value, Z, count)
+    return is_labelled(made, value, Z, np.arange(n - 1) < n - count)
 
 
 def could_give_by_height(made: Made, value: Any, Z: np.ndarray, h: float) -> bool:

@@ -1,6 +1,6 @@
 """Wrong ways to compute silhouettes, as one function with a switch for each mistake."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import product
 from typing import Any
@@ -14,6 +14,7 @@ from grader.assignments.dendrogram.mistakes import (
     NEAREST_OUTSIDER,
     POINT_COUNTS_ITSELF,
 )
+from grader.judge.exercise import Catalogue
 from grader.judge.marks import Mistake
 from grader.judge.values import TOLERANCE, as_numbers
 
@@ -181,9 +182,12 @@ def is_returned(made: Made, value: Any, scores: np.ndarray) -> bool:
 
 
 def orders(made: Made, labels: np.ndarray) -> list[np.ndarray]:
-    """The orders in which the points may be listed."""
+    """The points that may be listed, in order."""
     if CLUSTER_BY_CLUSTER not in made:
-        return [np.arange(len(labels))]
+        found = [np.arange(len(labels))]
+        if LONE_POINT_UNDEFINED in made:
+            found.append(np.flatnonzero((labels[:, None] == labels).sum(axis=1) > 1))
+        return found
     names = labels.tolist()
     sequences = sorted(set(names)), list(dict.fromkeys(names)), list(set(names))
     return [np.argsort([s.index(name) for name in names], kind="stable") for s in sequences]
@@ -266,8 +270,8 @@ def b_values(made: Made, D: np.ndarray, member: np.ndarray) -> list[np.ndarray]:
     return [means.min(axis=1)]
 
 
-def catalogue() -> dict[tuple[Mistake, ...], Callable[..., bool]]:
-    """Up to two mistakes that affect ordinary points, with any handling of the special cases."""
+def catalogue() -> Catalogue:
+    """Likely sets of mistakes on ordinary points, with any handling of the special cases."""
     in_a = POINT_COUNTS_ITSELF, TWINS_LEFT_OUT
     in_b_or_formula = NEAREST_OUTSIDER, ALL_OUTSIDERS, FARTHEST_CLUSTER, SIGN_REVERSED
     in_the_loops = LABELS_FROM_ZERO, CLUSTER_BY_CLUSTER, MEAN_RETURNED
@@ -284,9 +288,9 @@ def catalogue() -> dict[tuple[Mistake, ...], Callable[..., bool]]:
         WRONG_DIVISOR,
     )
     usual = one_from_each(could_give, in_a, in_b_or_formula, in_the_loops)
-    usual |= one_from_each(could_give, [POINT_COUNTS_ITSELF], rare)
+    usual |= one_from_each(could_give, [POINT_COUNTS_ITSELF], rare, [LABELS_FROM_ZERO], most=3)
     lone = LONE_POINT_SCORES_ONE, LONE_POINT_UNDEFINED
     special = one_from_each(could_give, lone, [BOTH_ZERO_UNDEFINED])
     special |= one_from_each(could_give, [ZERO_A_SCORES_ZERO])
     both = (first + second for first, second in product(usual, special))
-    return usual | special | {made: partial(could_give, frozenset(made)) for made in both}
+    return usual | special | {made: [partial(could_give, frozenset(made))] for made in both}

@@ -164,6 +164,8 @@ for _ in range(10):  # a random start can be lucky
     fault=first_fault,
     picture=picture,
     smaller=smaller,
-    mistakes=one_from_each(wrong.could_give, wrong.CHOOSING, wrong.SPLITTING),
+    mistakes=one_from_each(
+        wrong.could_give, wrong.CHOOSING, wrong.SPLITTING, variants=wrong.priorities
+    ),
     forms=forms.SPLITS,
 )

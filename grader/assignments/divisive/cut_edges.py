@@ -115,7 +115,7 @@ assert same_clusters(cut_edges(five_points.copy(), 2), [0, 0, 0, 0, 1])
 assert same_clusters(cut_edges(five_points.copy(), 3), [0, 0, 1, 1, 2])
 assert same_clusters(cut_edges(five_points.copy(), 1), [0, 0, 0, 0, 0]), "k = 1 cuts nothing"
 assert same_clusters(
-    cut_edges(np.array([[1, 0, 1.0], [4, 0, 9.0], [3, 2, 2.0], [3, 1, 3.0]]), 2), [0, 0, 0, 0, 1]
+    cut_edges(np.array([[2, 1, 1.0], [0, 1, 9.0], [4, 3, 2.0], [4, 2, 3.0]]), 2), [1, 0, 0, 0, 0]
 ), "On another tree, an edge between two pieces must join all their points"\
 """,
     section=sections.MST,

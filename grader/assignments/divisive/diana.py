@@ -7,11 +7,9 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 from grader.assignments import sections
-from grader.assignments.dendrogram.catalogues import one_from_each
 from grader.assignments.divisive import forms
 from grader.assignments.divisive import wrong_splinters as wrong
 from grader.assignments.divisive.edges import city_blocks
-from grader.assignments.divisive.mistakes import OWN_NEIGHBOUR
 from grader.assignments.divisive.splinters import (
     as_rows,
     first_fault,
@@ -157,15 +155,6 @@ assert sorted(splinter_group(np.array([
     fault=first_fault,
     picture=picture,
     smaller=smaller,
-    mistakes=one_from_each(
-        wrong.could_give, wrong.MOVING, wrong.MEASURING, wrong.STOPPING, [wrong.WRONG_FOUNDER]
-    )
-    | one_from_each(
-        wrong.could_give,
-        wrong.MOVING,
-        [OWN_NEIGHBOUR, wrong.NEAREST_FOR_MEAN],
-        [wrong.LAST_POINT],
-        most=3,
-    ),
+    mistakes=wrong.catalogue(),
     forms=forms.SPLINTER_GROUP,
 )

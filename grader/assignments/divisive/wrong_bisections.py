@@ -38,9 +38,10 @@ BEST_GAIN = Mistake(
 )
 STOPPED_TOO_SOON = Mistake(
     "two-means-stopped-too-soon",
-    "stopping 2-means after one round, or too few",
-    "Move the centres and assign the points again until no point changes sides. If you compare "
-    "with the old centres or sides, keep a copy of them, and stop only when all are unchanged.",
+    "2-means that stops before it comes to rest",
+    "Another round would still move points. Move each centre to its half's mean and assign the "
+    "points again, until none changes sides. One round is not enough. To see whether anything has "
+    "changed, compare with a copy of the old centres or sides.",
     sections.BISECTING,
 )
 CITY_BLOCK = Mistake(
@@ -104,24 +105,31 @@ PRIORITIES: dict[Mistake, list[Priority]] = {
 }
 
 
-def could_give(made: Made, value: Any, X: np.ndarray, k: int) -> bool:
+def priorities(made: Made) -> list[Priority]:
+    """Each way in which code with these mistakes may rank the clusters."""
+    return [p for mistake in made for p in PRIORITIES.get(mistake, [])] or [lambda X, step: sse(X)]
+
+
+def could_give(made: Made, priority: Priority, value: Any, X: np.ndarray, k: int) -> bool:
     """Could code that makes just these mistakes return this value?"""
     if TWO_COORDINATES in made and X.shape[1] != 2:
         return X.shape[1] == 1 or any(
-            could_give(made - {TWO_COORDINATES}, value, points, k) for points in (X, X[:, :2])
+            could_give(made - {TWO_COORDINATES}, priority, value, points, k)
+            for points in (X, X[:, :2])
         )
     if value is None:
         # These may choose a lone point, or leave a half empty, and then fail on it.
         chooses_lone = not made.isdisjoint({WRONG_CLUSTER_SPLIT, SSE_FROM_ONE_MEAN, BEST_GAIN})
-        return (chooses_lone and k > 2) or CENTRE_FROM_ONE_MEAN in made
+        return (chooses_lone and k > 2) or (CENTRE_FROM_ONE_MEAN in made and X.shape[1] > 1)
     if not isinstance(value, list) or len(value) != k - 1:
         return False
     if ROWS_WITHIN_CLUSTER in made:
         wholes = [sorted(sum(as_halves(split, len(X)) or (), [])) for split in value[1:]]
         are_renumbered = all(0 < len(w) < len(X) and w == list(range(len(w))) for w in wholes)
-        return are_renumbered and could_give(made - {ROWS_WITHIN_CLUSTER}, value[:1], X, 2)
-    priorities = [p for mistake in made for p in PRIORITIES.get(mistake, [])]
-    return any(replays(made, p, value, X) for p in priorities or [lambda X, step: sse(X)])
+        return are_renumbered and could_give(
+            made - {ROWS_WITHIN_CLUSTER}, priority, value[:1], X, 2
+        )
+    return replays(made, priority, value, X)
 
 
 def replays(made: Made, priority: Priority, splits: list[Any], X: np.ndarray) -> bool:

@@ -145,7 +145,9 @@ def scores(rule: str, made: Made, edges: Rows, row: int, end: int) -> list[float
     if rule in ("size", "tips"):
         return [length * value for value in values]
     found = [length + value if rule == "weight" else length - value for value in values]
-    return [x for s in found for x in (abs(s), max(s, 0))] if NO_NEGATIVE_SCORES in made else found
+    if NO_NEGATIVE_SCORES in made:  # beside another mistake, clipping can make every score 0
+        return [*map(abs, found), *(max(score, 0) for score in found if len(made) == 1)]
+    return found
 
 
 def chosen_values(rule: str, made: Made, edges: Rows, row: int, end: int) -> list[float]:

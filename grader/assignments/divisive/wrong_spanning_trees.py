@@ -71,8 +71,8 @@ def could_give(made: frozenset[Mistake], value: Any, D: np.ndarray) -> bool:
     if any(pieces(np.argwhere(allowed).tolist(), n)):
         return True  # the edges that such code sees make no tree, so it may do anything
     lengths, edges = np.where(allowed, D, np.inf), as_edges(value, n)
-    if value is None:  # such code runs out of edges, or of points at a distance above 0
-        return NEAREST_NEIGHBOURS in made or {NEWEST_POINT_ONLY, ZERO_IS_NO_EDGE} <= made
+    if value is None:  # the walk may be left with only a point at distance 0
+        return {NEWEST_POINT_ONLY, ZERO_IS_NO_EDGE} <= made and allowed.sum() < n * (n - 1)
     if not edges:
         return False
     if WRONG_INNER_END in made:
@@ -125,7 +125,8 @@ def skips_no_edge(edges: list[Edge], lengths: np.ndarray) -> bool:
         if all(lengths[a, b] > ways.min(initial=np.inf) for ways in ways_out):
             return False
         piece[piece == piece[b]] = piece[a]
-    return len(set(edges)) == len(edges) >= len(lengths) - 1
+    is_one_edge_repeated = len(edges) > 1 and len(set(edges)) == 1
+    return len(edges) >= len(lengths) - 1 and not is_one_edge_repeated
 
 
 def has_prims_order(edges: list[Edge], lengths: np.ndarray, start: int) -> bool:
@@ -146,14 +147,13 @@ def has_prims_order(edges: list[Edge], lengths: np.ndarray, start: int) -> bool:
 
 
 def has_shortest_paths(edges: list[Edge], lengths: np.ndarray, start: int, slack: float) -> bool:
-    """Is it a tree of shortest paths from `start`, or of the direct edges from there?"""
+    """Is it a tree of shortest paths from `start`?"""
     n = len(lengths)
     if len(edges) != n - 1 or any(pieces(edges, n)):
         return False
     far = dijkstra(lengths.clip(min=slack / n**2), indices=start)  # SciPy reads 0 as no edge
-    is_star = all(start in (a, b) for a, b, _ in edges)
     return all(
-        (is_star or abs(abs(far[a] - far[b]) - lengths[a, b]) <= slack)
+        abs(abs(far[a] - far[b]) - lengths[a, b]) <= slack
         and np.isclose(length, [lengths[a, b], max(far[a], far[b])], atol=slack).any()
         for a, b, length in edges
     )

@@ -1,15 +1,16 @@
 """Wrong ways to make DIANA's split, as one run with a switch for each mistake."""
 
 from collections.abc import Iterator
-from functools import cache
-from itertools import product
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
+from grader.assignments.dendrogram.catalogues import one_from_each
 from grader.assignments.divisive.mistakes import MEANS_NOT_RENEWED, OWN_NEIGHBOUR, STOPPED_AFTER_ONE
 from grader.assignments.divisive.splinters import Group, as_rows
+from grader.judge.exercise import Catalogue
 from grader.judge.marks import Mistake
 from grader.judge.values import TOLERANCE
 
@@ -105,6 +106,19 @@ SIGN_REVERSED = Mistake(
     "to those that remain, less the mean distance to the group.",
     sections.DIANA,
 )
+PLACE_FOR_ROW = Mistake(
+    "place-for-row",
+    "adding a place in the list, not a row number",
+    "argmax gives a place in the list of remaining points. The row number is remaining[place].",
+    sections.DIANA,
+)
+BEST_NOT_RESET = Mistake(
+    "largest-difference-not-reset",
+    "keeping the largest difference from the round before",
+    "A point moves only if it beats every earlier difference. Start the search for the largest "
+    "afresh in each round.",
+    sections.DIANA,
+)
 
 MOVING = (
     STOPPED_AFTER_ONE,
@@ -130,26 +144,55 @@ Made = frozenset[Mistake]
 VARIANTS = {NEAREST_FOR_MEAN: 2, SUMS_FOR_MEANS: 3, ONE_MEMBER_ONLY: 2, REST_NOT_RENEWED: 2}
 
 
-def could_give(made: Made, value: Any, D: np.ndarray) -> bool:
+def catalogue() -> Catalogue:
+    """Any two mistakes of different kinds, the commonest sets of three, and two lone slips."""
+    pairs = one_from_each(
+        could_give, MOVING, MEASURING, STOPPING, [WRONG_FOUNDER], variants=variants
+    )
+    common = OWN_NEIGHBOUR, NEAREST_FOR_MEAN
+    triples = one_from_each(could_give, MOVING, common, [LAST_POINT], most=3, variants=variants)
+    slips = {(slip,): [partial(slip_gives, slip)] for slip in (PLACE_FOR_ROW, BEST_NOT_RESET)}
+    return {**pairs, **triples, **slips}
+
+
+def variants(made: Made) -> range:
+    """The numbers of the ways in which `differences` makes these mistakes."""
+    return range(max(VARIANTS.get(mistake, 1) for mistake in made))
+
+
+def could_give(made: Made, variant: int, value: Any, D: np.ndarray) -> bool:
     """Could code that makes just these mistakes return this value?"""
     # A crash at the last point is treated as the move of that point.
     crashed = value is None and LAST_POINT in made
     claimed = frozenset(range(len(D))) if crashed else as_rows(value, len(D))
     if claimed is None:
         return False
-    variants = range(max(VARIANTS.get(mistake, 1) for mistake in made) if made else 1)
-    return any(
-        ends_with(claimed, made, variant, D, founder)
-        for founder, variant in product(claimed & founders(made, D), variants)
-    )
+    return any(ends_with(claimed, made, variant, D, p) for p in claimed & founders(made, D))
+
+
+def slip_gives(slip: Mistake, value: Any, D: np.ndarray) -> bool:
+    """Is the value what PLACE_FOR_ROW or BEST_NOT_RESET gives, when ties go to the lowest row?"""
+    rest, least = list(range(len(D))), 0.0
+    group = [rest.pop(int(D.sum(axis=1).argmax()))]
+    while len(rest) > 1:
+        gains = D[rest][:, rest].sum(axis=1) / (len(rest) - 1) - D[rest][:, group].mean(axis=1)
+        place = int(gains.argmax())
+        if gains[place] <= least:
+            break
+        row = rest.pop(place)
+        group.append(place if slip is PLACE_FOR_ROW else row)
+        least = gains[place] if slip is BEST_NOT_RESET else 0
+    return value in (group, sorted(group))
 
 
 def founders(made: Made, D: np.ndarray) -> set[int]:
     """The points that may found the group."""
     sums = D.sum(axis=1)
     rankings = [sums]
-    if WRONG_FOUNDER in made:  # the farthest pair, the most central point, or the first row
-        rankings = [D.max(axis=1), -sums, -np.arange(len(D))]
+    if WRONG_FOUNDER in made:  # an end of the farthest pair, or the most central point
+        rankings = [D.max(axis=1), -sums]
+        if STOPPED_AFTER_ONE not in made:  # the first row alone would be no attempt at all
+            rankings.append(-np.arange(len(D)))
     elif TWINS_LEFT_OUT in made:
         rankings.append(sums / (D > 0).sum(axis=1).clip(min=1))
     slack = TOLERANCE * max(1, D.max())

@@ -11,7 +11,7 @@ from sklearn.metrics import silhouette_samples
 import lecture_lib as ll
 from grader.assignments.dendrogram.labels import as_labels
 from grader.assignments.dendrogram.trees import smaller_trees
-from tests.grader.assignments.harness import answers, functions
+from tests.grader.assignments.harness import answers, functions, ids, judged
 
 EXERCISES, ANSWERS = functions("dendrogram"), answers("dendrogram")
 PARTITIONS = [list(p) for p in product(range(5), repeat=5) if list(p) == as_labels(list(p), 5)]
@@ -90,10 +90,45 @@ def test_a_fault_names_the_first_merge_that_is_wrong():
     )
 
 
-def test_the_visible_test_fails_an_array_of_integers():
-    names = {"np": np, "cophenetic_matrix": ANSWERS.cophenetic_in_integers}
-    with pytest.raises(AssertionError):
-        exec(EXERCISES["cophenetic_matrix"].tests, names)
+@pytest.mark.parametrize(
+    ("key", "slip"),
+    [
+        ("cut_by_k", "k-is-one"),
+        ("cut_by_k", "ties-go-together"),
+        ("cut_by_k", "nearest-merge-only"),
+        ("cut_by_height", "strictly-below-the-cut"),
+        ("cophenetic_matrix", "heights-as-integers"),
+        ("silhouettes", "labels-0-to-k"),
+        *((rule, "strictly-within-the-limit") for rule in ANSWERS.MEASURES),
+    ],
+)
+def test_the_visible_tests_catch_a_common_slip(key, slip):
+    functions = [f for k, f, made in ANSWERS.WRONG if k == key and slip in ids(made)]
+    assert functions
+    for function in functions:
+        with pytest.raises(AssertionError):
+            exec(EXERCISES[key].tests, {"np": np, EXERCISES[key].id: function})
+
+
+def test_the_visible_tests_catch_two_lists_as_an_index():
+    def cophenetic_matrix(Z):
+        C = np.zeros((len(Z) + 1,) * 2)
+        for a, b, height, _ in Z:
+            left, right = ANSWERS.leaves_of(Z, int(a)), ANSWERS.leaves_of(Z, int(b))
+            C[left, right] = C[right, left] = height
+        return C
+
+    with pytest.raises((AssertionError, IndexError)):
+        exec(
+            EXERCISES["cophenetic_matrix"].tests, {"np": np, "cophenetic_matrix": cophenetic_matrix}
+        )
+
+
+def test_a_matrix_of_aliased_rows_is_not_told_that_it_took_the_highest_junction():
+    mark = judged(
+        EXERCISES["cophenetic_matrix"], lambda Z: [[Z[-1, 2]] * (len(Z) + 1)] * (len(Z) + 1), 0
+    )
+    assert mark.mistakes == ["root-everywhere"] and "all one list" in mark.message
 
 
 @pytest.mark.parametrize("h", [0.0, 2.5, 9.0])

@@ -144,3 +144,28 @@ def test_a_wrong_split_is_counted_from_the_first(which):
     splits = [[[row], list(range(row + 1, 22))] for row in range(21)]
     splits[int(which[:-2]) - 1] = [[], []]
     assert EXERCISES["bisecting_kmeans"].fault(splits, X, 22).startswith(f"Your {which} split ")
+
+
+@pytest.mark.parametrize(
+    "start", [lambda X, rng: X[:2], lambda X, rng: X[[0, -1]], ANSWERS.two_points]
+)
+def test_the_visible_tests_catch_one_round_of_2_means(start):
+    rng = np.random.default_rng(0)
+
+    def one_round(X, k):
+        def split(points, _):  # it is right on the first test, which has four points
+            return ANSWERS.lloyd(points, rng, start, cap=1 if len(X) > 4 else 50)
+
+        return ANSWERS.bisect(X, k, split)
+
+    with pytest.raises(AssertionError, match="more than one round"):
+        exec(EXERCISES["bisecting_kmeans"].tests, {"np": np, "bisecting_kmeans": one_round})
+
+
+def test_a_crash_alone_is_not_put_down_to_an_empty_half():
+    def fails_on_one_point(X, k):
+        if k == len(X):
+            raise ZeroDivisionError
+        return ANSWERS.bisect(X, k)
+
+    assert judged(EXERCISES["bisecting_kmeans"], fails_on_one_point, 0).mistakes == []

@@ -96,13 +96,16 @@ def splinter_group(slips, D):
         if len(rest) > 1 and gain(p) > 0:
             group.append(rest.pop(rest.index(p)))
     least = 0 if "last-point-not-kept" in slips else 2 if "two-points-kept" in slips else 1
+    best = 0
     while len(rest) > least and "one-pass-over-the-points" not in slips:
         p = max(
             rest, key=lambda p: gain(p) > 0 if "not-the-largest-difference" in slips else gain(p)
         )
-        is_willing = gain(p) > 0
+        is_willing = gain(p) > best
+        best = gain(p) if "largest-difference-not-reset" in slips else 0
         if is_willing or "one-move-too-many" in slips:
-            group.append(rest.pop(rest.index(p)))
+            group.append(rest.index(p) if "place-for-row" in slips else p)
+            rest.remove(p)
         if not is_willing:
             break
     forms = {
@@ -254,6 +257,8 @@ BY_SWITCHES = [
         "difference-reversed",
         "last-point-not-kept",
         "one-move-too-many",
+        "place-for-row",
+        "largest-difference-not-reset",
         "mask-for-rows",
         "points-counted-from-one",
     ),
