@@ -9,6 +9,7 @@ from grader.assignments.linkage.inputs import (
     any_method,
     coarse_distances,
     distinct_distances,
+    far_apart,
     for_each_method,
     on_a_line,
     tied_distances,
@@ -41,9 +42,9 @@ def agglomerate(D: np.ndarray, method: str) -> list[tuple[int, int, float, int]]
 
 
 def small(rng: np.random.Generator) -> Args:
-    """One in ten has distances beyond any number that a student might take for infinity."""
-    unit = 1e12 if rng.random() < 0.1 else 1
-    return unit * coarse_distances(rng, int(rng.integers(2, 7))), any_method(rng)
+    """One in twenty has huge distances, so a large number for infinity costs only one point."""
+    D = far_apart() if rng.random() < 0.05 else coarse_distances(rng, int(rng.integers(2, 7)))
+    return D, any_method(rng)
 
 
 CASES = {

@@ -13,6 +13,7 @@ from grader.assignments.linkage.inputs import (
     any_method,
     coarse_distances,
     distinct_distances,
+    far_apart,
     for_each_method,
     on_a_line,
     without,
@@ -75,7 +76,7 @@ CASES = {
     "equal distances across": (on_a_line(0, 2, 4, 6, 13), [1, 3], [0, 2, 4]),
     "the first cluster's rows come last": (on_a_line(0, 1, 5, 7, 12), [4, 3], [1, 0, 2]),
     "wide clusters that interleave": (on_a_line(0, 9, 20, 11), [0, 2], [1, 3]),
-    "large distances": (1e12 * on_a_line(0, 1, 5, 7), [0, 1], [2, 3]),
+    "large distances": (far_apart(), [0, 1], [2, 3]),
     "small distances": (on_a_line(0, 1, 5, 7) / 1024, [0, 1], [2, 3]),
 }
 

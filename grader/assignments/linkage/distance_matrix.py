@@ -40,6 +40,7 @@ PLANE_CASES = {
     "points very close together": (np.array([[0.0, 0], [3, 4], [-5, 12]]) / 1024,),
 }
 OTHER_CASES = {
+    "two points in one place": (np.array([[2.0], [7], [2]]),),
     "as many coordinates as points": (np.array([[0.0, 1, 2], [2, 4, 8], [1, -3, 10]]),),
     "points that differ only in the last coordinate": (np.array([[1.0] * 5, [1, 1, 1, 1, 4]]),),
     "decimals that binary cannot hold": (np.arange(60).reshape(12, 5) * 37 % 101 / 10,),

@@ -43,6 +43,14 @@ def on_a_line(*places: float) -> np.ndarray:
     return np.abs(x[:, None] - x)
 
 
+def far_apart() -> np.ndarray:
+    """Distances beyond the numbers that students take for infinity.
+
+    There are eight points, so that a smaller input is the example for any other fault.
+    """
+    return 1e10 * on_a_line(0, 1, 3, 7, 12, 20, 30, 44)
+
+
 def any_method(rng: np.random.Generator) -> str:
     return METHODS[rng.integers(len(METHODS))]
 

@@ -8,7 +8,12 @@ import numpy as np
 
 from grader.assignments import sections
 from grader.assignments.linkage.cluster_distance import Rows, small_clusters, smaller
-from grader.assignments.linkage.inputs import distinct_distances, on_a_line, tied_distances
+from grader.assignments.linkage.inputs import (
+    distinct_distances,
+    far_apart,
+    on_a_line,
+    tied_distances,
+)
 from grader.assignments.linkage.mistakes import POSITIONS_FOR_ROWS
 from grader.assignments.linkage.pictures import block_sketch
 from grader.assignments.linkage.slips import Slips, SlipsOf, catalogue, is_result_of
@@ -64,7 +69,7 @@ BEHAVIOURS = [
         {
             "wide clusters that interleave": (on_a_line(0, 9, 20, 12), [0, 2], [1, 3]),
             "an outsider between the clusters": (on_a_line(0, 1, 6, 10, 13), [4, 3], [1, 0]),
-            "large distances": (1e12 * on_a_line(0, 1, 5, 7), [0, 1], [2, 3]),
+            "large distances": (far_apart(), [0, 1], [2, 3]),
         },
     ),
     behaviour(

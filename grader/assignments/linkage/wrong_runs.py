@@ -72,6 +72,8 @@ AVERAGE_ONLY = {
     for slip in SLIPS[mistake]
 }
 OPTIONAL = frozenset(SLIPS[mistakes.NOT_UPDATED])  # each method may have its own update
+# Only the clusters' numbers show these, so they cannot be seen where the numbers are wrong.
+NEED_NUMBERS = {"ties mixed", "left in play", "diagonal searched", "entries left at 0"}
 COMMON = [
     mistakes.UNWEIGHTED_ROWS,
     mistakes.COMPLETE_WITH_MIN,
@@ -212,9 +214,11 @@ def could_give(slips: Slips, value: Any, D: np.ndarray, method: str) -> bool:
 
 
 def _with_an_effect(slips: Slips, D: np.ndarray, method: str) -> Slips:
-    """The slips without those that cannot change a run on this input."""
+    """The slips without those that cannot show in a run on this input."""
     if np.count_nonzero(D) == D.size - len(D):
         slips -= {"zeros skipped"}
+    if "any numbers" in slips:
+        slips -= NEED_NUMBERS
     if method != "complete":
         slips -= {"single for complete", "farthest for complete"}
     return slips if method_used(slips, method) == "average" else slips - AVERAGE_ONLY

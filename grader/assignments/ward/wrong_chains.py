@@ -49,7 +49,7 @@ SLIPS: SlipsOf = {
     mistakes.NEVER_TURNS_BACK: ["never turns back"],
     mistakes.MERGED_TOO_EARLY: ["merged at once"],
     mistakes.PUSHES_UNRECORDED: ["start not recorded", "no pushes"],
-    mistakes.STEPS_SORTED: ["sorted"],
+    mistakes.STEPS_SORTED: ["sorted", "sorted, and ties to the lowest row"],
     mistakes.WRONG_NAMES: ["any member", "new numbers", "positions", "positions, new last"],
     LEFT_IN_PLAY: ["left in play"],
     ZEROS_SKIPPED: ["zeros skipped"],
@@ -166,7 +166,7 @@ def _could_record(slips: Slips, steps: Sequence[Step], X: np.ndarray, method: st
 def _follows(run: Chain, steps: list[Step]) -> bool:
     """Can the run take each step, up to any point after which anything may happen?"""
     while steps and (len(run.live) > 1 or run.must_push is not None):
-        if "sorted" in run.slips:
+        if run.slips & {*SLIPS[mistakes.STEPS_SORTED]}:
             _bring_forward(run, steps)
         step = steps.pop(0)
         if "start not recorded" in run.slips and not run.chain:
@@ -180,10 +180,12 @@ def _follows(run: Chain, steps: list[Step]) -> bool:
 
 
 def _bring_forward(run: Chain, steps: list[Step]) -> None:
-    """Move a merge that is due to the front, or else the next push."""
-    due = (step for step in steps if len(step) == 3 and run.can_take(step))
-    pushes = (step for step in steps if len(step) == 1)
-    step = next(due, None) or next(pushes, steps[0])
+    """Move the step that is due to the front: a merge if one is, and otherwise the next push."""
+    merge = next((step for step in steps if len(step) == 3 and run.can_take(step)), None)
+    push = next((step for step in steps if len(step) == 1), None)
+    if merge and push and "sorted, and ties to the lowest row" in run.slips:
+        merge = None if run.can_take(push) and [push[0]] < run.chain[-2:-1] else merge
+    step = merge or push or steps[0]
     steps.insert(0, steps.pop(steps.index(step)))
 
 

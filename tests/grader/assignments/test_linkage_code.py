@@ -117,7 +117,7 @@ def test_the_visible_tests_catch_a_common_slip(key, function, changes):
         exec(exercise.tests, notebook)
 
 
-@pytest.mark.parametrize("sentinel", ["1e6", "1e9", "99_999_999_999"])
+@pytest.mark.parametrize("sentinel", ["1e6", "1e9", "9_999_999_999"])
 def test_a_large_number_for_infinity_costs_only_the_cheapest_behaviour(sentinel):
     wrong = edited(plain_answers.by_matrix, "np.inf", sentinel)
     assert judged(EXERCISES["agglomerate"], wrong, 0).score == 8

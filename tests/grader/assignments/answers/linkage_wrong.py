@@ -75,7 +75,8 @@ def mean_within(D, a, b):
 
 def closer_half(D, a, b):
     found = sorted([D[i, j] for i in a for j in b])
-    return np.mean(found[: (len(found) + 1) // 2])
+    kept = found[: (len(found) + 1) // 2]
+    return sum(kept) / len(kept)
 
 
 ACROSS = "[D[i, j] for i in a for j in b]"
@@ -223,7 +224,7 @@ EDITED = [
         POSITIONS,
         ("half-miscounted", "(len(found) + 1) // 2", "round(len(found) / 2)"),
         ("wrong-half", "sorted", "list"),
-        ("divided-by-the-wrong-count", "np.mean", "np.sum"),
+        ("divided-by-the-wrong-count", " / len(kept)", ""),
         ("repeats-dropped", ACROSS, f"set({ACROSS})"),
         ("zero-distances-skipped", "j in b]", "j in b if D[i, j]]"),
     ),

@@ -123,7 +123,7 @@ EDITED = [
         sse,
         *SSE_EDITS,
         ("mean-of-each-point", "axis=0", "axis=1"),
-        ("sample-variance", SQUARES, "X.var(0, ddof=1).sum() * len(X)"),
+        ("sample-variance", SQUARES, f"{SQUARES} / (len(X) - 1) * len(X)"),
     ),
     *(
         ("ward_increment", partial(by_subtraction, error=edited(sse, *changes)), mistake)
