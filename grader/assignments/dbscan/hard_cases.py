@@ -57,13 +57,14 @@ WITH_BORDERS = {
     "a shared border point comes first": on_a_line([4, 2, 1, 0, 6, 7, 8], 2.0, 4),
     "a shared border point comes last": on_a_line([2, 1, 0, 6, 7, 8, 4], 2.0, 4),
     "two border points side by side": on_a_line([0, 1, 2, 4, 6, 8, 9, 10], 2.0, 4),
-    "a core neighbour between two others": on_a_line([-2, 0, 4, 6, 7, 8, -3], 4.0, 5),
+    "an earlier core neighbour between two others": on_a_line([-3, 8, 7, 6, 4, 0, -2], 4.0, 5),
+    "a later core neighbour between two others": on_a_line([-2, 0, 4, 6, 7, 8, -3], 4.0, 5),
     "a core point that needs another cluster's border point": in_space(
         [*((x, 0) for x in (-7, -9, -9, -4, 0, 4, 7, 8, 8)), (0, 4)], 4.0, 4
     ),
     "a string from both ends, with border points": on_a_line([1, 7, 2, 6, 3, 5, 4, 0, 8], 1.0, 3),
     "only the first core point has just min_pts": on_a_line([1, 0, 2, 3, 3, 4], 1.0, 3),
-    "only a later core point has just min_pts": on_a_line([1, 0, 0, 2, 3], 1.0, 3),
+    "only a later core point has just min_pts": on_a_line([1, 0, 0, 2, 3, 7, 8, 9], 1.0, 3),
     "two noise points beyond a border point": on_a_line([0, 0, 0, 1, 2, 4, 6, 8, 10], 2.0, 5),
     "equal border points": on_a_line([4, 0, 0, 0, 1, 2, 4], 2.0, 4),
 }

@@ -10,6 +10,7 @@ import lecture_lib as ll
 from grader.assignments.dbscan import ASSIGNMENT, rules
 from grader.assignments.dbscan.legal import first_fault, legal_labels, near_and_core
 from tests.grader.assignments.answers.dbscan import RIGHT, WRONG, wild
+from tests.grader.assignments.answers.dbscan_wrong import joined_by_shared_borders
 from tests.grader.assignments.harness import FUNCTIONS, functions, judged
 
 EXERCISES = functions("dbscan")
@@ -63,7 +64,8 @@ def test_each_mistake_on_dbscan_is_shown_on_a_few_points():
     for key, function, mistake in WRONG:
         if key == "dbscan" and mistake:
             dots = judged(EXERCISES[key], function, 7).pictures["A right result"]["dots"]
-            assert len(dots) <= (13 if mistake in competing else 8), mistake
+            competes = mistake in competing or function is joined_by_shared_borders
+            assert len(dots) <= (13 if competes else 8), mistake
 
 
 @pytest.mark.parametrize(

@@ -217,7 +217,7 @@ BY_EXERCISE = {
         (lambda X: (X - X.mean()) / X.std(), "not-by-columns"),
         (lambda X: ((X.T - X.mean(1)) / X.std(1)).T, "not-by-columns"),
         (lambda X: (X - X.min(0)) / np.ptp(X, axis=0), "divided-by-range"),
-        (lambda X: stats.zscore(X).clip(-5, 5), None),
+        (lambda X: stats.zscore(X).clip(-2.5, 2.5), None),
     ],
     "mutual_reachability": [
         *((measured_by(apart), m) for m, apart in DISTANCES.items()),

@@ -127,6 +127,9 @@ def balls_united(around, core, min_pts):
     return np.where(edges.any(0), connected_components(edges, directed=False)[1], -1)
 
 
+joined_by_shared_borders = plain(balls_united)
+
+
 def among_the_rest(around, core, min_pts):
     """Each cluster's points are taken out of the data once it is finished."""
     labels, left = [-1] * len(around), set(range(len(around)))
@@ -373,7 +376,7 @@ BY_EXERCISE = {
         (plain(borders_from_any_label), "growth-through-border"),
         (plain(partial(two_tests, to_start=1)), "two-core-tests"),
         (plain(partial(two_tests, to_extend=1)), "two-core-tests"),
-        (plain(balls_united), "growth-through-border"),
+        (joined_by_shared_borders, "growth-through-border"),
         (paint_circles, "direct-neighbours-only"),
         (plain(partial(passed_down, overwrites=True)), "parts-never-united"),
         (plain(among_the_rest), "claimed-points-not-counted"),
@@ -404,7 +407,7 @@ BY_EXERCISE = {
         (picked(lambda d, m: np.argsort(d)[m - 1]), "neighbour-for-distance"),
         (picked(lambda d, m: np.sort(d)[:m]), "all-nearest-distances"),
         (lambda X, m: list(enumerate(k_dist(X, m))), "rows-with-distances"),
-        (picked(lambda d, m: kth(np.sort(d)[:20], m)), None),
+        (picked(lambda d, m: kth(np.sort(d)[:6], m)), None),
     ],
 }
 WRONG = [(key, *wrong) for key, listed in BY_EXERCISE.items() for wrong in listed]
