@@ -152,7 +152,7 @@ def test_any_pair_for_the_earthquakes_is_judged_as_scikit_learn_would():
         for min_pts, eps in product((3, 4, 7, 10), (0.5, 25, 51.5, 70, 95, 130, 900)):
             is_met, clusters, noise = by_scikit_learn(instance.sample, eps, min_pts)
             typed = dict(zip(instance.key, (min_pts, eps, clusters, noise), strict=True))
-            seen.add(due := 4 if is_met else 2 if clusters >= 2 and noise else 0)
+            seen.add(due := 4 if is_met else 2 if clusters >= 2 and noise and eps >= 1 else 0)
             assert score("own_quakes", instance, **typed) == due
     assert seen == {0, 2, 4}
     typed = instance.key | {"quake_clusters": instance.key["quake_clusters"] + 1}
