@@ -42,8 +42,8 @@ def agglomerate(D: np.ndarray, method: str) -> list[tuple[int, int, float, int]]
 
 
 def small(rng: np.random.Generator) -> Args:
-    """One in twenty has huge distances, so a large number for infinity costs only one point."""
-    D = far_apart() if rng.random() < 0.05 else coarse_distances(rng, int(rng.integers(2, 7)))
+    """One in ten has huge distances, so a large number for infinity costs only one point."""
+    D = far_apart() if rng.random() < 0.1 else coarse_distances(rng, int(rng.integers(2, 7)))
     return D, any_method(rng)
 
 

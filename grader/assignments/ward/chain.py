@@ -64,9 +64,9 @@ def on_a_grid(method: str, rng: np.random.Generator, n: int) -> Args:
 
 
 def small(rng: np.random.Generator) -> Args:
-    """One in twenty has huge distances, so a large number for infinity costs only one point."""
+    """One in ten has huge distances, so a large number for infinity costs only one point."""
     X = rng.integers(4, size=(rng.integers(2, 7), rng.integers(1, 3))) / 2
-    if rng.random() < 0.05:
+    if rng.random() < 0.1:
         X = 1e10 * line(0, 1, 3, 7, 12, 20, 30, 44)
     return X, ("complete", "ward")[rng.integers(2)]
 

@@ -184,7 +184,7 @@ def _bring_forward(run: Chain, steps: list[Step]) -> None:
     merge = next((step for step in steps if len(step) == 3 and run.can_take(step)), None)
     push = next((step for step in steps if len(step) == 1), None)
     if merge and push and "sorted, and ties to the lowest row" in run.slips:
-        merge = None if run.can_take(push) and [push[0]] < run.chain[-2:-1] else merge
+        merge = None if run.can_take(push) and any(push[0] < c for c in run.chain[-2:-1]) else merge
     step = merge or push or steps[0]
     steps.insert(0, steps.pop(steps.index(step)))
 
