@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from grader.judge.catalogue import Made, could_be_explained, explanation, partial_explanation
@@ -10,11 +11,11 @@ from grader.judge.exercise import CodeExercise
 from grader.judge.forms import form_corrections
 from grader.judge.repairs import (
     FIRST_REPAIRS,
-    LAST_REPAIRS,
     STATE_KEPT,
     Source,
+    first_repairs,
     fresh_start,
-    repairs,
+    last_repairs,
 )
 from grader.judge.trials import Trial, checked, points_earned
 
@@ -33,27 +34,18 @@ class Diagnosis:
 
 
 class EndlessLoop(Exception):
-    """An edit made the function hang or crash Python."""
+    """The edited function hangs or crashes Python. That is slow, so no more edits are tried."""
 
 
 def diagnose(exercise: CodeExercise, trials: Sequence[Trial], source: Source | None) -> Diagnosis:
     """The first explanation that is complete, or else as much as the evidence supports."""
+    made = explanation(exercise, trials)
     forms = list(form_corrections(exercise))
-    if found := _by_correction(exercise, trials, forms):
-        return found
-
-    first: Iterable[Correction] = ()
-    last: Iterable[Correction] = ()
-    if source and not source.is_random and not any(trial.reply.fatal for trial in trials):
-        fresh = fresh_start(source)
-        if any(is_changed(probe, corrected(exercise, probe, fresh)) for probe in _probes(trials)):
-            first = [fresh]  # every edit starts afresh too, so the effect of one could not be seen
-        else:
-            first, last = repairs(source, FIRST_REPAIRS), repairs(source, LAST_REPAIRS)
-
-    if found := _by_correction(exercise, trials, first):
-        return found
-    if (made := explanation(exercise, trials)) is not None:
+    first, last = _repairs_to_try(exercise, trials, source)
+    for corrections in (forms, first):
+        if found := _by_correction(exercise, trials, corrections, must_mend_all=made is not None):
+            return found
+    if made is not None:
         return Diagnosis(trials, None, made, is_complete=True)
     return _by_correction(exercise, trials, last) or _in_part(exercise, trials, forms)
 
@@ -68,32 +60,49 @@ def is_changed(before: Trial, after: Trial) -> bool:
     return repr(before.reply.value) != repr(after.reply.value)  # repr, since NaN != NaN
 
 
+def _repairs_to_try(
+    exercise: CodeExercise, trials: Sequence[Trial], source: Source | None
+) -> tuple[Iterable[Correction], Iterable[Correction]]:
+    """The edits to try before the catalogue, and those to try after it."""
+    if source is None or source.is_random:
+        return (), ()
+    fresh, finished = fresh_start(source), [trial for trial in trials if not trial.reply.fatal]
+    if any(is_changed(probe, corrected(exercise, probe, fresh)) for probe in _probes(finished)):
+        return [fresh], ()  # every edit starts afresh too, so the effect of one could not be seen
+    return first_repairs(source), last_repairs(source)
+
+
 def _by_correction(
-    exercise: CodeExercise, trials: Sequence[Trial], corrections: Iterable[Correction]
+    exercise: CodeExercise,
+    trials: Sequence[Trial],
+    corrections: Iterable[Correction],
+    must_mend_all: bool = False,
 ) -> Diagnosis | None:
     """The first correction that makes the function right or, failing that, easy to explain."""
     probes, second_best = _probes(trials), None
-    try:
+    with suppress(EndlessLoop):
         for correction in corrections:
-            if not _is_promising(exercise, probes, correction):
+            may_leave_faults = not must_mend_all and second_best is None
+            if not _is_promising(exercise, probes, correction, may_leave_faults):
                 continue
             after = [_retried(exercise, trial, correction) for trial in trials]
             if not any(trial.fault for trial in after):
                 return Diagnosis(after, correction, is_complete=True)
-            is_candidate = not second_best and _is_progress(trials, after, correction)
+            is_candidate = may_leave_faults and _is_progress(trials, after, correction)
             if is_candidate and (made := explanation(exercise, after)):
                 second_best = Diagnosis(after, correction, made, is_complete=True)
-    except EndlessLoop:
-        pass
-    # A correction is no part of the explanation if the results can be explained without it.
-    return second_best if second_best and explanation(exercise, trials) is None else None
+    return second_best
 
 
-def _is_promising(exercise: CodeExercise, probes: Sequence[Trial], correction: Correction) -> bool:
-    """Does it change some of a few failed trials, and leave none of their results unexplained?"""
-    pairs = [(probe, _retried(exercise, probe, correction)) for probe in probes]
-    returned = [(before, after) for before, after in pairs if not after.reply.error]
-    if not any(is_changed(before, after) for before, after in returned):
+def _is_promising(
+    exercise: CodeExercise, probes: Sequence[Trial], correction: Correction, may_leave_faults: bool
+) -> bool:
+    """Does it make a few failed trials right, or change them into what the catalogue explains?"""
+    after = (_retried(exercise, probe, correction) for probe in probes)
+    if not may_leave_faults:
+        return not any(trial.fault for trial in after)
+    returned = [(old, new) for old, new in zip(probes, after, strict=True) if not new.reply.error]
+    if not any(is_changed(old, new) for old, new in returned):
         return False
     return could_be_explained(exercise, sorted((new for _, new in returned), key=lambda t: t.size))
 
@@ -113,7 +122,7 @@ def _is_progress(before: Sequence[Trial], after: Sequence[Trial], correction: Co
 
 def _retried(exercise: CodeExercise, trial: Trial, correction: Correction) -> Trial:
     after = corrected(exercise, trial, correction)
-    if after.reply.fatal and not trial.reply.fatal:
+    if after.reply.fatal and correction.edit:
         raise EndlessLoop
     return after
 
@@ -134,9 +143,9 @@ def _in_part(
 
 
 def _probes(trials: Sequence[Trial]) -> list[Trial]:
-    """One failed trial from the middle of each behaviour, and one from the small inputs."""
+    """The middle and the last failed trial of each behaviour, and of the small inputs."""
     failed = defaultdict(list)
     for trial in trials:
         if trial.fault:
             failed[trial.behaviour].append(trial)
-    return [group[len(group) // 2] for group in failed.values()]
+    return [group[n] for group in failed.values() for n in {len(group) // 2, len(group) - 1}]

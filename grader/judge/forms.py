@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -51,7 +52,7 @@ FORM_MISTAKES = (EXTRA_VALUE, DICTIONARY, EXTRA_BRACKETS, TRANSPOSED, TEXT, ROUN
 
 
 def form_corrections(exercise: CodeExercise) -> Iterator[Correction]:
-    """Other letter case, which costs nothing; each other form; and those beside an extra value."""
+    """Other letter case, which costs nothing; each other form; and two forms together."""
     forms = [
         *exercise.forms,
         Form(DICTIONARY, _values_in_order),
@@ -64,8 +65,9 @@ def form_corrections(exercise: CodeExercise) -> Iterator[Correction]:
     extras = [Form(EXTRA_VALUE, partial(_one_of_several, place)) for place in range(MOST_VALUES)]
     yield Correction((), partial(_converted, ()), share=1)
     pairs = [(extra, form) for extra in extras for form in forms]
+    pairs += permutations(exercise.forms, 2)
     for steps in [*((form,) for form in [*forms, *extras]), *pairs]:
-        mistakes = tuple(form.mistake for form in steps)
+        mistakes = tuple(dict.fromkeys(form.mistake for form in steps))
         yield Correction(mistakes, partial(_converted, steps), WRONG_FORM_SHARE)
 
 

@@ -1,12 +1,13 @@
 """Mistakes that any function can make. One is named only if an edit that undoes it works."""
 
 import ast
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from difflib import unified_diff
 from functools import partial
-from itertools import islice
+from itertools import combinations, islice
 from typing import Any
 
 from grader.judge import rewrites
@@ -91,6 +92,16 @@ RETURN_IN_LOOP = Mistake(
     "return inside the loop",
     "The function ends in the loop's first round. Indent the return less.",
 )
+NOT_RESET = Mistake(
+    "not-reset",
+    "a variable that is not reset",
+    "It keeps its value from the loop's last round. Set it again at the start of each round.",
+)
+POSITIONS_SHIFTED = Mistake(
+    "positions-shifted",
+    "positions that shift after a removal",
+    "Removing an item moves the later ones forward. Remove the later position first.",
+)
 CARET = Mistake("caret-for-power", "^ for a power", "In Python, a power is written with **.")
 IS_FOR_EQUALS = Mistake(
     "is-for-equals",
@@ -139,11 +150,13 @@ LAST_REPAIRS: dict[Rewrite, Mistake] = {
     rewrites.power_for_caret: CARET,
     rewrites.equals_for_is: IS_FOR_EQUALS,
     rewrites.looping_over_copy: CHANGED_IN_LOOP,
+    rewrites.removals_swapped: POSITIONS_SHIFTED,
     rewrites.with_root: ROOT_MISSING,
     rewrites.other_axis: WRONG_AXIS,
     rewrites.assigning_copy: COPY_MISSING,
     rewrites.other_boundary: BOUNDARY,
     rewrites.minus_infinity_for_start: SENTINEL,
+    rewrites.reset_in_loop: NOT_RESET,
     rewrites.range_moved_by_one: RANGE_OFF_BY_ONE,
     rewrites.other_direction: REVERSED,
 }
@@ -155,31 +168,42 @@ def fresh_start(source: Source) -> Correction:
     return Correction((STATE_KEPT,), partial(_retry, source, source.statements))
 
 
-def repairs(source: Source, table: Mapping[Rewrite, Mistake]) -> Iterator[Correction]:
-    """Each rewrite at each place where it applies, and then at all those places at once."""
-    try:
-        code = "\n".join(source.statements)
-        tree = ast.parse(code if len(code) <= MOST_CODE else "")
-        for rewrite, mistake in table.items():
-            for edited in islice(_edits(tree, rewrite), MOST_EDITS):
-                share = WRONG_FORM_SHARE if mistake is ROUNDED else 0
-                edit = _described(ast.unparse(tree), edited)
-                yield Correction((mistake,), partial(_retry, source, [edited]), share, edit)
-    except (SyntaxError, ValueError, RecursionError):
-        return
+def first_repairs(source: Source) -> Iterator[Correction]:
+    """Each of the first repairs, and then each two of them together."""
+    yield from _repairs(source, [(rewrite,) for rewrite in FIRST_REPAIRS])
+    yield from _repairs(source, combinations(FIRST_REPAIRS, 2))
+
+
+def last_repairs(source: Source) -> Iterator[Correction]:
+    return _repairs(source, [(rewrite,) for rewrite in LAST_REPAIRS])
+
+
+def _repairs(source: Source, choices: Iterable[tuple[Rewrite, ...]]) -> Iterator[Correction]:
+    code = "\n".join(source.statements)
+    with suppress(SyntaxError, ValueError, RecursionError):
+        code = ast.unparse(ast.parse(code if len(code) <= MOST_CODE else ""))
+        for chosen in choices:
+            mistakes = tuple((FIRST_REPAIRS | LAST_REPAIRS)[rewrite] for rewrite in chosen)
+            share = WRONG_FORM_SHARE if mistakes == (ROUNDED,) else 0
+            for edited in islice(_edits(code, *chosen), MOST_EDITS):
+                retry = partial(_retry, source, [edited])
+                yield Correction(mistakes, retry, share, _described(code, edited))
 
 
 def _retry(source: Source, statements: Sequence[str], trial: Trial) -> Reply:
     return source.call_after(statements, trial.args)
 
 
-def _edits(tree: ast.Module, rewrite: Rewrite) -> Iterator[str]:
+def _edits(code: str, rewrite: Rewrite, *more: Rewrite) -> Iterator[str]:
+    """The code with a rewrite at one place, or at all its places, and then with any more."""
+    tree = ast.parse(code)
     options = {node: found for node in ast.walk(tree) if (found := list(rewrite(node)))}
-    for node, replacements in options.items():
-        for replacement in replacements:
-            yield ast.unparse(_substituted(tree, {node: replacement}))
+    changes = [{node: new} for node, found in options.items() for new in found]
     if len(options) > 1:
-        yield ast.unparse(_substituted(tree, {node: found[0] for node, found in options.items()}))
+        changes.append({node: found[0] for node, found in options.items()})
+    for change in changes:
+        edited = ast.unparse(_substituted(tree, change))
+        yield from _edits(edited, *more) if more else [edited]
 
 
 def _substituted(node: Any, replacements: Mapping[ast.AST, ast.AST]) -> Any:
@@ -201,5 +225,5 @@ def _described(before: str, after: str) -> str:
     lines = list(unified_diff(before.splitlines(), after.splitlines(), n=0))[2:]
     old, new = ([f"  {line[1:].strip()}" for line in lines if line[0] == sign] for sign in "-+")
     if old == new:
-        return "\n".join(["Move this line out of the loop:", *old])
-    return "\n".join(["Change", *old, "to", *new] if old else ["Add at the end:", *new])
+        return "\n".join(["This line is in the wrong place:", *old])
+    return "\n".join(["Change", *old, "to", *new] if old else ["This is missing:", *new])

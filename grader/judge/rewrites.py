@@ -7,6 +7,7 @@ import ast
 import builtins
 from collections.abc import Callable, Iterator
 from copy import copy, deepcopy
+from itertools import pairwise
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=ast.AST)
@@ -28,8 +29,8 @@ def separate_rows(node: ast.AST) -> Iterator[ast.AST]:
 
 def argument_for_global(node: ast.AST) -> Iterator[ast.AST]:
     """The function, with one of its parameters in place of a variable from outside it."""
-    if not isinstance(node, ast.FunctionDef):
-        return
+    if not isinstance(node, ast.FunctionDef) or node.col_offset > 0:
+        return  # an inner function may use the variables of the one around it
     inside = [part for statement in node.body for part in ast.walk(statement)]
     names = [part for part in inside if isinstance(part, ast.Name)]
     local = {name.id for name in names if not isinstance(name.ctx, ast.Load)}
@@ -49,7 +50,7 @@ def infinity_for_large_number(node: ast.AST) -> Iterator[ast.AST]:
     match node:
         case ast.Constant(int(number) | float(number)) if number >= LEAST_SENTINEL:
             yield _expression("np.inf")
-        case ast.BinOp(ast.Constant(), ast.Pow(), ast.Constant()):
+        case ast.BinOp(ast.Constant(), ast.Pow() | ast.LShift(), ast.Constant()):
             yield _expression("np.inf")
 
 
@@ -118,6 +119,33 @@ def last_line_after_loop(node: ast.AST) -> Iterator[ast.AST]:
                 yield _replaced(node, body=[*above, shorter, loop.body[-1]])
 
 
+def reset_in_loop(node: ast.AST) -> Iterator[ast.AST]:
+    """A block, with a variable that is set before one of its loops set again in each round."""
+    if not isinstance(node, ast.FunctionDef | ast.For | ast.While):
+        return
+    for place, loop in enumerate(node.body):
+        if not isinstance(loop, ast.For | ast.While):
+            continue
+        inner_loops = [part for part in loop.body if isinstance(part, ast.For | ast.While)]
+        changed = set().union(*map(_names_changed_by, inner_loops))
+        above = [line for line in node.body[:place] if isinstance(line, ast.Assign)]
+        resets = [line for line in above if _names_changed_by(line) & changed]
+        for chosen in [*([line] for line in resets), *([resets] if len(resets) > 1 else [])]:
+            longer = _replaced(loop, body=[*chosen, *loop.body])
+            yield _replaced(node, body=[*node.body[:place], longer, *node.body[place + 1 :]])
+
+
+def removals_swapped(node: ast.AST) -> Iterator[ast.AST]:
+    """Two removals from one list by position, in the other order."""
+    if isinstance(node, ast.Delete) and len(node.targets) > 1:
+        yield _replaced(node, targets=node.targets[::-1])
+    if isinstance(node, ast.For | ast.While):
+        for place, (first, second) in enumerate(pairwise(node.body)):
+            if _list_shortened_by(first) == _list_shortened_by(second) != "":
+                body = [*node.body[:place], second, first, *node.body[place + 2 :]]
+                yield _replaced(node, body=body)
+
+
 def power_for_caret(node: ast.AST) -> Iterator[ast.AST]:
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor):
         yield _replaced(node, op=ast.Pow())
@@ -168,6 +196,23 @@ def other_axis(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Call(ast.Attribute(_, "mean" | "sum" | "std" | "norm"), [] | [_], []):
             for axis in (0, 1):
                 yield _replaced(node, keywords=[ast.keyword("axis", ast.Constant(axis))])
+
+
+def _names_changed_by(node: ast.AST) -> set[str]:
+    """The variables that some code assigns or appends to."""
+    names = set()
+    for part in ast.walk(node):
+        match part:
+            case ast.Name(name, ast.Store()) | ast.Attribute(ast.Name(name), "append"):
+                names.add(name)
+    return names
+
+
+def _list_shortened_by(statement: ast.stmt) -> str:
+    match statement:
+        case ast.Delete([ast.Subscript(items)]) | ast.Expr(ast.Call(ast.Attribute(items, "pop"))):
+            return ast.unparse(items)
+    return ""
 
 
 def _squares(node: ast.AST) -> bool:

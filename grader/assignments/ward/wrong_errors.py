@@ -15,7 +15,7 @@ SHARED_SLIPS: SlipsOf = {
     mistakes.WRONG_CENTRE: ["median", "sum", "first point"],
     mistakes.SQUARED_AFTER_ADDING: ["differences added", "absolute values added", "lengths added"],
     mistakes.NOT_ADDED_UP: ["each column", "each point"],
-    mistakes.COORDINATES_MISSED: ["first two columns", "first column"],
+    mistakes.COORDINATES_MISSED: ["first two columns", "columns 0 and 1", "first column"],
     mistakes.DUPLICATES_DROPPED: ["duplicates dropped"],
     mistakes.PAIRS_FOR_CENTROID: ["all pairs", "each pair once"],
     mistakes.ROOT_OF_TOTAL: ["root of the total"],
@@ -62,6 +62,8 @@ def points_seen(slips: Slips, X: np.ndarray) -> np.ndarray:
         X = np.unique(X, axis=0)
     if "first two columns" in slips:
         X = X[:, :2]
+    if "columns 0 and 1" in slips:
+        X = X[:, [0, 1]]
     return X[:, :1] if "first column" in slips else X
 
 

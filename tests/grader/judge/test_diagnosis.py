@@ -1,6 +1,7 @@
 """How the judge scores and explains a wrong function, on an exercise made for these tests."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -197,7 +198,25 @@ def nearest(X):
         out.append(np.linalg.norm(np.delete(X, i, 0) - X[i], axis=1).min())
     return out
 """
+TWO_REMOVED = """
+def nearest(X):
+    out = []
+    for i in range(len(X)):
+        others = [*X, None]
+        del others[len(X)]
+        del others[i]
+        out.append(np.linalg.norm(others - X[i], axis=1).min())
+    return out
+"""
+LAST_FIRST = "del others[len(X)]\n        del others[i]"
 SLIPS = [
+    ("positions-shifted", TWO_REMOVED, LAST_FIRST, "del others[i]\n        del others[len(X)]"),
+    (
+        "not-reset",
+        LOOPS,
+        "for i in range(n):\n        best = math.inf",
+        "best = math.inf\n    for i in range(n):",
+    ),
     ("aliased-rows", LOOPS, "[[0] * n for _ in range(n)]", "[[0] * n] * n"),
     ("state-kept", LOOPS.replace("    out = []\n", ""), "(X):", "(X, out=[]):"),
     ("sentinel", LOOPS, "math.inf", "9999"),
@@ -271,3 +290,33 @@ def test_code_that_is_wrong_by_chance_is_not_told_that_it_keeps_state():
     for seed in range(10):
         source = f"import random\nluck = random.Random({seed})\n{code}"
         assert judged_source(NEAREST, source).mistakes == []
+
+
+def test_two_slips_of_python_are_both_named():
+    code = LOOPS.replace("math.inf", "9999").replace("append(best)", "append(round(best, 2))")
+    mark = judged_source(NEAREST, code)
+    assert (mark.score, mark.mistakes) == (2, ["sentinel", "rounded"])
+
+
+def test_a_variable_of_an_outer_function_is_not_called_a_global():
+    code = """
+def nearest(X):
+    row = 0
+    def gap(i):
+        return np.linalg.norm(np.delete(X, i, 0) - X[row], axis=1).min()
+    return [gap(i) for i in range(len(X))]
+"""
+    assert judged_source(NEAREST, code).mistakes == []
+
+
+def test_a_slip_that_causes_an_endless_loop_is_named():
+    def call_after(statements, args):
+        names = {}
+        exec(statements[0], names)
+        outcome = reply(names["nearest"], args)
+        hangs = 9999 in (outcome.value or [])
+        return Reply(error="it did not finish", fatal=True) if hangs else outcome
+
+    source = Source([LOOPS.replace("math.inf", "9999")], call_after)
+    mark = judge_code(NEAREST, partial(call_after, source.statements), generator(0), source)
+    assert (mark.score, mark.mistakes) == (5, ["sentinel"])
