@@ -136,9 +136,9 @@ REVERSED = Mistake(
 
 # These can imitate a misunderstanding of the subject, so they are tried before the catalogue.
 FIRST_REPAIRS: dict[Rewrite, Mistake] = {
+    rewrites.infinity_for_large_number: SENTINEL,
     rewrites.separate_rows: ALIASED_ROWS,
     rewrites.argument_for_global: GLOBAL_FOR_ARGUMENT,
-    rewrites.infinity_for_large_number: SENTINEL,
     rewrites.without_rounding: ROUNDED,
     rewrites.last_line_after_loop: RETURN_IN_LOOP,
 }

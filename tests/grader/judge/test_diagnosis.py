@@ -311,7 +311,7 @@ def nearest(X):
 
 def test_a_slip_that_causes_an_endless_loop_is_named():
     def call_after(statements, args):
-        names = {}
+        names = {"np": np}
         exec(statements[0], names)
         outcome = reply(names["nearest"], args)
         hangs = 9999 in (outcome.value or [])
