@@ -35,7 +35,7 @@ def clustered(rng: np.random.Generator, n: int, k: int) -> Args:
 
 def any_numbers(rng: np.random.Generator, n: int) -> Args:
     D, labels = clustered(rng, n, n // 3)
-    return D, rng.choice(np.arange(1, 500), n, replace=False)[labels]
+    return D, rng.choice(np.arange(1, 40), n, replace=False)[labels]
 
 
 def with_lone_points(rng: np.random.Generator, n: int) -> Args:
@@ -172,7 +172,7 @@ assert np.allclose(
             {
                 "labels from 1": on_a_line([9, 0, 7, 1, 20, 24], [1, 2, 1, 2, 3, 3]),
                 "low labels, none of them below k": on_a_line([9, 0, 7, 1], [5, 3, 5, 3]),
-                "labels above 256": on_a_line([9, 0, 7, 1, 3], [1000, 300, 1000, 300, 300]),
+                "labels above 256": on_a_line([9, 0, 7, 1, 3], [259, 257, 259, 257, 257]),
             },
         ),
         Behaviour(

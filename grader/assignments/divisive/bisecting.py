@@ -165,7 +165,12 @@ for _ in range(10):  # a random start can be lucky
     picture=picture,
     smaller=smaller,
     mistakes=one_from_each(
-        wrong.could_give, wrong.CHOOSING, wrong.SPLITTING, variants=wrong.priorities
+        wrong.could_give,
+        wrong.CHOOSING,
+        wrong.SPLITTING,
+        [wrong.EMPTY_HALF],
+        most=3,
+        variants=wrong.priorities,
     ),
     forms=forms.SPLITS,
 )

@@ -40,10 +40,30 @@ GROUPS = {
     ),
     "the choice of founder decides": at([2, 9, 9, 1, 7, 3, 7, 2], [8, 1, 8, 4, 8, 1, 0, 4]),
     "the size of the group decides": at([5, 2, 8, 9, 0, 3, 8, 1, 7], [9, 1, 7, 5, 5, 0, 0, 4, 6]),
+    "the founder would end up nearer to the rest": (
+        squareform(
+            [10.0, 13, 23, 17, 8, 2, 7, 29, 15, 18, 4, 28, 20, 21, 25, 16, 1, 6, 27, 24, 12]
+        ),
+    ),
+    "a follower would end up nearer to the rest": (
+        squareform(
+            [7.0, 26, 37, 23, 16, 2, 29, 4, 39, 24, 36, 35, 15, 34, 27, 8, 9, 33, 10, 32, 38]
+        ),
+    ),
+    # With so many unrelated distances, two different methods hardly ever agree by chance.
+    **{
+        f"{n} points whose distances fit no space": (
+            squareform(1.0 + np.random.default_rng(n).permutation(n * (n - 1) // 2)),
+        )
+        for n in (18, 21, 24)
+    },
 }
 TIES = {
     "all distances equal": (2.5 * (1 - np.eye(4)),),
     "all but one point leave": (squareform([11.0, 19, 15, 11, 11, 18]),),
+    "the nearest point is not the most willing": at(
+        [6, 3, 3, 2, 2, 4, 1, 1], [2, 3, 3, 3, 5, 0, 3, 4]
+    ),
     "three points in one place": at([2, 4, 2, 2, 0, 3, 2, 4, 5, 1], [0, 0, 5, 0, 3, 0, 0, 2, 4, 4]),
 }
 

@@ -65,7 +65,7 @@ MOST_POINTS_SPLIT = Mistake(
 )
 WIDEST_SPLIT = Mistake(
     "widest-split",
-    "picking by diameter, or by a mean per point",
+    "picking by width, or by a mean per point",
     "You picked the most spread-out cluster. Bisecting k-means picks by the SSE, a sum that is "
     "not divided by the cluster's size.",
     sections.WHICH_TO_SPLIT,
@@ -73,8 +73,9 @@ WIDEST_SPLIT = Mistake(
 WRONG_CLUSTER_SPLIT = Mistake(
     "wrong-cluster-split",
     "splitting the wrong cluster",
-    "You took the oldest cluster, one of the newest, or the one with the least SSE. Before each "
-    "split, find the SSE of all the current clusters, and take the largest.",
+    "You took the oldest cluster, one of the newest or the one with the least SSE, or you lost "
+    "track of a cluster. Before each split, find the SSE of all the current clusters, and take "
+    "the largest.",
     sections.WHICH_TO_SPLIT,
 )
 ROWS_WITHIN_CLUSTER = Mistake(

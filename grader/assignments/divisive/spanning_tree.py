@@ -114,7 +114,10 @@ assert np.allclose(
     picture=picture,
     smaller=lambda D: ((without(D, point),) for point in range(len(D)) if len(D) > 2),
     mistakes=one_from_each(
-        wrong_spanning_trees.could_give, wrong_spanning_trees.METHODS, [ZERO_IS_NO_EDGE]
+        wrong_spanning_trees.could_give,
+        wrong_spanning_trees.METHODS,
+        [ZERO_IS_NO_EDGE],
+        variants=wrong_spanning_trees.ways,
     ),
     forms=forms.SPANNING_TREE,
 )

@@ -1,10 +1,12 @@
 """Wrong ways to bisect: choosing the wrong cluster, or splitting it wrongly."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from grader.assignments import sections
 from grader.assignments.divisive.bisections import SETTLED, Halves, as_halves, sse
@@ -20,13 +22,21 @@ from grader.judge.values import TOLERANCE
 SSE_NOT_SQUARED = Mistake(
     "sse-not-squared",
     "choosing the cluster by distances that are not squared",
-    "The SSE is the sum of the squared distances to the cluster's mean. You left out the square.",
+    "The SSE is the sum of the squared distances to the cluster's mean. You left out the square, "
+    "or squared the sum in place of each distance.",
     sections.WHICH_TO_SPLIT,
 )
 SSE_FROM_ONE_MEAN = Mistake(
     "sse-from-one-mean",
     "an SSE about one mean of all the coordinates",
     "points.mean() is a single number. A cluster's mean is a point: points.mean(axis=0).",
+    sections.WHICH_TO_SPLIT,
+)
+SSE_FROM_PAIRS = Mistake(
+    "sse-from-pairs",
+    "choosing the cluster by a sum over pairs of points",
+    "The SSE adds up each point's squared distance to the cluster's mean. A sum of the distances "
+    "between the points, squared or not, favours large clusters more.",
     sections.WHICH_TO_SPLIT,
 )
 BEST_GAIN = Mistake(
@@ -38,10 +48,10 @@ BEST_GAIN = Mistake(
 )
 STOPPED_TOO_SOON = Mistake(
     "two-means-stopped-too-soon",
-    "2-means that stops before it comes to rest",
-    "Another round would still move points. Move each centre to its half's mean and assign the "
-    "points again, until none changes sides. One round is not enough. To see whether anything has "
-    "changed, compare with a copy of the old centres or sides.",
+    "2-means that stops too soon, or whose centres are not the means",
+    "Another round would still move points. Move each centre to its half's mean, not its median, "
+    "and assign the points again, until none changes sides. One round is not enough. To see "
+    "whether anything has changed, compare with a copy of the old centres or sides.",
     sections.BISECTING,
 )
 CITY_BLOCK = Mistake(
@@ -76,10 +86,11 @@ CHOOSING = (
     WRONG_CLUSTER_SPLIT,
     SSE_NOT_SQUARED,
     SSE_FROM_ONE_MEAN,
+    SSE_FROM_PAIRS,
     BEST_GAIN,
     ROWS_WITHIN_CLUSTER,
 )
-SPLITTING = (STOPPED_TOO_SOON, CITY_BLOCK, CENTRE_FROM_ONE_MEAN, TWO_COORDINATES, EMPTY_HALF)
+SPLITTING = (STOPPED_TOO_SOON, CITY_BLOCK, CENTRE_FROM_ONE_MEAN, TWO_COORDINATES)
 MOST_ROUNDS = 10
 MOST_POINTS_TO_ENUMERATE = 8
 
@@ -92,15 +103,32 @@ def radii(X: np.ndarray) -> np.ndarray:
     return np.linalg.norm(X - X.mean(axis=0), axis=1)
 
 
+def sse_if_remembered(X: np.ndarray, step: int) -> float:
+    """The right priority, in code that loses track of some clusters after its second split."""
+    return sse(X)
+
+
 PRIORITIES: dict[Mistake, list[Priority]] = {
     MOST_POINTS_SPLIT: [lambda X, step: len(X)],
     WIDEST_SPLIT: [
-        lambda X, step: np.linalg.norm(X[:, None] - X, axis=2).max(),
+        lambda X, step: pdist(X).max(),
+        lambda X, step: pdist(X).mean(),
+        lambda X, step: sse(X) / (len(X) - 1),
+        lambda X, step: radii(X).max(),
         lambda X, step: sse(X) / len(X),
         lambda X, step: radii(X).mean(),
     ],
-    WRONG_CLUSTER_SPLIT: [lambda X, step: -sse(X), lambda X, step: step, lambda X, step: -step],
-    SSE_NOT_SQUARED: [lambda X, step: radii(X).sum()],
+    WRONG_CLUSTER_SPLIT: [
+        lambda X, step: -sse(X),
+        lambda X, step: step,
+        lambda X, step: -step,
+        sse_if_remembered,
+    ],
+    SSE_NOT_SQUARED: [
+        lambda X, step: radii(X).sum(),
+        lambda X, step: np.abs(X - X.mean(axis=0)).sum(),
+    ],
+    SSE_FROM_PAIRS: [lambda X, step: pdist(X).sum(), lambda X, step: len(X) * sse(X)],
     SSE_FROM_ONE_MEAN: [lambda X, step: sse(X.reshape(-1, 1))],
 }
 
@@ -137,6 +165,9 @@ def replays(made: Made, priority: Priority, splits: list[Any], X: np.ndarray) ->
     clusters = {tuple(range(len(X))): 0.0}
     for step, split in enumerate(splits, start=1):
         halves = as_halves(split, len(X))
+        forgets = priority is sse_if_remembered and step > 2
+        if halves is None and forgets and is_of_one_point(split, len(X)):
+            return True  # it remembers only lone points
         if halves is None:  # after an empty half, the code may do anything
             may_be_empty = not made.isdisjoint({EMPTY_HALF, CENTRE_FROM_ONE_MEAN})
             wholes = ([[], list(rows)] for rows in clusters)
@@ -147,13 +178,21 @@ def replays(made: Made, priority: Priority, splits: list[Any], X: np.ndarray) ->
         own, rivals = clusters.pop(whole), list(clusters.values())
         if BEST_GAIN in made:
             own = sse(X[list(whole)]) - sum(sse(X[half]) for half in halves)
-            rivals = [least_gain(X[list(rows)]) for rows in clusters]
-        if own < max(rivals, default=own) - 10 * TOLERANCE * abs(own):
+            rivals = [least_gain(tuple(map(tuple, X[list(rows)]))) for rows in clusters]
+        most = own + 10 * TOLERANCE * abs(own)
+        if forgets:  # a cluster that is passed over is never split
+            clusters = {rows: claim for rows, claim in clusters.items() if claim <= most}
+        elif max(rivals, default=own) > most:
             return False
         if not is_split(made, X, halves):
             return False
         clusters |= {tuple(half): priority(X[half], step) for half in halves if len(half) > 1}
     return True
+
+
+def is_of_one_point(split: Any, n: int) -> bool:
+    """Is it an attempt to split a lone point?"""
+    return any(split in ([[row]], [[row], []], [[], [row]]) for row in range(n))
 
 
 def is_split(made: Made, X: np.ndarray, halves: Halves) -> bool:
@@ -183,8 +222,10 @@ def is_early_round(points: np.ndarray, side: np.ndarray) -> bool:
     return False
 
 
-def least_gain(points: np.ndarray) -> float:
+@lru_cache(maxsize=1024)
+def least_gain(cluster: tuple[tuple[float, ...], ...]) -> float:
     """The least by which 2-means can lower these points' SSE, or 0 if they are too many to try."""
+    points = np.array(cluster)
     if len(points) > MOST_POINTS_TO_ENUMERATE:
         return 0
     sides = np.array(list(product([False, True], repeat=len(points))))[1:-1]

@@ -62,9 +62,18 @@ METHODS = (
     WRONG_INNER_END,
     LONGEST_EDGES,
 )
+WAYS = {
+    CYCLE_NOT_SEEN: ["shortest first", "as one tree"],
+    WRONG_INNER_END: ["the first point", "the newest point"],
+}
 
 
-def could_give(made: frozenset[Mistake], value: Any, D: np.ndarray) -> bool:
+def ways(made: frozenset[Mistake]) -> list[str]:
+    """The ways in which these mistakes are made."""
+    return [way for mistake in made for way in WAYS.get(mistake, [])] or ["the only way"]
+
+
+def could_give(made: frozenset[Mistake], way: str, value: Any, D: np.ndarray) -> bool:
     """Could code that makes just these mistakes return this value?"""
     n, slack = len(D), TOLERANCE * max(1, D.max())
     allowed = ~np.eye(n, dtype=bool) & ((D > 0) | (ZERO_IS_NO_EDGE not in made))
@@ -76,7 +85,7 @@ def could_give(made: frozenset[Mistake], value: Any, D: np.ndarray) -> bool:
     if not edges:
         return False
     if WRONG_INNER_END in made:
-        return any(has_prims_order(edges, lengths, start) for start in edges[0][:2])
+        return any(has_prims_order(way, edges, lengths, start) for start in edges[0][:2])
     if SHORTEST_PATHS in made:
         return any(has_shortest_paths(edges, lengths, start, slack) for start in {0, *edges[0][:2]})
     if not all(abs(length - lengths[a, b]) <= slack for a, b, length in edges):
@@ -84,7 +93,7 @@ def could_give(made: frozenset[Mistake], value: Any, D: np.ndarray) -> bool:
     if NEWEST_POINT_ONLY in made:
         return any(is_nearest_walk(edges, lengths, start) for start in edges[0][:2])
     if CYCLE_NOT_SEEN in made:
-        return skips_no_edge(edges, lengths)
+        return skips_no_edge(way, edges, lengths)
     if NEAREST_NEIGHBOURS in made:
         nearest = lengths.min(axis=1)
         served = [{p for p in (a, b) if lengths[a, b] == nearest[p]} for a, b, _ in edges]
@@ -111,13 +120,14 @@ def is_nearest_walk(edges: list[Edge], lengths: np.ndarray, here: int) -> bool:
     return not left
 
 
-def skips_no_edge(edges: list[Edge], lengths: np.ndarray) -> bool:
+def skips_no_edge(way: str, edges: list[Edge], lengths: np.ndarray) -> bool:
     """Is each edge, in turn, no longer than the shortest way out of the piece at one end?
 
     The edges must also come as in Kruskal's method, shortest first, or in Prim's, as one tree.
     """
     is_sorted = all(first[2] <= second[2] for first, second in pairwise(edges))
-    if not is_sorted and len({pieces(edges, len(lengths))[a] for a, _, _ in edges}) > 1:
+    is_one_tree = len({pieces(edges, len(lengths))[a] for a, _, _ in edges}) == 1
+    if not (is_sorted if way == "shortest first" else is_one_tree):
         return False
     piece = np.arange(len(lengths))
     for a, b, _ in edges:
@@ -129,12 +139,12 @@ def skips_no_edge(edges: list[Edge], lengths: np.ndarray) -> bool:
     return len(edges) >= len(lengths) - 1 and not is_one_edge_repeated
 
 
-def has_prims_order(edges: list[Edge], lengths: np.ndarray, start: int) -> bool:
+def has_prims_order(way: str, edges: list[Edge], lengths: np.ndarray, start: int) -> bool:
     """Does each edge bring in the point nearest to the tree, from the first or the newest point?"""
     inside, outside = [start], set(range(len(lengths))) - {start}
     for a, b, length in edges:
         old, new = (a, b) if b in outside else (b, a)
-        if old not in (start, inside[-1]) or new not in outside:
+        if old != (start if way == "the first point" else inside[-1]) or new not in outside:
             return False
         to_tree = lengths[inside].min(axis=0)
         if to_tree[new] > to_tree[list(outside)].min():

@@ -75,6 +75,7 @@ def silhouettes(slips, D, labels):
     D = cdist(D, D) if "distances-as-points" in slips else D
     D = D * D if "silhouette-from-squares" in slips else D
     mean = np.sum if "silhouette-from-sums" in slips else np.mean
+    mean = np.max if "one-distance-for-a-mean" in slips else mean
     names = range(len(set(labels))) if "labels-0-to-k" in slips else np.unique(labels)
     order = (
         np.argsort(labels, kind="stable") if "silhouettes-by-cluster" in slips else range(len(D))
@@ -83,7 +84,7 @@ def silhouettes(slips, D, labels):
     for i in order:
         own = np.flatnonzero(labels == labels[i])
         if len(own) == 1 and not {"lone-point-scores-one", "lone-point-undefined"} & set(slips):
-            scores.append(0)
+            scores.append(-1 if "lone-point-scores-minus-one" in slips else 0)
             continue
         mates = D[i, own] if "point-counts-itself" in slips else D[i, own[own != i]]
         if "wrong-point-left-out-of-a" in slips:
@@ -96,9 +97,17 @@ def silhouettes(slips, D, labels):
             rows = [D[i, labels != labels[i]]]
         if "wrong-neighbouring-cluster" in slips:
             rows = [min(rows, key=min)]
+        if "lone-clusters-skipped-in-b" in slips:
+            rows = [row for row in rows if len(row) > 1]
+        if "zero-b-skipped" in slips:
+            rows = [row for row in rows if row.any()]
+        if "b-sum-not-reset" in slips:
+            rows = [np.concatenate(rows[: place + 1]) for place in range(len(rows))]
         means = [mean(row) if len(row) else np.nan for row in rows]
         if "b-divided-by-size-less-one" in slips:
             means = [row.sum() / max(len(row) - 1, 1) for row in rows]
+        if "b-divided-by-another-count" in slips:
+            means = [row.sum() / (len(D) - len(own)) for row in rows]
         if "b-carried-over" in slips:
             means.append(b)
         b = np.max(means) if "farthest-cluster" in slips else np.min(means)
@@ -109,6 +118,7 @@ def silhouettes(slips, D, labels):
         else:
             scores.append((b - a) / (a + b if "silhouette-wrong-divisor" in slips else max(a, b)))
     scores = np.negative(scores) if "silhouette-sign-reversed" in slips else scores
+    scores = np.abs(scores) if "no-negative-silhouettes" in slips else scores
     return np.mean(scores) if "mean-silhouette-returned" in slips else scores
 
 
@@ -161,6 +171,12 @@ BY_SWITCHES = [
         "silhouette-from-sums",
         "all-outsiders+mean-silhouette-returned",
         "farthest-cluster+silhouettes-by-cluster",
+        "one-distance-for-a-mean",
+        "b-divided-by-another-count+zero-b-skipped",
+        "b-sum-not-reset",
+        "lone-point-scores-minus-one",
+        "lone-clusters-skipped-in-b",
+        "no-negative-silhouettes",
         "wrong-neighbouring-cluster",
         "own-cluster-in-b",
         "b-divided-by-size-less-one",

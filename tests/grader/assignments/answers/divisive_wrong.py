@@ -5,7 +5,8 @@ from itertools import combinations
 from statistics import fmean
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from scipy.cluster.hierarchy import single, to_tree
+from scipy.spatial.distance import cdist, squareform
 
 from tests.grader.assignments.answers.dendrogram_wrong import making
 
@@ -80,7 +81,8 @@ def splinter_group(slips, D):
     n = len(D)
     founder = int(D.max(axis=1).argmax() if "wrong-founder" in slips else D.sum(axis=1).argmax())
     group, rest = [founder], [p for p in range(n) if p != founder]
-    mean = {"nearest-for-mean": min, "splinter-from-sums": sum}.get(slips[0], fmean)
+    means = {"nearest-for-mean": min, "farthest-for-mean": max, "splinter-from-sums": sum}
+    mean = means.get(slips[0], fmean)
 
     def gain(p):
         others = set(range(n)) - {founder} if "rest-not-renewed" in slips else rest
@@ -90,6 +92,10 @@ def splinter_group(slips, D):
         there = mean(D[p, group[:1] if "one-member-only" in slips else group])
         if "group-divided-by-size-less-one" in slips:
             there = D[p, group].sum() / max(len(group) - 1, 1)
+        if "group-divided-by-size-plus-one" in slips:
+            there = fmean(D[p, [*group, p]])
+        if "no-distance-to-a-lone-founder" in slips and len(group) == 1:
+            there = 0
         return (mean(here) - there) * (-1 if "difference-reversed" in slips else 1)
 
     for p in rest[:] if "one-pass-over-the-points" in slips else []:
@@ -101,6 +107,8 @@ def splinter_group(slips, D):
         p = max(
             rest, key=lambda p: gain(p) > 0 if "not-the-largest-difference" in slips else gain(p)
         )
+        if "ranked-by-one-mean" in slips:
+            p = min(rest, key=lambda p: fmean(D[p, group]))
         is_willing = gain(p) > best
         best = gain(p) if "largest-difference-not-reset" in slips else 0
         if is_willing or "one-move-too-many" in slips:
@@ -113,6 +121,31 @@ def splinter_group(slips, D):
         "points-counted-from-one": np.add(group, 1),
     }
     return forms.get(slips[0], group)
+
+
+def two_seeds(D):
+    a, b = divmod(D.argmax(), len(D))
+    return np.flatnonzero(D[a] < D[b])
+
+
+def within_a_radius(D):
+    return np.flatnonzero(D[D.sum(axis=1).argmax()] <= D.mean())
+
+
+def at_the_widest_gap(D):
+    return to_tree(single(squareform(D))).left.pre_order()
+
+
+def moving_both_ways(D):
+    gone = np.arange(len(D)) == D.sum(axis=1).argmax()
+    for _ in range(100):
+        same = gone[:, None] == gone
+        here = (D * same).sum(axis=1) / (same.sum(axis=1) - 1).clip(min=1)
+        gains = here - D.mean(axis=1, where=~same)
+        if gains.max() <= 1e-12:
+            break
+        gone[gains.argmax()] ^= True
+    return np.flatnonzero(gone)
 
 
 def two_means(slips, X):
@@ -138,6 +171,8 @@ def two_means(slips, X):
 def bisecting_kmeans(slips, X, k):
     def sse(points):
         squares = (points - points.mean(None if "sse-from-one-mean" in slips else 0)) ** 2
+        if "sse-from-pairs" in slips:
+            return cdist(points, points, "sqeuclidean").sum()
         return np.sqrt(squares.sum(axis=1)).sum() if "sse-not-squared" in slips else squares.sum()
 
     def priority(rows):
@@ -254,6 +289,10 @@ BY_SWITCHES = [
         "twins-left-out-of-the-mean",
         "one-member-only",
         "group-divided-by-size-less-one",
+        "group-divided-by-size-plus-one+own-neighbour+one-pass-over-the-points",
+        "no-distance-to-a-lone-founder",
+        "farthest-for-mean",
+        "ranked-by-one-mean",
         "difference-reversed",
         "last-point-not-kept",
         "one-move-too-many",
@@ -262,11 +301,16 @@ BY_SWITCHES = [
         "mask-for-rows",
         "points-counted-from-one",
     ),
+    ("splinter_group", moving_both_ways, "moving-both-ways"),
+    ("splinter_group", two_seeds, "two-seeds"),
+    ("splinter_group", within_a_radius, "within-a-radius"),
+    ("splinter_group", at_the_widest_gap, "split-at-the-widest-gap"),
     *making(
         "bisecting_kmeans",
         bisecting_kmeans,
         "sse-not-squared",
         "sse-from-one-mean",
+        "sse-from-pairs",
         "best-gain-split",
         "two-means-stopped-too-soon",
         "two-means-by-city-block",
