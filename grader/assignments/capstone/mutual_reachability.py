@@ -16,7 +16,7 @@ from grader.judge.exercise import Args, Behaviour, CodeExercise, Form
 from grader.judge.marks import Mistake
 from grader.judge.values import TOLERANCE, as_numbers, matches, mismatch
 
-WRONG_MEASURES = (*WRONG_DISTANCES, mistakes.STANDARDISED)
+WRONG_MEASURES = (*WRONG_DISTANCES, of_dbscan.TWO_COLUMNS, mistakes.STANDARDISED)
 WRONG_FORMULAS = (
     mistakes.ONE_CORE,
     mistakes.CORES_ONLY,

@@ -8,6 +8,13 @@ from grader.assignments import sections
 from grader.assignments.combined import Made, combined
 from grader.assignments.dbscan import forms, hard_cases, inputs, mistakes
 from grader.assignments.dbscan.distances import stops_at_columns
+from grader.assignments.dbscan.families import (
+    BESIDE_LOST_BORDERS,
+    LOST_BORDERS,
+    WRONG_GROWTH,
+    could_grow,
+    for_each_way,
+)
 from grader.assignments.dbscan.legal import first_fault, near_and_core, whole_numbers
 from grader.assignments.dbscan.miscounts import (
     COMMON,
@@ -16,7 +23,7 @@ from grader.assignments.dbscan.miscounts import (
     cores_found,
     stops_at_min_pts,
 )
-from grader.assignments.dbscan.misgrowth import MISGROWTH, could_grow
+from grader.assignments.dbscan.misgrowth import Growth
 from grader.assignments.dbscan.neighbourhood import neighbourhood
 from grader.assignments.dbscan.pictures import with_circles
 from grader.judge.exercise import CodeExercise
@@ -39,12 +46,36 @@ def dbscan(X: np.ndarray, eps: float, min_pts: int) -> list[int]:
     # END SOLUTION
 
 
-def could_give(made: Made, value: Any, X: np.ndarray, eps: float, min_pts: int) -> bool:
+def could_give(
+    made: Made, value: Any, X: np.ndarray, eps: float, min_pts: int, growth: Growth
+) -> bool:
     labels = whole_numbers(value, len(X))
     if labels is None:
         return stops_at_columns(made, value, X) or stops_at_min_pts(made, value, X, min_pts)
-    found = cores_found(made, X, eps, min_pts)
-    return any(could_grow(made, labels, near, core, min_pts) for near, core in found)
+    found = cores_found(made.difference(WRONG_GROWTH), X, eps, min_pts)
+    return any(could_grow(growth, labels, near, core, min_pts) for near, core in found)
+
+
+ANY_GROWTH = combined(
+    could_give,
+    [mistakes.TWO_COLUMNS],
+    WRONG_RADII,
+    [mistakes.STRICT_EPS],
+    MISCOUNTS,
+    list(WRONG_GROWTH),
+    common=(*COMMON, mistakes.EARLY_NOISE),
+)
+# Mistakes from the same step above that are often made together.
+USUAL_PAIRS = combined(
+    could_give,
+    [mistakes.TWO_COLUMNS],
+    [mistakes.STRICT_EPS],
+    [mistakes.MIN_PTS_PLUS_ONE],
+    [mistakes.ZEROS_DROPPED],
+    BESIDE_LOST_BORDERS,
+    LOST_BORDERS,
+    common=(*COMMON, *LOST_BORDERS),
+)
 
 
 EXERCISE = CodeExercise(
@@ -91,8 +122,6 @@ assert len(result) == 6 and len(set(result)) == 1 and result[0] != -1, (
     picture=lambda value, X, eps, min_pts: with_circles(value, X, eps),
     smaller=inputs.smaller,
     small=inputs.small,
-    mistakes=combined(
-        could_give, WRONG_RADII, [mistakes.STRICT_EPS], MISCOUNTS, list(MISGROWTH), common=COMMON
-    ),
+    mistakes=for_each_way({**ANY_GROWTH, **USUAL_PAIRS}),
     forms=forms.OF_LABELS,
 )

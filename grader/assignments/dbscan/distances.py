@@ -13,7 +13,6 @@ WRONG_DISTANCES = (
     mistakes.CITY_BLOCK,
     mistakes.LARGEST_DIFFERENCE,
     mistakes.SUM_BEFORE_SQUARE,
-    mistakes.TWO_COLUMNS,
 )
 
 

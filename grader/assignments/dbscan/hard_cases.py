@@ -35,12 +35,28 @@ def scrambled_string(n: int) -> Args:
     return on_a_line(np.arange(n) * 17 % n, 1.0, 2)
 
 
+def many_clusters() -> Args:
+    """61 rows: five strings and three small clusters.
+
+    Each string has a core point in the first rows and one in the last. The rest are shuffled,
+    but those of the longest string stay in order.
+    """
+    groups = [*map(np.arange, (7, 7, 7, 8, 18, 5, 5)), np.array([0, 1, 2, 4])]
+    starts = 24 * np.arange(len(groups))
+    first, last = starts[:5] + 2, starts[:5] + 3
+    places = np.concatenate([start + group for start, group in zip(starts, groups, strict=True)])
+    rest = np.random.default_rng(3).permutation(np.setdiff1d(places, [first, last]))
+    rest[rest // 24 == 4] = np.sort(rest[rest // 24 == 4])
+    return in_space(np.outer(np.r_[first, rest, last], (0.375, 0)), 1.0, 4)
+
+
 WITHOUT_BORDERS = {
     "one point": in_space([(3, 4)], 1.0, 1),
     "equal rows only": in_space([(2, 2)] * 4, 0.5, 4),
     "every point a cluster by itself": on_a_line(np.arange(13) * 3, 2.0, 1),
     "a gap just over eps": on_a_line(np.r_[-5:1, JUST_OVER_ONE + np.arange(6)], 1.0, 2),
     "steps of exactly eps, on a slant": in_space([(0, 0), (3, 4), (7, 7), (11, 11)], 5.0, 2),
+    "only the middle pair is exactly eps apart": on_a_line([0, 3, 10, 14, 20, 23], 4.0, 2),
     "a string in order": on_a_line(range(9), 1.0, 2),
     "a string from both ends": on_a_line([0, 6, 1, 5, 2, 4, 3], 1.0, 2),
     "a long string in no order": scrambled_string(40),
@@ -66,10 +82,11 @@ WITH_BORDERS = {
     "only the first core point has just min_pts": on_a_line([1, 0, 2, 3, 3, 4], 1.0, 3),
     "only a later core point has just min_pts": on_a_line([1, 0, 0, 2, 3, 7, 8, 9], 1.0, 3),
     "two noise points beyond a border point": on_a_line([0, 0, 0, 1, 2, 4, 6, 8, 10], 2.0, 5),
+    "many clusters, in no order": many_clusters(),
     "equal border points": on_a_line([4, 0, 0, 0, 1, 2, 4], 2.0, 4),
 }
 ON_A_SLANT = {
-    "one step of exactly eps, and one that is longer": in_space([(0, 0), (3, -4), (7, -8)], 5.0, 2)
+    "one step of exactly eps, and one that is longer": in_space([(0, 0), (3, -4), (7, -8)], 5.0, 2),
 }
 LONG_STRINGS = {
     "a scrambled string, clear of eps": (scrambled_string(25)[0] * (3, 0), 4.0, 2),

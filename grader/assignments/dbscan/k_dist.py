@@ -134,6 +134,7 @@ assert np.allclose(np.array(result, dtype=float), [5, 0, 0]), "an equal row is a
     small=small,
     mistakes=combined(
         could_give,
+        [mistakes.TWO_COLUMNS],
         WRONG_DISTANCES,
         WRONG_LISTS,
         WRONG_PICKS,

@@ -7,6 +7,7 @@ import numpy as np
 from grader.assignments.combined import Made
 from grader.assignments.dbscan import mistakes
 from grader.assignments.dbscan.distances import WRONG_DISTANCES, distances
+from grader.assignments.dbscan.remembered import remembered
 from grader.judge.marks import Mistake
 from lecture_lib.arrays import Bools, Floats
 from lecture_lib.rounding import widened
@@ -52,11 +53,12 @@ def miscounts(
     `counts` are compared with min_pts. Without them, the neighbourhoods' sizes are.
     """
     counts = near.sum(axis=1) if counts is None else counts
+    needed = min_pts + sum(EXTRA_NEIGHBOURS.get(mistake, 0) for mistake in made)
     if mistakes.ZEROS_DROPPED in made:
         others = near & (D > 0)
         with_itself = others | np.eye(len(D), dtype=bool)
         for counted in (others, with_itself):
-            yield with_itself, counted.sum(axis=1) >= min_pts
+            yield with_itself, counted.sum(axis=1) >= needed
     elif mistakes.DUPLICATES_MERGED in made:
         is_first = ~np.tril(D == 0, -1).any(axis=1)
         yield near, (near & is_first).sum(axis=1) >= min_pts
@@ -67,21 +69,21 @@ def miscounts(
     elif mistakes.EXACTLY_MIN_PTS in made:
         yield near, counts == min_pts
     else:
-        yield near, counts >= min_pts + sum(EXTRA_NEIGHBOURS.get(m, 0) for m in made)
+        yield near, counts >= needed
 
 
-def cores_found(
-    made: Made, X: np.ndarray, eps: float, min_pts: int
-) -> Iterator[tuple[Bools, Bools]]:
+@remembered
+def cores_found(made: Made, X: np.ndarray, eps: float, min_pts: int) -> list[tuple[Bools, Bools]]:
     """`near_and_core`, for each way of making these mistakes."""
     D = distances(made, X)
-    for radius in radii(made, eps):
-        yield from miscounts(made, neighbours(made, D, radius), D, min_pts)
+    nears = (neighbours(made, D, radius) for radius in radii(made, eps))
+    return [found for near in nears for found in miscounts(made, near, D, min_pts)]
 
 
 def miscounted(mistake: Mistake, X: np.ndarray, eps: float, min_pts: int) -> tuple[Bools, Bools]:
     """`near_and_core` for someone who makes this one mistake."""
-    return next(cores_found(frozenset([mistake]), X, eps, min_pts))
+    near, core = cores_found(frozenset([mistake]), X, eps, min_pts)[0]
+    return near.copy(), core.copy()
 
 
 def stops_at_min_pts(made: Made, value: object, X: np.ndarray, min_pts: int) -> bool:

@@ -1,26 +1,25 @@
 """Wrong ways to grow the clusters. Each test says whether it could have given the labels."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from grader.assignments.combined import Made
 from grader.assignments.dbscan import mistakes
 from grader.assignments.dbscan.legal import is_legal, legal_labels, pieces, same_clusters
 from grader.judge.marks import Mistake
 from lecture_lib import NOISE
 from lecture_lib.arrays import Bools, Floats, Ints
 
+Growth = Callable[[Floats, Bools, Bools, int], bool]  # labels, near, core, min_pts
 
-def could_grow(made: Made, labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
-    """Could the mistakes have given the labels, from these neighbourhoods and core points?"""
-    for mistake in made & MISGROWTH.keys():
-        return MISGROWTH[mistake](labels, near, core, min_pts)
+
+def grown_rightly(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
     if (near == near.T).all():
         return is_legal(labels, near, core)
     # With neighbours that are one-way, the result depends on how the clusters are grown.
     results = (grown(near, core, core, overwrites=choice) for choice in (False, True))
-    return is_one_of(results, labels, near, core)
+    return any(is_like(result, labels, near, core) for result in results)
 
 
 def grown(
@@ -44,14 +43,18 @@ def grown(
     return labels
 
 
-def is_one_of(results: Iterable[Ints], labels: Floats, near: Bools, core: Bools) -> bool:
-    """Are the labels one of the results? A border point may be in any core neighbour's cluster."""
-    is_free = ~core & (labels != NOISE) & (near.T & core & (labels == labels[:, None])).any(axis=1)
-    for result in results:
-        fixed = ~is_free | (result == NOISE)
-        if same_clusters(labels[fixed], result[fixed]):
-            return True
-    return False
+def is_like(result: Ints, labels: Floats, near: Bools, core: Bools) -> bool:
+    """Are the labels this result? A border point may be in any core neighbour's cluster."""
+    if ((labels == NOISE) != (result == NOISE)).any():
+        return False
+    is_free = ~core & (near.T & core & (labels == labels[:, None])).any(axis=1)
+    return same_clusters(labels[~is_free], result[~is_free])
+
+
+def has_core_and_noise_right(labels: Floats, near: Bools, core: Bools) -> bool:
+    """Is every core point in a cluster, and every noise point in none?"""
+    is_labelled = labels != NOISE
+    return bool(is_labelled[core].all() and (near & core)[is_labelled].any(axis=1).all())
 
 
 def through_border(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
@@ -67,27 +70,33 @@ def through_border(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bo
     return is_connected and set(labels[is_labelled]) == set(labels[core])
 
 
-def two_steps(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
-    results = (grown(near, core, core, 2, overwrites) for overwrites in (False, True))
-    return is_one_of(results, labels, near, core)
+def two_steps(overwrites: bool, labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
+    return has_core_and_noise_right(labels, near, core) and is_like(
+        grown(near, core, core, 2, overwrites), labels, near, core
+    )
 
 
-def two_core_tests(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
-    """Starting a cluster, or extending one, needs more than min_pts neighbours."""
+def two_core_tests(way: str, labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
+    """It takes more than min_pts neighbours to "extend" a cluster, or else to start one.
+
+    A core point that cannot start one may "stop" growth too, since it has been called noise.
+    """
     sizes = near.sum(axis=1)
     if (core != (sizes >= min_pts)).any():  # another mistake has replaced the test already
         return False
     crowded = sizes > min_pts
-    results = [grown(near, core, crowded), late_start := grown(near, crowded, core)]
-    is_in_time = late_start <= np.arange(len(core))  # the others were called noise, and stop growth
-    results.append(grown(near, crowded, core & is_in_time))
-    return is_one_of(results, labels, near, crowded)
+    result = grown(near, core, crowded) if way == "extend" else grown(near, crowded, core)
+    if way == "stop":
+        result = grown(near, crowded, core & (result <= np.arange(len(core))))
+    return is_like(result, labels, near, crowded)
 
 
-def any_point_starts(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
-    """Every unlabelled point grows a cluster, or every one that has a neighbour does."""
-    results = (grown(near, near.sum(axis=1) >= least, core) for least in (1, 2))
-    return is_one_of(results, labels, near, core)
+def any_point_starts(least: int, labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
+    """Every unlabelled point grows a cluster, if its neighbourhood holds `least` points."""
+    starts = near.sum(axis=1) >= least
+    return bool((labels[starts] != NOISE).all()) and is_like(
+        grown(near, starts, core), labels, near, core
+    )
 
 
 def first_borders_only(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
@@ -103,24 +112,50 @@ def unclaimed_only(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bo
         is_core = core & is_left & ((near & is_left).sum(axis=1) >= min_pts)
         if is_core[seed]:
             result[grown(near & is_left, np.arange(len(core)) == seed, is_core) == seed] = seed
-    return is_one_of([result], labels, near, core)
+    return is_like(result, labels, near, core)
 
 
-def direct_only(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
-    """A core point labels its neighbours: if it has no label yet, or even if it has one."""
-    last_core = np.where(near & core, np.arange(len(core)), NOISE).max(axis=1)
-    results = (grown(near, core, core, 1, overwrites) for overwrites in (False, True))
-    return same_clusters(labels, last_core) or is_one_of(results, labels, near, core)
+def last_circle(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
+    """Each core point in turn gives its neighbours a new label, even if it has one."""
+    return same_clusters(labels, np.where(near & core, np.arange(len(core)), NOISE).max(axis=1))
+
+
+def single_circles(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
+    """In any order, each core point that has no label gives a new one to its neighbours only."""
+    if not has_core_and_noise_right(labels, near, core):
+        return False
+    same = labels == labels[:, None]
+    could_start = core & (near | ~same).all(axis=1)
+    if not (same & could_start).any(axis=1)[labels != NOISE].all():
+        return False
+    did_start = could_start & ((same & could_start).sum(axis=1) == 1)
+    return not (near & ~same)[did_start][:, did_start].any()
 
 
 def early_noise(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
-    """A cluster gets only the border points after its first core row, going up or down X."""
+    """The only fault is noise in place of border points that come before their cluster starts."""
+    if not has_core_and_noise_right(labels, near, core):
+        return False
+    return are_lost_early(labels, near, core) and is_legal(
+        with_borders(labels, near, core), near, core
+    )
 
-    def fits(labels: Floats, near: Bools, core: Bools) -> bool:
-        in_time = pieces(near, core) <= np.arange(len(core))[:, None]
-        return is_legal(labels, near & in_time, core)
 
-    return fits(labels, near, core) or fits(labels[::-1], near[::-1, ::-1], core[::-1])
+def early_noise_going_up(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
+    return early_noise(labels[::-1], near[::-1, ::-1], core[::-1], min_pts)
+
+
+def are_lost_early(labels: Floats, near: Bools, core: Bools) -> bool:
+    """Does each border point that is called noise come before all the core rows of its cluster?"""
+    in_time = pieces(near, core) <= np.arange(len(core))[:, None]
+    return not (near & core & in_time)[labels == NOISE].any()
+
+
+def with_borders(labels: Floats, near: Bools, core: Bools) -> Floats:
+    """The labels, after each border point that is called noise has joined a core neighbour."""
+    reaches = near & core
+    is_lost = (labels == NOISE) & ~core & reaches.any(axis=1)
+    return np.where(is_lost, labels[reaches.argmax(axis=1)], labels)
 
 
 def border_dropped(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
@@ -173,6 +208,14 @@ def one_number(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
     return same_clusters(labels, np.where((near & core).any(axis=1), 0, NOISE))
 
 
+def one_cluster_only(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
+    """One cluster is right, and all else is noise."""
+    is_kept = core & (labels != NOISE)
+    if len(set(labels) - {NOISE}) != core.any() or (near[is_kept] & core & ~is_kept).any():
+        return False
+    return is_legal(labels, near, is_kept)
+
+
 def first_cluster_lost(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
     """The first core row's cluster is noise, but for border points that other clusters take."""
     is_first = core & (pieces(near, core) == core.argmax())
@@ -181,20 +224,21 @@ def first_cluster_lost(labels: Floats, near: Bools, core: Bools, min_pts: int) -
     return bool(is_lost[is_first].all()) and is_legal(restored, near, core)
 
 
-MISGROWTH: dict[Mistake, Callable[[Floats, Bools, Bools, int], bool]] = {
-    mistakes.THROUGH_BORDER: through_border,
-    mistakes.TWO_CORE_TESTS: two_core_tests,
-    mistakes.ANY_POINT_STARTS: any_point_starts,
-    mistakes.EARLY_NOISE: early_noise,
-    mistakes.BORDER_DROPPED: border_dropped,
-    mistakes.FIRST_BORDERS_ONLY: first_borders_only,
-    mistakes.DIRECT_ONLY: direct_only,
-    mistakes.TWO_STEPS: two_steps,
-    mistakes.NEVER_UNITED: never_united,
-    mistakes.UNCLAIMED_ONLY: unclaimed_only,
-    mistakes.LONE_CORE: lone_core,
-    mistakes.LEAST_SIZE: least_size,
-    mistakes.NOISE_AS_CLUSTER: noise_as_cluster,
-    mistakes.ONE_NUMBER: one_number,
-    mistakes.FIRST_CLUSTER_LOST: first_cluster_lost,
+MISGROWTH: dict[Mistake, list[Growth]] = {  # a test for each way to make the mistake
+    mistakes.THROUGH_BORDER: [through_border],
+    mistakes.TWO_CORE_TESTS: [partial(two_core_tests, way) for way in ("extend", "start", "stop")],
+    mistakes.ANY_POINT_STARTS: [partial(any_point_starts, least) for least in (1, 2)],
+    mistakes.EARLY_NOISE: [early_noise, early_noise_going_up],
+    mistakes.BORDER_DROPPED: [border_dropped],
+    mistakes.FIRST_BORDERS_ONLY: [first_borders_only],
+    mistakes.DIRECT_ONLY: [single_circles, last_circle],
+    mistakes.TWO_STEPS: [partial(two_steps, overwrites) for overwrites in (False, True)],
+    mistakes.NEVER_UNITED: [never_united],
+    mistakes.UNCLAIMED_ONLY: [unclaimed_only],
+    mistakes.LONE_CORE: [lone_core],
+    mistakes.LEAST_SIZE: [least_size],
+    mistakes.NOISE_AS_CLUSTER: [noise_as_cluster],
+    mistakes.ONE_NUMBER: [one_number],
+    mistakes.ONE_CLUSTER_ONLY: [one_cluster_only],
+    mistakes.FIRST_CLUSTER_LOST: [first_cluster_lost],
 }

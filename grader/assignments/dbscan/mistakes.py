@@ -300,6 +300,36 @@ FIRST_CLUSTER_LOST = Mistake(
     "a value that means nothing else.",
     sections.DBSCAN_STEPS,
 )
+ONE_CLUSTER_ONLY = Mistake(
+    "one-cluster-only",
+    "only one cluster kept",
+    "You return one cluster and call the others noise. When a cluster is finished, keep its labels "
+    "and go on to the next core point that has none. Return only after the last row.",
+    sections.DBSCAN_STEPS,
+)
+BORDERS_MISSED = Mistake(
+    "border-points-missed",
+    "some border points left as noise",
+    "Every neighbour of every core point belongs to a cluster. That holds even if you have visited "
+    "it or called it noise before, and if two clusters reach it. Give it a label, and do not set "
+    "it back to noise.",
+    sections.DBSCAN_STEPS,
+)
+SPLIT_UP = Mistake(
+    "cluster-split-up",
+    "a cluster not grown to its end under one label",
+    "One cluster comes out in several parts. Check that every core point that you reach adds its "
+    "neighbours to the points that wait, that your loop goes on until none waits, and that a point "
+    "which is already in a cluster never starts a new one.",
+    sections.DBSCAN_STEPS,
+)
+START_LEFT_OUT = Mistake(
+    "start-left-out",
+    "a core point left out of its own cluster",
+    "One core point of a cluster ends as noise, though the cluster grows through it. Check that "
+    "the point from which you start a cluster gets its label too, and keeps it.",
+    sections.DBSCAN_STEPS,
+)
 
 # k-dist
 K_DIST_TWO_TOO_FAR = Mistake(

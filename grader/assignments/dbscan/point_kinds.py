@@ -170,7 +170,13 @@ assert list(point_kinds(np.array([[0.0, 0.0], [0.0, 1.0], [0.0, 5.0]]), 1.5, 3))
     smaller=inputs.smaller,
     small=inputs.small,
     mistakes=combined(
-        could_give, WRONG_RADII, [mistakes.STRICT_EPS], MISCOUNTS, WRONG_BORDERS, common=COMMON
+        could_give,
+        [mistakes.TWO_COLUMNS],
+        WRONG_RADII,
+        [mistakes.STRICT_EPS],
+        MISCOUNTS,
+        WRONG_BORDERS,
+        common=COMMON,
     ),
     forms=forms.OF_KINDS,
 )

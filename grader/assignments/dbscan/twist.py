@@ -9,8 +9,9 @@ import numpy as np
 from grader.assignments import sections
 from grader.assignments.combined import Made, combined
 from grader.assignments.dbscan import forms, hard_cases, mistakes
+from grader.assignments.dbscan.families import WRONG_GROWTH, could_grow, for_each_way
 from grader.assignments.dbscan.legal import first_fault, legal_labels, near_and_core, whole_numbers
-from grader.assignments.dbscan.misgrowth import MISGROWTH, could_grow
+from grader.assignments.dbscan.misgrowth import Growth
 from grader.assignments.dbscan.pictures import with_links
 from grader.assignments.dbscan.rules import RULES, SIDES, Rule
 from grader.judge.exercise import Args, Behaviour, CodeExercise
@@ -42,7 +43,7 @@ assert len(set(result)) == 1 and result[0] != -1, "these four points are one clu
 WRONG_DISTANCES = (mistakes.SQUARED, mistakes.CITY_BLOCK)
 MISCOUNTS = (mistakes.MIN_PTS_PLUS_ONE, mistakes.MIN_PTS_MINUS_ONE)
 BY_PLAIN_COUNTS = (mistakes.UNCLAIMED_ONLY, mistakes.TWO_CORE_TESTS)  # which a rule may replace
-WRONG_GROWTH = [mistake for mistake in MISGROWTH if mistake not in BY_PLAIN_COUNTS]
+MISGROWTH = [mistake for mistake in WRONG_GROWTH if mistake not in BY_PLAIN_COUNTS]
 
 
 def by_rule(rule: Rule, X: np.ndarray, eps: float, min_pts: int, extra: Any) -> tuple[Bools, Bools]:
@@ -94,11 +95,18 @@ def with_neutral_rule(rule: Rule, cases: dict[str, Args]) -> dict[str, Args]:
 
 
 def could_give(
-    rule: Rule, made: Made, value: Any, X: np.ndarray, eps: float, min_pts: int, extra: Any
+    rule: Rule,
+    made: Made,
+    value: Any,
+    X: np.ndarray,
+    eps: float,
+    min_pts: int,
+    extra: Any,
+    growth: Growth,
 ) -> bool:
     labels = whole_numbers(value, len(X))
     found = rule.misapplied(made, X, eps, min_pts, extra)
-    return labels is not None and any(could_grow(made, labels, *pair, min_pts) for pair in found)
+    return labels is not None and any(could_grow(growth, labels, *pair, min_pts) for pair in found)
 
 
 def smaller(rule: Rule, X: np.ndarray, eps: float, min_pts: int, extra: Any) -> Iterator[Args]:
@@ -143,13 +151,15 @@ def exercise(rule: Rule) -> CodeExercise:
         picture=lambda value, X, *rest: with_links(value, X, by_rule(rule, X, *rest)[0]),
         smaller=partial(smaller, rule),
         small=partial(small, rule),
-        mistakes=combined(
-            partial(could_give, rule),
-            WRONG_DISTANCES,
-            [mistakes.STRICT_EPS],
-            rule.slips,
-            MISCOUNTS,
-            WRONG_GROWTH,
+        mistakes=for_each_way(
+            combined(
+                partial(could_give, rule),
+                WRONG_DISTANCES,
+                [mistakes.STRICT_EPS],
+                rule.slips,
+                MISCOUNTS,
+                MISGROWTH,
+            )
         ),
         forms=forms.OF_LABELS,
     )

@@ -10,7 +10,11 @@ import lecture_lib as ll
 from grader.assignments.dbscan import ASSIGNMENT, rules
 from grader.assignments.dbscan.legal import first_fault, legal_labels, near_and_core
 from tests.grader.assignments.answers.dbscan import RIGHT, WRONG, wild
-from tests.grader.assignments.answers.dbscan_wrong import joined_by_shared_borders
+from tests.grader.assignments.answers.dbscan_wrong import (
+    joined_by_shared_borders,
+    odd_rows_first,
+    plain,
+)
 from tests.grader.assignments.harness import FUNCTIONS, functions, judged
 
 EXERCISES = functions("dbscan")
@@ -103,6 +107,25 @@ def test_junk_in_the_right_shape_is_not_named_and_earns_nothing(key):
     for entry in (-1, 0, "core", "border", "noise"):
         mark = judged(EXERCISES[key], lambda X, *_, entry=entry: [entry] * len(X), 0)
         assert (mark.score, mark.mistake) == (0, None)
+
+
+def test_core_points_that_are_never_grown_into_clusters_are_not_named():
+    def apart(*args):
+        return [row if is_core else -1 for row, is_core in enumerate(near_and_core(*args)[1])]
+
+    mark = judged(EXERCISES["dbscan"], apart, 0)
+    assert (mark.score, mark.mistake) == (0, None)
+
+
+def test_two_slips_in_the_growth_are_both_named():
+    @plain
+    def without_first_cores(around, core, min_pts):
+        labels = odd_rows_first(around, core, min_pts)
+        firsts = {labels[row]: row for row in np.flatnonzero(core)[::-1]}
+        return [-1 if row in firsts.values() else label for row, label in enumerate(labels)]
+
+    mark = judged(EXERCISES["dbscan"], without_first_cores, 0)
+    assert set(mark.mistakes) == {"start-left-out", "border-points-missed"}
 
 
 def test_the_weights_twist_is_scikit_learns_sample_weight():

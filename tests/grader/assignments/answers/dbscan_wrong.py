@@ -157,6 +157,19 @@ def shared_as_noise(around, core, min_pts):
     return [label if len(home) == 1 else -1 for label, home in zip(labels, homes, strict=True)]
 
 
+def odd_rows_first(around, core, min_pts):
+    """Noise is never reclaimed, and the rows are visited out of order."""
+    order = [*range(1, len(core), 2), *range(0, len(core), 2)]
+    moved = [[order.index(q) for q in around[p]] for p in order]
+    labels = one_pass(moved, [core[p] for p in order], reclaims=False)
+    return [labels[order.index(p)] for p in range(len(core))]
+
+
+def without_starts(around, core, min_pts):
+    """`by_rings` names each cluster by the row that it starts from."""
+    return [-1 if label == row else label for row, label in enumerate(by_rings(around, core, 0))]
+
+
 def border_by_nearest_point(X, eps, min_pts):
     """A border point is kept only if its very nearest neighbour is in a cluster."""
     labels, D = np.array(dbscan(X, eps, min_pts)), cdist(X, X)
@@ -190,6 +203,10 @@ SEARCHES = [
         lambda around, core, m: [max(y, 0) - 1 for y in one_pass(around, core)],
         "first-cluster-as-noise",
     ),
+    (lambda around, core, m: [-1 if y else 0 for y in one_pass(around, core)], "one-cluster-only"),
+    (odd_rows_first, "border-points-missed"),
+    (without_starts, "start-left-out"),
+    (partial(by_rings, rings=3), "cluster-split-up"),
 ]
 
 
