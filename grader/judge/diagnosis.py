@@ -19,6 +19,8 @@ from grader.judge.repairs import (
 )
 from grader.judge.trials import Trial, checked, points_earned
 
+MOST_BESIDE_CATALOGUE = 2  # forms or slips of Python that are named with catalogued mistakes
+
 
 @dataclass(frozen=True)
 class Diagnosis:
@@ -40,7 +42,7 @@ class EndlessLoop(Exception):
 def diagnose(exercise: CodeExercise, trials: Sequence[Trial], source: Source | None) -> Diagnosis:
     """The first explanation that is complete, or else as much as the evidence supports."""
     made = explanation(exercise, trials)
-    forms = list(form_corrections(exercise))
+    forms = list(form_corrections(exercise, _probes(trials)))
     first, last = _repairs_to_try(exercise, trials, source)
     for corrections in (forms, first):
         if found := _by_correction(exercise, trials, corrections, must_mend_all=made is not None):
@@ -82,7 +84,8 @@ def _by_correction(
     probes, second_best = _probes(trials), None
     with suppress(EndlessLoop):
         for correction in corrections:
-            may_leave_faults = not must_mend_all and second_best is None
+            is_simple = len(correction.mistakes) <= MOST_BESIDE_CATALOGUE
+            may_leave_faults = is_simple and not must_mend_all and second_best is None
             if not _is_promising(exercise, probes, correction, may_leave_faults):
                 continue
             after = [_retried(exercise, trial, correction) for trial in trials]

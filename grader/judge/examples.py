@@ -87,7 +87,9 @@ def _of_correction(
     mended = [old for old, new in pairs if not new.fault]
     candidates = mended or [old for old, new in pairs if is_changed(old, new)]
     if correction.share:  # only the form is wrong, so the check of the content would mislead
-        trial = min(candidates, key=lambda t: (_rows(t) < ROWS_TO_SHOW_A_FORM, t.size))
+        trial = min(
+            candidates, key=lambda t: (_rows(t) < ROWS_TO_SHOW_A_FORM, not _is_random(t), t.size)
+        )
         return Example(trial, _text(exercise, trial, None, correction.edit))
 
     def rate(trial: Trial) -> int:
@@ -124,6 +126,12 @@ def shrunk(exercise: CodeExercise, attempt: Attempt, trial: Trial, rate: Rating)
         if candidate.reply.fatal:
             break
     return trial
+
+
+def _is_random(trial: Trial) -> bool:
+    """Constructed and small inputs have round numbers, which can hide a difference in form."""
+    cases = trial.behaviour.cases.values() if trial.behaviour else [trial.args]
+    return not any(args is trial.args for args in cases)
 
 
 def _rows(trial: Trial) -> int:

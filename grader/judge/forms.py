@@ -1,9 +1,10 @@
 """Right content in another form than the task asks for: the forms that any function may return."""
 
+import re
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from grader.judge.values import as_numbers
 from grader.sandbox.process import Reply
 
 MOST_VALUES = 4  # that a function may return side by side
+MOST_CONVERSIONS = 3
+PAIR = re.compile(r"\((\d{1,2})(?:\.0)?, (\d{1,2})(?:\.0)?\)")  # a tuple as a key in JSON
 MOST_DECIMALS = 5  # rounding to more is within the tolerance
 
 EXTRA_VALUE = Mistake(
@@ -26,7 +29,12 @@ EXTRA_VALUE = Mistake(
 DICTIONARY = Mistake(
     "dictionary-for-list",
     "a dictionary in place of a list",
-    "You returned a dictionary. Return its values as a list, in the order of their keys.",
+    "You returned a dictionary. Return the same content as a list or an array.",
+)
+ROW_LAYOUT = Mistake(
+    "row-layout",
+    "rows in another layout",
+    "Your rows are dictionaries, or have extra brackets. Make each a list or a tuple, as shown.",
 )
 EXTRA_BRACKETS = Mistake(
     "extra-dimension",
@@ -48,27 +56,42 @@ ROUNDED = Mistake(
     "rounding",
     "You rounded your numbers. Return them with all their digits.",
 )
-FORM_MISTAKES = (EXTRA_VALUE, DICTIONARY, EXTRA_BRACKETS, TRANSPOSED, TEXT, ROUNDED)
+FORM_MISTAKES = (EXTRA_VALUE, DICTIONARY, ROW_LAYOUT, EXTRA_BRACKETS, TRANSPOSED, TEXT, ROUNDED)
 
 
-def form_corrections(exercise: CodeExercise) -> Iterator[Correction]:
-    """Other letter case, which costs nothing; each other form; and two forms together."""
-    forms = [
-        *exercise.forms,
+def form_corrections(exercise: CodeExercise, failed: Sequence[Trial]) -> Iterator[Correction]:
+    """Other letter case, which costs nothing, and then chains of conversions, shortest first.
+
+    A chain is left out unless it turns the results of these trials into something new.
+    """
+    forms, seen = [*exercise.forms, *_general_forms(exercise)], set()
+    chains: deque[tuple[Form, ...]] = deque([()])
+    while chains:
+        steps = chains.popleft()
+        results = repr([_converted(steps, trial).value for trial in failed])
+        if results in seen:
+            continue
+        seen.add(results)
+        mistakes = tuple(dict.fromkeys(form.mistake for form in steps))
+        yield Correction(mistakes, partial(_converted, steps), WRONG_FORM_SHARE if steps else 1)
+        if len(steps) < MOST_CONVERSIONS and ROUNDED not in mistakes:
+            chains.extend((*steps, form) for form in forms if form not in steps)
+
+
+def _general_forms(exercise: CodeExercise) -> list[Form]:
+    return [
         Form(DICTIONARY, _values_in_order),
+        Form(DICTIONARY, _rows_from_pairs),
+        Form(DICTIONARY, _matrix_from_pairs),
+        Form(ROW_LAYOUT, _rows_as_lists),
+        Form(ROW_LAYOUT, _flat_rows),
         Form(EXTRA_BRACKETS, _without_outer_brackets),
         Form(EXTRA_BRACKETS, _without_inner_brackets),
         Form(TRANSPOSED, _transposed),
         Form(TEXT, lambda value, *args: _with_each_string(_number, value)),
         Form(ROUNDED, lambda value, *args: _unrounded(value, right_result(exercise, args))),
+        *(Form(EXTRA_VALUE, partial(_one_of_several, place)) for place in range(MOST_VALUES)),
     ]
-    extras = [Form(EXTRA_VALUE, partial(_one_of_several, place)) for place in range(MOST_VALUES)]
-    yield Correction((), partial(_converted, ()), share=1)
-    pairs = [(extra, form) for extra in extras for form in forms]
-    pairs += permutations(exercise.forms, 2)
-    for steps in [*((form,) for form in [*forms, *extras]), *pairs]:
-        mistakes = tuple(dict.fromkeys(form.mistake for form in steps))
-        yield Correction(mistakes, partial(_converted, steps), WRONG_FORM_SHARE)
 
 
 def _converted(steps: Sequence[Form], trial: Trial) -> Reply:
@@ -108,6 +131,42 @@ def _values_in_order(value: Any, *args: Any) -> list[Any] | None:
     by_number = {int(key): item for key, item in value.items()}
     first = min(by_number, default=0)
     return [by_number.get(first + step) for step in range(len(by_number))]
+
+
+def _rows_from_pairs(value: Any, *args: Any) -> list[Any] | None:
+    """Rows [i, j, entry], from a dictionary whose keys are pairs (i, j)."""
+    if not isinstance(value, dict) or not value:
+        return None
+    pairs = [(PAIR.fullmatch(key), entry) for key, entry in value.items()]
+    rows = [[int(pair[1]), int(pair[2]), entry] for pair, entry in pairs if pair]
+    return rows if len(rows) == len(value) else None
+
+
+def _matrix_from_pairs(value: Any, *args: Any) -> list[Any] | None:
+    """The symmetric matrix for a dictionary whose keys are pairs (i, j). Other entries are 0."""
+    if not (rows := _rows_from_pairs(value)):
+        return None
+    entries = {(j, i): entry for i, j, entry in rows} | {(i, j): entry for i, j, entry in rows}
+    places = range(max(i for i, _ in entries) + 1)
+    return [[entries.get((i, j), 0) for j in places] for i in places]
+
+
+def _rows_as_lists(value: Any, *args: Any) -> list[Any] | None:
+    if not isinstance(value, list):
+        return None
+    return [list(row.values()) if isinstance(row, dict) else row for row in value]
+
+
+def _flat_rows(value: Any, *args: Any) -> list[Any] | None:
+    """Rows such as (a, b, length), from rows such as ((a, b), length)."""
+
+    def flat(row: Any) -> Any:
+        match row:
+            case [[a, b], *rest] | [*rest, [a, b]] if not any(isinstance(x, list) for x in rest):
+                return [a, b, *rest]
+        return row
+
+    return list(map(flat, value)) if isinstance(value, list) else None
 
 
 def _without_outer_brackets(value: Any, *args: Any) -> Any:

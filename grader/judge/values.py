@@ -1,6 +1,7 @@
 """Read and compare the untrusted values that a student's function returned."""
 
 import json
+import re
 import reprlib
 from typing import Any
 
@@ -51,10 +52,14 @@ def _slack(expected: Any) -> float:
 class _Short(reprlib.Repr):
     def __init__(self) -> None:
         super().__init__()
-        self.maxlist, self.maxlevel, self.maxstring = 25, 3, 80
+        self.maxlist, self.maxdict, self.maxlevel, self.maxstring = 25, 25, 3, 80
 
     def repr_float(self, number: float, level: int) -> str:
         return f"{number:.8g}"
+
+    def repr_dict(self, entries: dict[Any, Any], level: int) -> str:
+        """JSON has turned keys such as 0 and (0, 1) into text, so they lose their quotes again."""
+        return re.sub(r"'(-?\d+|\([\d., ]+\))':", r"\1:", super().repr_dict(entries, level))
 
 
 def shown(value: Any) -> str:

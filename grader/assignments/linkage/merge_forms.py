@@ -86,24 +86,11 @@ def without_column(column: int, value: Any, D: np.ndarray, method: str) -> Any:
     return None if rows is None else np.delete(rows, column, axis=1).tolist()
 
 
-def flattened(value: Any, D: np.ndarray, method: str) -> Any:
-    """From rows that are dictionaries, or that hold a and b as a pair."""
-
-    def flat(row: Any) -> Any:
-        match list(row.values()) if isinstance(row, dict) else row:
-            case [[a, b], height, size] | [a, b, height, size]:
-                return [a, b, height, size]
-        return row
-
-    return list(map(flat, value)) if isinstance(value, list) else None
-
-
 FORMS = [
     Form(SIZES_LEFT_OUT, with_sizes),
     Form(NUMBERED_FROM_ONE, from_zero),
     Form(MEMBERS_FOR_NUMBERS, with_numbers),
     Form(LAST_MERGE_FIRST, lambda value, *args: value[::-1] if isinstance(value, list) else None),
-    Form(OTHER_LAYOUT, flattened),
     *(Form(OTHER_LAYOUT, partial(reordered, order)) for order in OTHER_ORDERS),
     *(Form(OTHER_LAYOUT, partial(without_column, column)) for column in (4, 2, 0)),
 ]

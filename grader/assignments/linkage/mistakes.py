@@ -139,7 +139,7 @@ PAIRS_MISSED = Mistake(
     "pairs-missed",
     "only some of the pairs",
     "You measured only some of the pairs. Every point of a goes with every point of b, whichever "
-    "comes first. Check where your loops start and end, and what you reset inside them.",
+    "comes first. If you use loops, check where they start and end, and what they reset.",
     sections.THREE_LINKAGES,
 )
 PAIRS_NOT_ACROSS = Mistake(

@@ -12,9 +12,9 @@ from grader.judge.code import judge_code
 from grader.judge.exercise import Behaviour, CodeExercise, together
 from grader.judge.marks import Mistake
 from grader.judge.repairs import REPAIR_MISTAKES, Source
-from grader.judge.values import matches
+from grader.judge.values import matches, plain
 from grader.sandbox.process import Reply
-from tests.grader.assignments.harness import judged, judged_source, reply
+from tests.grader.assignments.harness import functions, judged, judged_source, reply
 
 SQUARED, ZEROS, TWIN = (Mistake(name, name, "Advice.") for name in ("squared", "zeros", "twin"))
 
@@ -131,6 +131,8 @@ def test_a_constructed_case_counts_for_its_behaviour():
         (lambda d: [repr(float(x)) for x in d], ["numbers-as-text"]),
         (lambda d: d.round(2), ["rounded"]),
         (lambda d: np.floor(d * 1000) / 1000, ["rounded"]),
+        (lambda d: dict(enumerate(d.round(2))), ["dictionary-for-list", "rounded"]),
+        (lambda d: [f"{x:.4f}" for x in d], ["numbers-as-text", "rounded"]),
         (lambda d: ("done", d.round(3)), ["extra-value", "rounded"]),
     ],
 )
@@ -320,3 +322,36 @@ def test_a_slip_that_causes_an_endless_loop_is_named():
     source = Source([LOOPS.replace("math.inf", "9999")], call_after)
     mark = judge_code(NEAREST, partial(call_after, source.statements), generator(0), source)
     assert (mark.score, mark.mistakes) == (5, ["sentinel"])
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "form", "mistake"),
+    [
+        ("divisive", "spanning_tree", lambda rows: [((a, b), d) for a, b, d in rows], "row-layout"),
+        ("divisive", "spanning_tree", lambda rows: [(d, (a, b)) for a, b, d in rows], "row-layout"),
+        (
+            "divisive",
+            "spanning_tree",
+            lambda rows: {str((a, b)): d for a, b, d in rows},
+            "dictionary-for-list",
+        ),
+        (
+            "divisive",
+            "bisecting_kmeans",
+            lambda rows: [{"l": a, "r": b} for a, b in rows],
+            "row-layout",
+        ),
+        (
+            "dendrogram",
+            "cophenetic_matrix",
+            lambda C: {str((i, j)): C[i][j] for i in range(len(C)) for j in range(i)},
+            "dictionary-for-list",
+        ),
+        ("capstone", "point-biserial", lambda r: [[1, r], [r, 1]], "extra-value"),
+    ],
+)
+def test_tables_in_other_containers_keep_three_quarters(name, key, form, mistake):
+    exercise = functions(name)[key]
+    mark = judged(exercise, lambda *args: form(plain(exercise.solution(*args))), 0)
+    assert (mark.score, mark.mistakes) == (0.75 * exercise.points, [mistake])
+    assert "'(" not in mark.example
