@@ -157,8 +157,10 @@ def _export(args: Namespace) -> bool:
         if vars(args)[option] and args.to != system:
             raise CourseError(f"--{option} goes with --to {system}.")
     if args.to == "gradescope":
+        from grader.commands.correct import require_applied_solutions
         from grader.gradescope import write_autograder
 
+        require_applied_solutions(_course(), args.name)
         write_autograder(_course(), args.name, args.out)
         return _keys_are_current(args.name)
     table, zeros = args.worksheet or args.gradebook, Zeros(args.zero_unmarked, args.zero_missing)

@@ -8,12 +8,14 @@ from grader.course.corrections import (
     Correction,
     correction_of,
     edits_in_source,
+    refuse_unapplied_solutions,
     unused_corrections,
 )
 from grader.course.credit import load_credit, save_credit
 from grader.course.folder import Course
 from grader.course.releases import load_releases, save_release
 from grader.course.results import outdate_result
+from grader.course.solutions import check_solutions, with_callers
 from grader.course.staging import Staging
 from grader.errors import CourseError, printable
 from grader.marking.marker import Marker
@@ -45,13 +47,16 @@ def correct(
             raise CourseError(f"{name} has no exercise {min(unknown)!r}, only {known}.")
         if both := set(credit) & set(no_credit):
             raise CourseError(f"Give --credit or --no-credit for {min(both)}, not both.")
+        for rule in sorted({release.rule for release in releases.values()}):
+            check_solutions(assignment.with_rule(rule), marker.secret)
         found = [correction_of(course, assignment, r, same_question) for r in releases.values()]
         credited = (load_credit(course, name) | set(credit)) - set(no_credit)
         with Marksheet(course, name) as sheet:
             before, stored = standings(course, assignment, sheet), sheet.entries()
 
+        superseded = with_callers(assignment, {e for correction in found for e in correction.keys})
         for student in list(stored):
-            outdate_result(course, name, student)
+            outdate_result(course, name, student, superseded)
         with Staging() as staging:
             for correction in found:
                 if correction.release != releases[correction.release.id]:
@@ -82,6 +87,12 @@ def warn_of_corrections(course: Course, name: str) -> bool:
     for warning in (warnings := unused_corrections(course, assignment, releases)):
         print(f"Warning: {warning}")
     return bool(warnings)
+
+
+def require_applied_solutions(course: Course, name: str) -> None:
+    """Raise CourseError if a changed solution waits for `course correct`."""
+    assignment, releases = released_assignment(course, name), load_releases(course, name)
+    refuse_unapplied_solutions(course, assignment, releases)
 
 
 def _findings(

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tqdm import tqdm
 
+from grader.course.corrections import refuse_unapplied_solutions
 from grader.course.folder import Course
 from grader.course.roster import load_roster
 from grader.feedback import write_feedback
@@ -21,6 +22,7 @@ def grade(
     """Work that is unchanged and fully graded is skipped, unless `force` is given."""
     with course.locked():
         marker = Marker(course, name, confined=confined)
+        refuse_unapplied_solutions(course, marker.assignment, marker.releases)
         class_ = grade_class(marker, jobs, force)
     print(summary(class_))
     return class_

@@ -8,14 +8,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from grader.course.assignments import assignment_in
-from grader.course.corrections import solutions_of, unused_corrections
+from grader.course.corrections import unused_corrections
 from grader.course.folder import Course, write_whole
 from grader.course.releases import Release, load_releases, save_release
 from grader.course.results import digest
+from grader.course.solutions import check_solutions, helpers_of, solutions_of
 from grader.course.staging import Staging
 from grader.errors import CourseError
 from grader.judge.assignment import Assignment, generator
 from grader.judge.pencil import draw_pool
+from grader.marking.marker import inputs_secret
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.nbgrader_side.publish import generate_assignment
 from grader.notebook import Json, source_notebook
@@ -30,15 +32,20 @@ def release(course: Course, name: str, seed: int | None = None) -> Release:
     with course.locked():
         earlier = load_releases(course, name) if any(course.releases(name).glob("*.json")) else {}
         assignment = _fitted_to_the_gradebook(defined, course, earlier)
+        check_solutions(assignment, inputs_secret(course, name))
         differences = unused_corrections(course, assignment, earlier)
         pools = {p.id: draw_pool(p, generator(seed, p.id), POOL_SIZE) for p in assignment.pencil}
         keys = [asdict(instance) for pool in pools.values() for instance in pool]
         unweighted = source_notebook(replace(assignment, weights={}), "", pools)
         release_id = f"{name}-{digest([keys, unweighted])[:10]}"
         released = Release(release_id, seed, pools, {}, defined.rule, dict(defined.weights))
-        released = replace(released, solutions=solutions_of(assignment))
+        released = replace(
+            released, solutions=solutions_of(assignment), helpers=helpers_of(assignment)
+        )
         if same := earlier.get(release_id):  # only `course correct` changes how work is judged
-            released = replace(released, pools=same.pools, solutions=same.solutions)
+            released = replace(
+                released, pools=same.pools, solutions=same.solutions, helpers=same.helpers
+            )
         released = _published(
             course, name, released, source_notebook(assignment, release_id, pools)
         )

@@ -1,15 +1,15 @@
 """Compare the stored releases with the assignment as it is defined now."""
 
-import ast
 import json
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from grader.course.folder import Course
 from grader.course.releases import Release, release_ids
-from grader.course.results import digest
+from grader.course.solutions import code_digest, helpers_of, solutions_of, with_callers
 from grader.errors import CourseError
 from grader.judge.assignment import Assignment, Exercise, generator
 from grader.judge.pencil import MOST_DRAWS, Instance, PencilProblem, draw_pool
@@ -37,9 +37,9 @@ def correction_of(
     """Nothing is stored. The exercises in `same_question` count as unchanged, though reworded."""
     released = assignment.with_rule(release.rule).only(release.cell_names)
     reworded = {e.id for e in released.exercises if is_reworded(e, release)} - {*same_question}
-    as_released = release.solutions or _solutions_in_source(course, released, release)
-    pools, solutions = dict(release.pools), dict(as_released)
-    found = Correction(replace(release, pools=pools, solutions=solutions))
+    pools, helpers = dict(release.pools), helpers_of(released) | release.helpers
+    solutions = solutions_of(released) | _stored_solutions(course, released, release)
+    found = Correction(replace(release, pools=pools, solutions=solutions, helpers=helpers))
     new_task = "its task was reworded too; if it asks the same, give --same-question {}"
 
     for problem in released.pencil:
@@ -60,14 +60,31 @@ def correction_of(
             found.explained.append(problem.id)
         pools[problem.id] = [new or old for old, new in zip(stored, redrawn, strict=True)]
 
-    for exercise, [now] in solutions_of(released).items():
-        so_far = solutions.setdefault(exercise, [now])
-        if so_far[-1] != now and exercise in reworded:
+    for exercise in _changed_solutions(course, released, release):
+        if exercise in reworded:
             found.refused[exercise] = new_task.format(exercise)
-        elif so_far[-1] != now:
+        else:
             found.keys[exercise] = "the solution"
-            solutions[exercise] = [*so_far, now]
+            solutions[exercise] = solutions[exercise] + solutions_of(released)[exercise]
+            helpers[exercise] = helpers_of(released)[exercise]
     return found
+
+
+def refuse_unapplied_solutions(
+    course: Course, assignment: Assignment, releases: Mapping[str, Release]
+) -> None:
+    """Raise CourseError if a solution has changed, and `course correct` has yet to apply it.
+
+    The judge runs the solution as it is now, so new marks would not agree with the earlier ones.
+    """
+    for release in releases.values():
+        changed = _changed_solutions(course, assignment, release)
+        if unapplied := set(changed) - set(other_questions(course, assignment, release)):
+            raise CourseError(
+                f"The solution of {min(unapplied)} has changed since {release.id} was stored, and "
+                "one class cannot be marked by two solutions. Undo the change or, to apply it to "
+                f"all the work, run: course correct {assignment.name}"
+            )
 
 
 def unused_corrections(
@@ -80,6 +97,13 @@ def unused_corrections(
             warnings.append(f"{exercise} differs from the stored {release.id}: {what}.")
     if warnings:
         warnings.append(f"To apply that to all the work, run: course correct {name}")
+    for release in releases.values():
+        warnings += [
+            f"{exercise}'s task and solution both differ from the stored {release.id}, whose "
+            "marks are by the old solution. If the task asks the same, run: "
+            f"course correct {name} --same-question {exercise}"
+            for exercise in _reworded_and_changed(course, assignment, release)
+        ]
     return warnings + edits_in_source(course, assignment, releases)
 
 
@@ -91,7 +115,8 @@ def edits_in_source(
     for release in releases.values():
         released = assignment.with_rule(release.rule)
         defined = solutions_of(released)
-        for exercise, [edited] in _solutions_in_source(course, released, release).items():
+        in_source = _solutions_in(course.notebook("source", name), released, release)
+        for exercise, [edited] in in_source.items():
             if release.solutions and edited not in release.solutions[exercise] + defined[exercise]:
                 warnings.append(
                     f"{exercise}'s solution was edited in source/{name}/{name}.ipynb, which does "
@@ -100,26 +125,34 @@ def edits_in_source(
     return warnings
 
 
-def other_questions(assignment: Assignment, release: Release) -> list[str]:
-    """The functions whose task and solution have both changed: the judge is for another task."""
-    return [
-        exercise.id
-        for exercise in assignment.with_rule(release.rule).functions
-        if exercise.id in release.solutions
-        and release.solutions[exercise.id][-1] != _code_digest(exercise.source)
-        and is_reworded(exercise, release)
-    ]
-
-
-def solutions_of(assignment: Assignment) -> dict[str, list[str]]:
-    """`Release.solutions` for a new release of this assignment."""
-    return {exercise.id: [_code_digest(exercise.source)] for exercise in assignment.functions}
+def other_questions(course: Course, assignment: Assignment, release: Release) -> list[str]:
+    """The functions whose judge is now for another task than this release's, and their callers."""
+    released = assignment.with_rule(release.rule).only(release.cell_names)
+    return with_callers(released, _reworded_and_changed(course, released, release))
 
 
 def is_reworded(exercise: Exercise, release: Release) -> bool:
     """Whether the text under the exercise's heading is no longer what was first released."""
     cell = _sources(release.reworded or release.notebook["cells"]).get(f"{exercise.id}_task", "")
     return cell.partition("\n")[2].split() != exercise.task.split()
+
+
+def _reworded_and_changed(course: Course, assignment: Assignment, release: Release) -> list[str]:
+    changed = _changed_solutions(course, assignment, release)
+    functions = assignment.with_rule(release.rule).functions
+    return [e.id for e in functions if e.id in changed and is_reworded(e, release)]
+
+
+def _changed_solutions(course: Course, assignment: Assignment, release: Release) -> list[str]:
+    """The functions whose solution is no longer the one that this release's work is marked by."""
+    released = assignment.with_rule(release.rule).only(release.cell_names)
+    stored, helpers = _stored_solutions(course, released, release), helpers_of(released)
+    return [
+        exercise
+        for exercise, [now] in solutions_of(released).items()
+        if stored.get(exercise, [now])[-1] != now
+        or release.helpers.get(exercise) not in (None, helpers[exercise])
+    ]
 
 
 def _redrawn(problem: PencilProblem, pool: list[Instance], seed: int) -> list[Instance | None]:
@@ -162,34 +195,27 @@ def _text_of(value: Any) -> str:
     return json.dumps(rounded, sort_keys=True)
 
 
-def _solutions_in_source(
+def _stored_solutions(
     course: Course, assignment: Assignment, release: Release
 ) -> dict[str, list[str]]:
-    """As `solutions_of`, from the source notebook. Empty unless that is this release's."""
+    """`release.solutions` or, for a release stored without them, those in its source notebook."""
+    kept = sorted(course.releases(assignment.name).glob("source-*.ipynb"))
+    notebooks = [course.notebook("source", assignment.name), *kept]
+    in_notebooks = (_solutions_in(path, assignment, release) for path in notebooks)
+    return release.solutions or next(filter(None, in_notebooks), {})
+
+
+def _solutions_in(path: Path, assignment: Assignment, release: Release) -> dict[str, list[str]]:
+    """As `solutions_of`, from a source notebook. Empty unless that is this release's."""
     try:
-        sources = _sources(
-            json.loads(course.notebook("source", assignment.name).read_bytes())["cells"]
-        )
+        sources = _sources(json.loads(path.read_bytes())["cells"])
     except (FileNotFoundError, ValueError, KeyError):
         return {}
     if release.id not in release_ids(assignment.name, sources.values()):
         return {}
     ids = (e.id for e in assignment.functions if e.id in release.cell_names)
-    return {e: [_code_digest(sources[e + ANSWER])] for e in ids if e + ANSWER in sources}
+    return {e: [code_digest(sources[e + ANSWER])] for e in ids if e + ANSWER in sources}
 
 
 def _sources(cells: Iterable[Json]) -> dict[str, str]:
     return {c["metadata"].get("nbgrader", {}).get("grade_id"): "".join(c["source"]) for c in cells}
-
-
-def _code_digest(source: str) -> str:
-    """The same for code that differs only in its comments, docstrings and layout."""
-    try:
-        tree = ast.parse(source)
-    except SyntaxError:
-        return digest(source)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
-            del node.body[0]
-    # Python's versions differ in the quotes that they write.
-    return digest([character for character in ast.unparse(tree) if character not in "'\""])

@@ -20,6 +20,7 @@ class Release:
     `rule` names the twist, and `weights` holds the points that the instructor's file set.
     `reworded` holds the cells as first released, if the instructor has edited them since.
     `solutions` holds a digest of each function's solution: as released, then after each correction.
+    `helpers` holds a digest of what else each solution uses, as of the last of those.
     """
 
     id: str
@@ -30,6 +31,7 @@ class Release:
     weights: dict[str, float] = field(default_factory=dict)
     reworded: list[dict[str, Any]] = field(default_factory=list)
     solutions: dict[str, list[str]] = field(default_factory=dict)
+    helpers: dict[str, str] = field(default_factory=dict)
 
     @property
     def cell_names(self) -> set[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,8 @@ class Result:
     `passed_over` maps the statements that did not run to the reasons. `fingerprint` identifies
     what was graded, and `points` says what each exercise was worth then. `changed` lists the
     answers that changed after a person marked them, and `old_comments` holds a digest of each
-    comment that was written on an earlier answer. An `outdated` result waits to be graded again.
+    comment that was written on an earlier answer. An `outdated` result waits to be graded again,
+    and its `superseded` marks are by a solution that has been corrected since.
     """
 
     marks: dict[str, Mark]
@@ -28,6 +30,7 @@ class Result:
     points: dict[str, float] = field(default_factory=dict)
     old_comments: dict[str, str] = field(default_factory=dict)
     outdated: bool = False
+    superseded: list[str] = field(default_factory=list)
 
 
 def digest(value: Any) -> str:
@@ -39,11 +42,14 @@ def save_result(course: Course, name: str, student: str, result: Result) -> None
     write_whole(_path(course, name, student), json.dumps(asdict(result), indent=1))
 
 
-def outdate_result(course: Course, name: str, student: str) -> None:
+def outdate_result(
+    course: Course, name: str, student: str, superseded: Collection[str] = ()
+) -> None:
     """Make the student's marks count for nothing until their work has been graded again."""
     result = load_result(course, name, student)
-    if result.fingerprint and not result.outdated:
-        save_result(course, name, student, replace(result, outdated=True))
+    outdated = replace(result, outdated=True, superseded=sorted({*result.superseded, *superseded}))
+    if result.fingerprint and outdated != result:
+        save_result(course, name, student, outdated)
 
 
 def load_result(course: Course, name: str, student: str) -> Result:

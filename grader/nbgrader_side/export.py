@@ -8,7 +8,9 @@ from nbgrader.api import Assignment, Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from grader.course.assignments import released_assignment
+from grader.course.corrections import unused_corrections
 from grader.course.folder import Course, write_whole
+from grader.course.releases import load_releases
 from grader.course.roster import load_roster
 from grader.errors import CourseError
 from grader.lms.kept import take_worksheet
@@ -29,17 +31,21 @@ class SafeExport(ExportPlugin):
     def export(self, gradebook: Gradebook) -> None:
         course = Course.around(Path(self.config.CourseDirectory.root))
         names, students = set(map(str, self.assignment)), set(map(str, self.student))
+        chosen = [a for a in gradebook.assignments if not names or a.name in names]
         try:
             rows = [
                 [row.get(column) for column in COLUMNS]
-                for assignment in gradebook.assignments
-                if not names or assignment.name in names
+                for assignment in chosen
                 for row in _rows(course, gradebook, assignment)
                 if not students or row["student_id"] in students
             ]
             out = Path(self.to or "grades.csv")
             self.log.info("Exporting grades to %s", out)
             write_whole(out, csv_text([COLUMNS, *rows]))
+            for name in (a.name for a in chosen if course.releases(a.name).is_dir()):
+                defined, releases = released_assignment(course, name), load_releases(course, name)
+                for warning in unused_corrections(course, defined, releases):
+                    self.log.warning("%s", warning)
         except (CourseError, OSError) as error:
             self.parent.fail("%s", error)
 

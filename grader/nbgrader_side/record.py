@@ -60,7 +60,8 @@ def record(
     release = marker.releases[work.release_id] if work else latest(course, name, marker.releases)
     unread = _unread_files(submitted, work)
     if work:
-        result = _without_judging(other_questions(marker.assignment, release), result, earlier)
+        unjudged = other_questions(course, marker.assignment, release)
+        result = _without_judging(unjudged, result, earlier)
         result = _resting_on([*unread.values(), *map(str.encode, work.pictures)], result)
     entries, comments = sheet.entries(student)[student], sheet.comments(student)[student]
     result = compared_with_earlier(result, earlier, sheet.points, entries, comments)
@@ -126,9 +127,9 @@ def _without_judging(exercises: list[str], result: Result, earlier: Result) -> R
     """For these exercises, keep the earlier marks of the same files, or else leave them open."""
     marks = dict(result.marks)
     for exercise in exercises:
-        message = f"{exercise}'s task and solution changed after the release: see course correct."
+        message = f"The solution behind {exercise} changed along with a task: see course correct."
         marks[exercise] = Mark(None, marks[exercise].max_score, message)
         kept = earlier.marks.get(exercise) if earlier.fingerprint == result.fingerprint else None
-        if kept and kept.message != FOR_EVERYONE:
+        if kept and kept.message != FOR_EVERYONE and exercise not in earlier.superseded:
             marks[exercise] = kept
     return replace(result, marks=marks)

@@ -7,9 +7,12 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions, Execute, SaveAutoGrades, SaveCells
+from nbgrader.utils import rmtree
 from traitlets import Bool
 
+from grader.course.corrections import refuse_unapplied_solutions
 from grader.course.folder import Course
+from grader.errors import CourseError
 from grader.marking.marker import Marker
 from grader.nbgrader_side.attachments import remove_raw_copies
 from grader.nbgrader_side.gradebook import Marksheet
@@ -50,6 +53,12 @@ class Judge(Execute):
         if not course.releases(name).is_dir():
             return super().preprocess(nb, resources)
         marker = Marker(course, name, confined=not self.unconfined)
+        try:
+            refuse_unapplied_solutions(course, marker.assignment, marker.releases)
+        except CourseError as refusal:
+            # nbgrader would skip a folder that it has begun, and go on after an ordinary error.
+            rmtree(str(course.folder("autograded", student, name)))
+            raise SystemExit(str(refusal)) from None
         with course.locked(), Marksheet(course, name) as sheet:
             remove_raw_copies(course, name, student)
             graded = fingerprint(course, name, student, sheet)

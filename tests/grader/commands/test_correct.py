@@ -108,9 +108,8 @@ def sums(template, tmp_path, monkeypatch, capsys):
 
 def test_a_corrected_key_and_solution_move_the_marks_once(sums):
     sums.edit(KEY, SOLUTION, ('"Add."', '"Multiply."'))
-    for command in ("grade --strict", "export --to csv --strict"):
-        said = sums(command, code=3)
-        assert "double differs" in said and "square differs" in said and "course correct" in said
+    said = sums("export --to csv --strict", code=3)
+    assert "double differs" in said and "square differs" in said and "course correct" in said
     said = sums("correct --strict")
     assert "right: 0 -> 6 (double 0 -> 2, square 0 -> 4)" in said
     assert "fooled: 6 -> 0 (double 2 -> 0, square 4 -> 0)" in said
@@ -120,6 +119,94 @@ def test_a_corrected_key_and_solution_move_the_marks_once(sums):
     assert sums.stored() == stored
     assert "differs" not in sums("grade --strict")
     assert sums.scores() == {"right": "6", "fooled": "0"}
+
+
+def test_nothing_is_marked_by_a_solution_that_is_not_applied(sums):
+    sums.edit(KEY, SOLUTION)
+    submit(sums.course, sums.release, "later")
+    stored = sums.stored()
+    for command in ("grade", "grade --force", "export --to gradescope"):
+        said = sums(command, code=1)
+        assert "solution of square has changed" in said and "course correct sums" in said
+    assert sums.stored() == stored
+    assert sums.scores() == {"right": "0", "fooled": "6", "later": ""}
+    sums.edit(SOLUTION[::-1])
+    assert "double differs" in sums("grade --strict", code=3)
+    assert sums.scores() == {"right": "0", "fooled": "6", "later": "0"}
+
+
+def test_nbgrader_refuses_an_unapplied_solution_and_warns_of_an_unapplied_key(sums, run):
+    sums.edit(KEY, SOLUTION)
+    submit(sums.course, sums.release, "later")
+    options = "--student=later", "--Judge.unconfined=True"
+    said = run("nbgrader", "autograde", "sums", *options, cwd=sums.root, code=1).stderr
+    assert "course correct sums" in said and "Traceback" not in said
+    assert not sums.course.folder("autograded", "later", "sums").exists()
+    assert sums.scores()["later"] == ""
+    said = run("nbgrader", "export", cwd=sums.root).stderr
+    assert "double differs" in said and "course correct sums" in said
+
+
+@pytest.mark.parametrize("stored_with_solutions", [True, False])
+def test_a_new_release_does_not_let_a_second_solution_in(sums, stored_with_solutions):
+    if not stored_with_solutions:
+        [path] = sums.course.releases("sums").glob("*.json")
+        stored = json.loads(path.read_text())
+        del stored["solutions"], stored["helpers"]
+        path.write_text(json.dumps(stored))
+    sums.edit(SOLUTION)
+    submit(sums.course, release(sums.course, "sums", seed=1), "later")
+    assert "course correct sums" in sums("grade", code=1)
+    sums("correct")
+    assert sums.scores() == {"right": "4", "fooled": "2", "later": "4"}
+
+
+def test_a_change_in_what_a_solution_uses_is_a_change_of_solution(sums):
+    helper = "FACTOR = 3\n\ndef scaled(x):\n    return FACTOR * x\n\ndef square"
+    sums.edit(("x * 3", "scaled(x)"), ("def square", helper))
+    sums("correct")
+    sums.edit(("FACTOR = 3", "FACTOR = 4"))
+    sums("grade", code=1)
+    assert "fooled: 6 -> 2" in sums("correct")
+    sums("grade --strict")
+
+
+def test_comments_docstrings_and_wording_are_no_change_of_solution(sums):
+    sums.edit(("x * 3", "(x*3)  # thrice"), ("The square of x.", "x squared."), ("Square it", "Go"))
+    submit(sums.course, sums.release, "later", square="x * 3")
+    sums("grade --strict")
+    assert sums.scores()["later"] == "4"
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        (("x * 3", "x / (x - 20)"), "in square, line 7. ZeroDivisionError"),
+        (("x * 3", "float('nan')"), "fails its own judge: square(2) gives nan"),
+        (("(n,))]", "(n,))], fault=lambda value, x: 'Odd.' if value % 2 else None"), "9. Odd."),
+    ],
+)
+def test_a_solution_that_fails_its_own_judge_changes_nothing(sums, change, fault):
+    sums.edit(KEY, change)
+    stored = sums.stored()
+    for command in ("correct --credit double", "release --seed 2"):
+        said = sums(command, code=1)
+        assert "Mend square in" in said and "sums.py" in said and fault in said
+    assert sums.stored() == stored
+    assert not (sums.root / "credit").exists()
+
+
+def test_marks_by_a_corrected_solution_are_never_kept(sums, monkeypatch):
+    def interrupted(*args, **kwargs):
+        raise KeyboardInterrupt
+
+    sums.edit(SOLUTION)
+    with monkeypatch.context() as patch:
+        patch.setattr("grader.commands.correct.grade_class", interrupted)
+        sums("correct", code=130)
+    sums.edit(("x * x", "x**3"), ("Square it.", "Cube it."))
+    assert "--same-question square" in sums("grade")
+    assert sums.scores() == {"right": "", "fooled": ""}
 
 
 def test_marks_by_hand_stand_and_hold_nobody(sums):

@@ -1,0 +1,110 @@
+"""The model solutions: tell whether one has changed, and whether it passes its own judge."""
+
+import ast
+import inspect
+import re
+import traceback
+from collections.abc import Collection
+from contextlib import suppress
+from textwrap import dedent
+from types import FunctionType
+
+import numpy as np
+
+from grader.course.results import digest
+from grader.errors import CourseError
+from grader.judge.assignment import Assignment, generator
+from grader.judge.exercise import Args, CodeExercise
+from grader.judge.trials import right_result, run_trials
+from grader.judge.values import plain, shown
+from grader.sandbox.process import Reply
+
+CONSTANT = int | float | str | tuple | list | np.number | np.ndarray
+
+
+def solutions_of(assignment: Assignment) -> dict[str, list[str]]:
+    """`Release.solutions` for a new release of this assignment."""
+    return {exercise.id: [code_digest(exercise.source)] for exercise in assignment.functions}
+
+
+def helpers_of(assignment: Assignment) -> dict[str, str]:
+    """For each solution, a digest of the constants and other functions that it uses in its file."""
+    solutions = [exercise.solution for exercise in assignment.functions]
+    digests = {}
+    for exercise in assignment.functions:
+        in_file = inspect.unwrap(exercise.solution).__globals__
+        used: dict[str, str] = {}
+        to_read = [exercise.source]
+        while to_read:
+            for name in _globals_in(to_read.pop()) - set(used):
+                value = in_file.get(name)
+                is_beside = isinstance(value, FunctionType) and value.__globals__ is in_file
+                if is_beside and value not in solutions:
+                    to_read.append(dedent(inspect.getsource(value)))
+                    used[name] = code_digest(to_read[-1])
+                elif isinstance(value, CONSTANT):
+                    with suppress(TypeError):  # it holds something other than numbers and text
+                        used[name] = digest(plain(value))
+        digests[exercise.id] = digest(sorted(used.items()))
+    return digests
+
+
+def with_callers(assignment: Assignment, functions: Collection[str]) -> list[str]:
+    """These functions, and those whose solutions call one of them, directly or not."""
+    found: list[str] = []
+    for exercise in assignment.functions:  # a solution calls only those above it
+        if exercise.id in functions or _globals_in(exercise.source) & set(found):
+            found.append(exercise.id)
+    return found
+
+
+def code_digest(source: str) -> str:
+    """The same for code that differs only in its comments, docstrings and layout."""
+    try:
+        tree = ast.parse(source)
+    except SyntaxError:
+        return digest(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
+            del node.body[0]
+    # Python's versions differ in the quotes that they write.
+    return digest([character for character in ast.unparse(tree) if character not in "'\""])
+
+
+def check_solutions(assignment: Assignment, secret: str) -> None:
+    """Raise CourseError unless each solution is right on the inputs that `secret` gives."""
+    for exercise in assignment.functions:
+        if fault := _fault_in(exercise, generator(secret, exercise.id)):
+            file = inspect.getsourcefile(exercise.solution)
+            raise CourseError(f"Mend {exercise.id} in {file}. Nothing was changed.\n{fault}")
+
+
+def _fault_in(exercise: CodeExercise, rng: np.random.Generator) -> str | None:
+    def call(args: Args) -> Reply:
+        return Reply(right_result(exercise, args))
+
+    try:
+        trials = run_trials(exercise, call, rng)
+    except Exception as error:
+        file = inspect.getsourcefile(exercise.solution)
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
+        place = f" in {frames[-1].name}, line {frames[-1].lineno}" if frames else ""
+        return f"Judging the solution stopped{place}. {type(error).__name__}: {error}"
+    for trial in trials:
+        if trial.fault:
+            call_text = f"{exercise.id}({', '.join(map(shown, trial.args))})"
+            result = shown(trial.reply.value)
+            return f"The solution fails its own judge: {call_text} gives {result}. {trial.fault}"
+    return None
+
+
+def _globals_in(source: str) -> set[str]:
+    """The names that some code reads and does not set itself."""
+    try:
+        nodes = list(ast.walk(ast.parse(source)))
+    except SyntaxError:  # a lambda, whose source is only a part of a statement
+        return set(re.findall(r"\w+", source))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    own = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    return {name.id for name in names} - own
