@@ -19,7 +19,8 @@ LITTER = re.compile(r"\.ipynb_checkpoints|__MACOSX|__pycache__|\.git|\.DS_Store|
 class Cell:
     """`name` is the released cell that this one claims to be, if any.
 
-    `first_line` is the number that an editor gives the first line of `source`.
+    `first_line` is the number that an editor gives the first line of `source`. `errors` are those
+    in the cell's saved output, each as its type and the first line of its message.
     """
 
     kind: str
@@ -27,6 +28,7 @@ class Cell:
     name: str = ""
     pictures: tuple[str, ...] = ()
     first_line: int = 1
+    errors: tuple[str, ...] = ()
 
     @property
     def is_code(self) -> bool:
@@ -76,8 +78,14 @@ def parse_cell(cell: Any) -> Cell:
             name = _inside(cell, "metadata", "nbgrader", "grade_id") or cell.get("id", "")
             text = re.sub("\r\n?", "\n", text)
             first_line = 1 + len(text) - len(text.lstrip("\n"))
-            return Cell(kind, text.strip("\n"), str(name), pictures_in(cell, text), first_line)
+            pictures, errors = pictures_in(cell, text), _saved_errors(cell.get("outputs"))
+            return Cell(kind, text.strip("\n"), str(name), pictures, first_line, errors)
     raise ValueError("one of its cells has no type or no text")
+
+
+def _saved_errors(outputs: Any) -> tuple[str, ...]:
+    errors = [o for o in outputs if _inside(o, "ename")] if isinstance(outputs, list) else []
+    return tuple(f"{e['ename']}: {e.get('evalue')}".partition("\n")[0] for e in errors)
 
 
 def _inside(value: Any, *keys: str) -> Any:

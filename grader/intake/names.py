@@ -13,6 +13,7 @@ BINDING = re.compile(
     r"^\s*(?:(?:def|class|type)\s+(\w+)|(\w+)\s*(?::[^=\n]+)?=(?!=))", re.MULTILINE
 )
 BINDS_ANY_NAME = re.compile(r"import \*|\bexec\(|\bglobals\(\)|run_line_magic\('(run|load|store)'")
+MAGIC = re.compile(r"get_ipython\(\)\.run_(?:line|cell)_magic\('(\w+)'")
 
 
 def needed_by(names: Collection[str], statements: Sequence[str]) -> list[str]:

@@ -7,10 +7,17 @@ from typing import Any
 PASTED = re.compile(r"data:[\w.+-]+/[\w.+-]+;base64,[A-Za-z0-9+/=]+")
 SAFE_TO_SHOW = re.compile(r"data:image/(png|jpe?g|gif|webp);base64,[A-Za-z0-9+/=]+")
 SHOWS_A_FILE = re.compile(r"\b(Image|imread|IFrame|SVG|Video|display_(png|jpeg|pdf))\b")
+EMBEDS = r"<(?:img|embed|iframe|object)\b[^>]{,500}?\b(?:src|data)\s*=\s*"
+# Buttons such as "Open in Colab", which sites add to a notebook.
+BADGE = re.compile(
+    r"https?://(img\.shields\.io/|badgen\.net/|deepnote\.com/buttons/"
+    r"|\S*(badge|open-in-|studiolab)[^\s.]*\.svg)"
+)
 LINKS = (
     r"!\[[^\]\n]{,200}\]\(\s*<?([^)>\n]+)",
     r"!\[([^\]\n]{,200})\]\[",
-    r"<(?:img|embed|iframe|object)\b[^>]{,500}?\b(?:src|data)\s*=\s*\\?[\"']?([^\"'>\\]+)",
+    rf"{EMBEDS}\\?[\"']([^\"'>\\]+)",
+    rf"{EMBEDS}([^\s\"'>\\]+)",
     r"\]\(\s*<?((?!https?:)[^)>\n]{1,200}\.(?:pdf|png|jpe?g|heic|docx?))",
     r"(https?://[\w.-]{,80}(?:(?:drive|docs|photos)\.google|goo\.gl|dropbox|1drv|sharepoint|imgur"
     r"|icloud|overleaf)[^\s)>\"']*)",
@@ -35,7 +42,8 @@ def links_in(text: str) -> list[str]:
     """The pictures and shared documents that some text shows or links to, but does not hold."""
     text = PASTED.sub("data:", text)
     found = (link.strip() for pattern in LINKS for link in re.findall(pattern, text, re.IGNORECASE))
-    return [link[:200] for link in found if not link.startswith(("data:", "attachment:"))]
+    outside = (link for link in found if not link.startswith(("data:", "attachment:")))
+    return [link[:200] for link in outside if not BADGE.match(link)]
 
 
 def _addresses(bundle: Any) -> Iterator[str]:

@@ -6,10 +6,14 @@ from contextlib import suppress
 
 from grader.course.attempts import RECEIPTS
 
-# What systems and editors leave behind. `files.LITTER` is never read in the first place.
+# What systems, editors and package managers leave behind. `files.LITTER` is never read in the
+# first place. `course collect` turns the / after a folder's name into _.
 LEFT_BEHIND = re.compile(
-    r"(.*/)?(Thumbs\.db|desktop\.ini|\.gitignore|\.gitkeep|\.directory|~\$.*|.*Zone\.Identifier"
-    r"|\.(vscode|idea|virtual_documents)/.*)",
+    r"(.*[/_])?(Thumbs\.db|desktop\.ini|\.directory|~\$.*|.*Zone\.Identifier"
+    r"|\.git(ignore|keep|attributes)|\.editorconfig|\.python-version|.*\.(code-workspace|iml)"
+    r"|requirements([-_]dev)?\.txt|environment\.ya?ml|pyproject\.toml|Pipfile"
+    r"|(Pipfile|poetry|uv|pixi)\.lock|pixi\.toml"
+    r"|\.(vscode|idea|spyproject|virtual_documents|(mypy|pytest|ruff)_cache)[/_].*)",
     re.IGNORECASE,
 )
 # What Jupyter, Colab and VS Code add to a notebook that they save as a script.

@@ -27,7 +27,8 @@ class Work:
     `statements` and `lines` are those that the release did not hold; `preamble` runs first.
     `unread` names other files handed in that may hold answers, and `pictures` holds those pasted
     into the notebook, as data: addresses. `linked` names what the notebook shows or links to, but
-    we cannot show. `sections` holds the student's own lines under each exercise.
+    we cannot show. `sections` holds the student's own lines under each exercise. `errors_seen`
+    holds the errors in the notebook's saved output.
     """
 
     release_id: str
@@ -41,6 +42,7 @@ class Work:
     pictures: tuple[str, ...] = ()
     linked: tuple[str, ...] = ()
     sections: Mapping[str, tuple[Cell, ...]] = field(default_factory=dict)
+    errors_seen: tuple[str, ...] = ()
 
 
 def work_in(notebook: Notebook, assignment: Assignment, release: Release) -> Work:
@@ -75,6 +77,7 @@ def work_in(notebook: Notebook, assignment: Assignment, release: Release) -> Wor
         pictures=shown,
         linked=tuple(dict.fromkeys(linked)),
         sections=sections,
+        errors_seen=tuple(error for cell in cells for error in cell.errors),
     )
 
 

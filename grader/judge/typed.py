@@ -4,7 +4,9 @@ Released notebooks hold a copy of this file and of the two that it imports, so t
 cell reads answers as the grader does. Any other import must be from the standard library.
 """
 
+import ast
 import re
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -107,18 +109,25 @@ def says_none(answer: Any) -> bool:
 
 
 def text_assigned_to(name: str, lines: Iterable[str]) -> str | None:
-    """What follows `name =` in the last line that starts so, without quotes or a comment."""
+    """What follows `name =` in the last line that starts so, without a comment.
+
+    Quotes round the whole answer are left out.
+    """
     found = (re.match(rf"{name}\s*=(?!=)([^#]*)", line) for line in lines)
-    texts = [match[1].strip().strip(" \"'“”‘’") for match in found if match]
-    return texts[-1] if texts else None
+    texts = [match[1].strip() for match in found if match]
+    if not texts:
+        return None
+    return texts[-1] if _joins_with_logic(texts[-1]) else texts[-1].strip(" \"'“”‘’")
 
 
 def misleads_python(text: str) -> bool:
-    """Is this arithmetic to which Python gives another value than a person would?
+    """Is this an answer to which Python gives another value than a person would?
 
-    Python takes the ^ in 6^2 for "exclusive or", and loses the sign of -0,25.
+    Python takes the ^ in 6^2 for "exclusive or", loses the sign of -0,25, makes -5 of ~4, and
+    keeps only the "C" of "B" and "C".
     """
-    return bool(re.search(r"\^|^-0,", text)) and read_number(text) is not None
+    is_odd_number = bool(re.search(r"\^|^-0,|^~", text)) and read_number(text) is not None
+    return is_odd_number or _joins_with_logic(text)
 
 
 def read_number(answer: Any) -> float | None:
@@ -179,6 +188,18 @@ def read_labels(answer: Any) -> list[int] | None:
     if not words or not all(re.fullmatch(r"-?\d{1,9}(\.0*)?", word) for word in words):
         return None
     return [int(float(word)) for word in words]
+
+
+def _joins_with_logic(text: str) -> bool:
+    """Is this Python without variables, in which `and`, `or`, & or | joins values?"""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            nodes = list(ast.walk(ast.parse(text, mode="eval")))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    has_logic = any(isinstance(node, ast.BoolOp | ast.BitAnd | ast.BitOr) for node in nodes)
+    return has_logic and not any(isinstance(node, ast.Name | ast.Compare) for node in nodes)
 
 
 def _read_side(text: str) -> float | None:

@@ -13,7 +13,7 @@ from grader.judge.sheet import plain_id
 from grader.judge.typed import is_blank, misleads_python, text_assigned_to
 from grader.judge.values import shown
 from grader.marking.doubts import our_failures
-from grader.marking.misplaced import pencil_answer_elsewhere
+from grader.marking.misplaced import answer_in_comment, pencil_answer_elsewhere
 from grader.notebook import ID_VARIABLE
 from grader.sandbox.program import Program
 
@@ -35,7 +35,8 @@ def typed_in(name: str, work: Work, program: Program) -> Any:
     if reply.error or reply.value is not None:
         return reply.error or reply.value
     mentions = (line for line in work.lines if re.search(rf"\b{name}\b", line, re.IGNORECASE))
-    return next((line for line in mentions if line != f"{name} = None"), None)
+    left_empty = re.compile(rf"{name}\s*=\s*None[\s;]*(#.*)?")
+    return next((line for line in mentions if not left_empty.fullmatch(line)), None)
 
 
 def sheet_owner(student: str, work: Work, program: Program) -> Any:
@@ -65,6 +66,9 @@ def pencil_doubts(
         yield from our_failures(problem.id, set_by_student, work, program)
     if any(map(is_blank, typed.values())):
         yield from pencil_answer_elsewhere(problem, work)
+    for blank in typed:
+        if is_blank(typed[blank]):
+            yield from answer_in_comment(blank, problem.blanks[blank], work)
     for blank in set_by_student:
         *_, last = (s for s in work.statements if blank in names_bound_by(s))
         if "input(" in last:

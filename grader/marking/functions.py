@@ -153,8 +153,11 @@ class _Judging:
         causes = [name for name in self.exercises_called_by(function) if name in wrong]
         if function not in wrong or not causes:
             return marks[function]
-        note = f"It calls your {' and '.join(causes)}, which lost marks too. Mend that first."
-        return replace(marks[function], message=f"{marks[function].message}\n{note}")
+        note = (
+            f"It calls your {' and '.join(causes)}, which lost marks too. Mend that first. "
+            f"Any mistake or line named below may be in {' or '.join(causes)}, not in {function}."
+        )
+        return replace(marks[function], message=f"{note}\n{marks[function].message}")
 
     def _mark_afresh(self, exercise: CodeExercise, statements: Sequence[str]) -> Mark:
         """The mark after only these statements. The program then goes back to all of them."""

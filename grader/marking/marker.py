@@ -15,7 +15,6 @@ from grader.intake.work import Work, work_among
 from grader.judge.assignment import Assignment, WrittenQuestion
 from grader.judge.marks import Mark
 from grader.judge.sheet import instance_number, plain_id
-from grader.judge.typed import is_blank
 from grader.marking.blanks import (
     better_earlier_answers,
     pencil_doubts,
@@ -88,14 +87,12 @@ class Marker:
             sheet = {
                 p.id: {b: typed_in(b, work, program) for b in p.blanks} for p in assignment.pencil
             }
-            on_paper = unread.copy()
-            if all(is_blank(answer) for typed in sheet.values() for answer in typed.values()):
-                on_paper += pencil_answers_as_text(work, assignment)
             for problem in assignment.pencil:
                 typed, pool = sheet[problem.id], release.pools[problem.id]
                 instance = pool[instance_number(owner, problem.id, len(pool))]
                 mark = pencil_mark(problem, instance, typed, known_as, owner)
-                doubts = chain(on_paper, pencil_doubts(problem, typed, work, program))
+                as_text = pencil_answers_as_text(problem, sheet, work, assignment)
+                doubts = chain(unread, pencil_doubts(problem, typed, work, program), as_text)
                 if mark.score is not None:  # or the note, which Gradescope shows, would give a key
                     earlier = better_earlier_answers(problem, instance, typed, work, program)
                     doubts = chain(doubts, earlier)

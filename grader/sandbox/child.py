@@ -16,17 +16,19 @@ from contextlib import suppress
 from copy import deepcopy
 from types import FrameType
 from typing import Any, BinaryIO
+from warnings import warn
 
 import matplotlib.pyplot as plt
 import numpy as np
 import scipy.sparse.csgraph  # noqa: F401  (loaded once here rather than in every child)
 import scipy.spatial  # noqa: F401
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.pylabtools import import_pylab
 from traitlets.config import Config
 
 from grader.sandbox.frames import calls_behind, running_lines
 from grader.sandbox.libraries import Gate, NotAllowed, preload
-from grader.sandbox.obstacles import what_was_missing
+from grader.sandbox.obstacles import CHAINED_ASSIGNMENT, what_was_missing
 from grader.sandbox.values import plain
 from grader.sandbox.watched import WATCHER, compiled
 
@@ -55,6 +57,12 @@ class Watcher:
                 if missing := what_was_missing(error):
                     self.obstacle = f"{missing}: {_message(error).splitlines()[0]}"
 
+    def note_warning(self, message: Any, category: Any = None, *args: Any, **kwargs: Any) -> None:
+        """Takes the place of `warnings.warn`, so that a student's filters cannot hide a warning."""
+        if getattr(category, "__name__", "") == "ChainedAssignmentError":
+            self.obstacle = self.obstacle or CHAINED_ASSIGNMENT
+        warn(message, category, *args, **kwargs)
+
     def note_lines(self, signal_number: int, frame: FrameType | None) -> None:
         """Note which calls are in progress. The grader asks for this when a request is slow."""
         self.lines = running_lines(frame)
@@ -66,8 +74,15 @@ def new_shell() -> InteractiveShell:
     np.linalg.eigh(np.eye(2) @ np.eye(2))  # some builds load their libraries on first use
     shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     vars(shell)["system"] = _nothing  # `!pip install` and its like
-    for magic in ("matplotlib", "timeit", "load_ext", "autoreload", "reset"):
+    for magic in ("matplotlib", "timeit", "autoreload", "reset"):  # these define no names
         shell.register_magic_function(_nothing, "line_cell", magic)
+    vars(shell.extension_manager)["loaded"].add("autoreload")  # so that %load_ext leaves it be
+
+    def pylab(options: str) -> None:
+        """The imports of `%pylab`, without its choice of a window for plots."""
+        import_pylab(shell.user_ns, import_all="--no-import-all" not in options)
+
+    shell.register_magic_function(pylab, "line", "pylab")
     return shell
 
 
@@ -92,6 +107,7 @@ def serve(shell: InteractiveShell, requests: BinaryIO, replies: BinaryIO) -> Non
     for line in requests:
         watcher = Watcher()
         vars(builtins)[WATCHER] = watcher.note_error
+        vars(warnings)["warn"] = watcher.note_warning
         if sys.platform != "win32":
             signal.signal(signal.SIGUSR1, watcher.note_lines)
         try:

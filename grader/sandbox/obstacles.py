@@ -25,7 +25,8 @@ UNKNOWN_KEYWORD = re.compile("unexpected keyword|invalid keyword|takes no keywor
 NOT_A_SCALAR = re.compile("only 0-dimensional arrays|setting an array element with a sequence")
 
 LIBRARY = 'a library or module that the grader lacks (see "libraries" in course.json)'
-VERSION = "another version of Python or of a library"
+VERSION = "something that the grader's Python or libraries lack (a mistake, or another version's)"
+CHAINED_ASSIGNMENT = "pandas 2: from pandas 3 on, `table[column][rows] = value` changes nothing"
 BLOCKED = "a file, thread, process or connection that graded code cannot have"
 
 
@@ -62,8 +63,8 @@ def _may_work_in_another_version(error: BaseException, message: str) -> bool:
             return _may_take_keywords(error)
         case TypeError() | ValueError() if NOT_A_SCALAR.search(message):
             return _used_array_of_one_as_number(error)
-        case ValueError() if "read-only" in message:  # pandas 2 let a frame's array be changed
-            return any("pandas" in source for source in _students_sources())
+        case ValueError():  # NumPy 1 took `copy=False` to mean "only if needed"
+            return "Unable to avoid copy" in message
     return False
 
 
@@ -108,11 +109,6 @@ def _used_array_of_one_as_number(error: Exception) -> bool:
         values = [_value_of(expression, level) for expression in used]
         return any(isinstance(v, np.ndarray) and v.ndim and v.size == 1 for v in values)
     return True
-
-
-def _students_sources() -> list[str]:
-    files = [file for file in linecache.cache if file.startswith(STUDENT_FILE)]
-    return ["".join(linecache.getlines(file)) for file in files]
 
 
 def _students_last_level(error: BaseException) -> TracebackType:

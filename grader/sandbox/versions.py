@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import collections.abc
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -23,8 +22,9 @@ REMOVED_FROM_NUMPY = {
     *("ptp", "itemset", "tostring", "newbyteorder", "bool8", "int0"),
 }
 # `np.norm` and `np.len` are no version's names: they belong to one of these.
-CONFUSED_WITH_NUMPY = (builtins, np.linalg, np.random, scipy.spatial.distance)
+CONFUSED_WITH_NUMPY = (builtins, np.linalg, np.random, scipy.spatial, scipy.spatial.distance)
 CONFUSED_WITH_NUMPY_KEYWORDS = ("key", "reverse")
+BUILTINS_NEWER_THAN_STUBS = ("frozendict", "sentinel", "take_bytes")
 
 
 def may_have_attribute(owner: object, name: str) -> bool:
@@ -35,11 +35,10 @@ def may_have_attribute(owner: object, name: str) -> bool:
     if is_students(module):
         return False
     if library in sys.stdlib_module_names:
-        if isinstance(kind, ModuleType):
-            was_an_alias = module == "collections" and hasattr(collections.abc, name)
-            return was_an_alias or name in _not_in_every_version(module)
-        bases = kind.__mro__
-        return any(f"{b.__name__}.{name}" in _not_in_every_version(b.__module__) for b in bases)
+        if _is_in_some_version(kind, name):
+            return True
+        if module == "builtins":  # or every undefined variable would be in doubt
+            return name in BUILTINS_NEWER_THAN_STUBS
     if library == "numpy":
         if name in REMOVED_FROM_NUMPY:
             return True
@@ -52,8 +51,10 @@ def may_take_keyword(module: str, function: str, keyword: str, known: Iterable[s
     """Might a function of this module, whose `known` parameters lack it, take it elsewhere?"""
     if is_students(module):
         return False
-    if module.partition(".")[0] in sys.stdlib_module_names:
-        return f"{function}({keyword})" in _not_in_every_version(module)
+    if f"{function}({keyword})" in _not_in_every_version(module):
+        return True
+    if module == "builtins":
+        return False
     return keyword not in CONFUSED_WITH_NUMPY_KEYWORDS and not is_misspelling(keyword, known)
 
 
@@ -70,6 +71,13 @@ def is_misspelling(word: str, known: Iterable[str]) -> bool:
 
     variants = shortened(word)
     return any(variants & shortened(other) for other in known if other != word)
+
+
+def _is_in_some_version(kind: type | ModuleType, name: str) -> bool:
+    """Is a standard module or class known to have this attribute in another version of Python?"""
+    if isinstance(kind, ModuleType):
+        return name in _not_in_every_version(kind.__name__)
+    return any(f"{b.__name__}.{name}" in _not_in_every_version(b.__module__) for b in kind.__mro__)
 
 
 @cache

@@ -23,7 +23,7 @@ CAUSES = {
     "bad-timestamp": "timestamp.txt",
     "another-id": "under the ID 'fine'",
     "answer-in-words": "first_height = '3 or 4' could not be read",
-    "answer-in-a-comment": "block_single = None  # 8",
+    "answer-in-a-comment": "block_single is empty, but its comment may be the answer: '8'",
     "answer-indented": "run_height_2 = 6",
     "name-in-capitals": "ABCD_to_EF",
     "function-in-text": "agglomerate is in a text cell",

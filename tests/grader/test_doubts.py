@@ -2,6 +2,7 @@
 
 import json
 import sys
+from importlib.metadata import version
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from grader.synthetic import filled_in
 CONFINED = not confinement_obstacle()
 PNG = "iVBORw0KGgo="
 RIGHT = "np.linalg.norm(X[:, None] - X, axis=2)"
+COUNTER = "from collections import Counter"
 WRONG = "def distance_matrix(X):\n    return X"
 
 
@@ -81,6 +83,22 @@ OURS = {
     "newer-numpy": (function("np.yet_to_come(X)"), "yet_to_come"),
     "newer-keyword": (function("np.sort(X, yet_to_come=True)"), "yet_to_come"),
     "older-pandas": (function("pd.Series([1]).iteritems()", "import pandas as pd"), "iteritems"),
+    "chained-assignment": (
+        function(
+            "warnings.simplefilter('ignore'); t = pd.DataFrame(X); t[0][0] = 1",
+            "import warnings, pandas as pd",
+            "X",
+        ),
+        "changes nothing" if int(version("pandas").partition(".")[0]) >= 3 else "pandas",
+    ),
+    "pandas-view": (
+        function("t = pd.DataFrame(X); c = t[0]; c[0] = 1", "import pandas as pd", "t"),
+        "uses pandas",
+    ),
+    "failed-magic": (function("helper(X)", "%aimport helper"), "%aimport"),
+    "extension": (function("helper(X)", "%load_ext my_helpers"), "my_helpers"),
+    "unknown-in-stdlib": (function("os.path.YET_TO_COME", "import os"), "a mistake, or another"),
+    "unknown-stdlib-keyword": (function("Counter.total(0, soon=1)", COUNTER), "soon"),
     "own-file": (function("scale", "scale = np.loadtxt('mine.txt')"), "mine.txt"),
     "swallowed": (function("try: np.Inf\n    except: return 0"), "np.Inf"),
     "suppressed": (
@@ -131,7 +149,12 @@ THEIRS = {
     "misspelt-import": (function("sqr(1)", "from math import sqr"), "sqr"),
     "misspelt-attribute": (function("np.linalg.nrom(X)"), "nrom"),
     "misspelt-keyword": (function("np.sum(X, axes=1)"), "axes"),
-    "invented-function": (function("math.mean(X)", "import math"), "mean"),
+    "misspelt-in-stdlib": (function("math.sqrot(1)", "import math"), "sqrot"),
+    "scipys-name": (function("np.distance(X)"), "distance"),
+    "beside-magics": (
+        function("undefined", "%load_ext autoreload\n%autoreload 2\n%time 1 / 0", "X"),
+        "undefined",
+    ),
     "invented-method": (function("[].push(1)"), "push"),
     "list-method": (function("X.append(1)"), "append"),
     "wrong-module": (function("np.norm(X)"), "norm"),
@@ -165,6 +188,12 @@ WORKS = {
     "tqdm-auto": function("list(tqdm(X)); tqdm.write('')", "from tqdm.auto import tqdm"),
     "tqdm-notebook": function("list(trange(2))", "from tqdm.notebook import tqdm, trange"),
     "union-find": function("DisjointSet([1])", "from scipy.cluster.hierarchy import DisjointSet"),
+    "warning-as-error": function(
+        "warnings.simplefilter('error')\n    try: warnings.warn('hm'); return 0\n"
+        "    except UserWarning: warnings.simplefilter('ignore')",
+        "import warnings",
+    ),
+    "pylab": function(above="%pylab inline", result="norm(array(X)[:, None] - X, axis=2)"),
     "later-annotation": function("Node()", "class Node:\n    def f(self, other: Node): pass"),
     "fallback": function("try: import numba\n    except ImportError: pass"),
 }
@@ -224,6 +253,7 @@ UNREAD = {
     "shown": (code("Image(path)", outputs=[{"data": {"image/png": PNG}}]), "a picture"),
     "linked": (text("![page](my page.jpg)"), "my page.jpg"),
     "html": (text('<img src="page.jpg">'), "page.jpg"),
+    "unquoted": (text("<img src=page.jpg width='9'>"), "page.jpg (linked"),
     "shared": (text("See https://drive.google.com/file/d/1"), "drive.google.com"),
 }
 
@@ -244,12 +274,42 @@ def test_what_adds_nothing_leaves_zeros_final(marked, room):
         "empty.txt": b"",
         "blank.ipynb": room.release.notebook,
     }
+    litter = [".vscode_settings.json", ".idea/a.xml", "hw_requirements.txt", "environment.yml"]
+    files |= dict.fromkeys([*litter, "hw_.gitignore"], b"numpy")
     files |= {"Untitled.ipynb": {"cells": [code("")]}}
     files |= {"export.py": f"#!/usr/bin/env python\n# In[1]:\n{WRONG}".encode()}
     plot = code("plt.plot([1])", outputs=[{"data": {"image/png": PNG}}])
     added = {"agglomerate": plot, "update_row": code("# print(D)"), "two_roads": code("x = 1")}
     marks = marked(added, files, distance_matrix_answer=WRONG)
     assert {mark.score for mark in marks.values()} == {0}
+
+
+ESSAY = (
+    "1. Single linkage joins A and B at 2.5, because the nearest points of the two roads are only\n"
+    "   2.5 m apart.\n\n**Part 2**\n\nComplete linkage looks at the far ends, 40 m away."
+)
+
+
+def test_ordinary_text_and_the_students_own_error_leave_zeros_final(marked):
+    error = {"ename": "AttributeError", "evalue": "module 'numpy' has no attribute 'invented'"}
+    badges = (
+        '<img src="https://colab.research.google.com/assets/colab-badge.svg" alt="Open In Colab"/>'
+        "![Python 3](https://img.shields.io/badge/python-3.12-blue)"
+    )
+    added = {
+        "opening": text(f"{badges}\nCourse: CS 101"),
+        "distance_matrix": code("distance_matrix(1)", outputs=[error]),
+        "agglomerate": text("I tried this on 3 points, and could not finish it."),
+        "two_roads": text("Thanks for reading!"),
+    }
+    marks = marked(
+        added,
+        student_id=marked.right["student_id"],
+        two_roads=ESSAY,
+        distance_matrix_answer=function("np.invented"),
+        first_merge_answer="first_pair=None\nfirst_height = None # no time",
+    )
+    assert held(marks) == {"two_roads": ""}
 
 
 def test_a_blank_written_answer_beside_a_file_holds_the_work(classroom):
@@ -277,8 +337,29 @@ def test_words_under_an_empty_blank_hold_that_problem(marked, cell):
     assert "AB" in waiting["first_merge"]
 
 
-def test_pencil_answers_in_one_cell_of_text_are_held(marked):
-    assert "block" in held(marked({"two_roads": text("1) AB, 3\n2) 8, 12, 10")}))
+@pytest.mark.parametrize(
+    ("essay", "below"),
+    [
+        ("YOUR ANSWER HERE", "1) AB, 3\n2) 8, 12, 10"),
+        (f"{ESSAY}\n\nQ3: 7 and 8", ""),
+        (ESSAY, "In the third problem, I found that the smallest distance is 7."),
+    ],
+    ids=["alone", "in-the-written-answer", "in-a-sentence"],
+)
+def test_pencil_answers_in_text_hold_the_problems_with_empty_blanks(marked, essay, below):
+    filled = "first_pair = 'AB'\nfirst_height = 999"
+    waiting = held(marked({"two_roads": text(below)}, two_roads=essay, first_merge_answer=filled))
+    assert "this text may answer it" in waiting["block"]
+    assert "first_merge" not in waiting
+
+
+def test_a_comment_beside_an_empty_blank_is_quoted(marked):
+    waiting = held(
+        marked(first_merge_answer="first_pair = None\nfirst_height = None  # 3, I think")
+    )
+    assert waiting == {
+        "first_merge": "first_height is empty, but its comment may be the answer: '3, I think'."
+    }
 
 
 def test_a_pencil_answer_that_a_lower_cell_changed_is_held(marked):

@@ -98,7 +98,7 @@ def test_wrong_answers_pass_and_the_students_names_are_neither_used_nor_changed(
 def test_it_reads_answers_as_the_grader_does(room, findings):
     typed = {
         "first_merge_answer": "first_pair = CD\nfirst_height = 3",
-        "matrix_update_answer": "abcd_to_ef = '3 or 4'\nabcd_to_g = np.float32(4.5)",
+        "matrix_update_answer": "abcd_to_ef = 3 or 4\nabcd_to_g = np.float32(4.5)",
         "block_answer": "block_single = √52\nblock_complete = none\nblock_average = 'four'",
         "update_row_answer": "",
     }

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 
 import pytest
 
@@ -114,6 +115,12 @@ def letters_without_quotes(notebook):
     replacing("first_merge_answer", "'", "")(notebook)
 
 
+def letters_joined_by_and(notebook):
+    answer = cell(notebook, "first_merge_answer")
+    answer["source"], count = re.subn(r"'(\w)(\w)'", r"'\1' and '\2'", answer["source"])
+    assert count == 1
+
+
 CHANGES = {
     "untouched": lambda notebook: None,
     "warnings": inside_agglomerate("np.log(np.zeros(1)); import warnings; warnings.warn('hm')"),
@@ -172,6 +179,7 @@ CHANGES = {
     "007": replacing("student_id", "'", ""),
     "id-in-curly-quotes": replacing("student_id", "'id-in-curly-quotes'", "“id-in-curly-quotes”"),
     "letters-without-quotes": letters_without_quotes,
+    "letters-joined-by-and": letters_joined_by_and,
 }
 FILES = {
     "byte-order-mark": lambda done, blank: {"linkage.ipynb": codecs.BOM_UTF8 + done},

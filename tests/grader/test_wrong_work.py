@@ -102,7 +102,9 @@ def test_feedback_says_what_was_not_allowed(class_, student):
 @pytest.mark.parametrize("student", BROKEN)
 def test_a_broken_function_costs_only_its_callers_and_is_named(class_, student):
     assert lost(class_[student]) == {"update_row": 3, "agglomerate": 9}
-    assert "stopped in your update_row" in class_[student].result.marks["agglomerate"].text
+    said = class_[student].result.marks["agglomerate"].text
+    assert said.startswith("It calls your update_row, which lost marks too.")
+    assert "stopped in your update_row" in said
 
 
 def test_a_syntax_error_is_reported_on_its_exercise(class_):

@@ -72,6 +72,29 @@ def test_the_text_of_an_unquoted_answer_is_taken_from_its_last_line():
 
 
 @pytest.mark.parametrize(
+    ("typed", "read", "reading"),
+    [
+        ("'B' and 'C' and 'J'", read_letters, "BCJ"),
+        ("['B', 'C' and 'J']", read_letters, "BCJ"),
+        ("{'B'} & {'C'}", read_letters, "BC"),
+        ("'B' or 'C'", read_letters, None),
+        ("3 or 4", read_number, None),
+        ("3 | 4", read_number, None),
+        ("~4", read_number, 4),
+    ],
+)
+def test_logic_between_plain_values_is_read_as_a_person_would(typed, read, reading):
+    text = text_assigned_to("x", [f"x = {typed}  # a hint"])
+    assert misleads_python(text)
+    assert read(text) == reading
+
+
+@pytest.mark.parametrize("typed", ["(core & near).sum()", "found or 0", "1 < 2 and 2 < 3"])
+def test_logic_in_real_code_is_left_to_python(typed):
+    assert not misleads_python(typed)
+
+
+@pytest.mark.parametrize(
     ("exact", "right", "too_short", "wrong"),
     [
         (9.798, [9.79, 9.8, 9.798], [9.7], [9.78, 9.81, 9.791, 9.9, 10]),
