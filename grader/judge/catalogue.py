@@ -4,9 +4,12 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any
 
+import numpy as np
+
 from grader.judge.exercise import CodeExercise, Test
 from grader.judge.marks import Mistake
 from grader.judge.trials import Trial, right_result
+from grader.judge.values import as_numbers, matches
 
 Made = tuple[Mistake, ...]
 EVIDENCE_BESIDE_ERRORS = 3  # wrong values that mistakes must explain before errors are put on them
@@ -18,7 +21,7 @@ def explanation(exercise: CodeExercise, trials: Sequence[Trial]) -> Made | None:
 
     If several sets of that size do, the evidence supports only the mistakes that they share.
     """
-    if all(trial.reply.error for trial in trials):
+    if _is_trivial([trial for trial in trials if not trial.reply.error]):
         return None
     wrong_first = sorted(trials, key=lambda trial: (not trial.returned_wrong, trial.size))
     for _, same_size in groupby(sorted(exercise.explanations, key=len), key=len):
@@ -95,6 +98,32 @@ def _fits(exercise: CodeExercise, made: Made, trials: Sequence[Trial]) -> bool:
     tests = exercise.explanations[made]
     fits = any(all(accounts_for(test, trial) for trial in trials) for test in tests)
     return fits and all(map(shows, made))
+
+
+def _is_trivial(trials: Sequence[Trial]) -> bool:
+    """Could these results come from code that does none of the work?
+
+    Mistakes can add up to that too, so such results are no evidence for them. They are those that
+    repeat the first argument or its largest entry, and those that depend only on the arguments'
+    sizes. A table with several values takes work even then, as when each point merges with itself.
+    """
+    with_array = [t for t in trials if t.args and isinstance(t.args[0], np.ndarray) and t.size]
+    for shortcut in (np.asarray, np.max):
+        if with_array and all(matches(t.reply.value, shortcut(t.args[0])) for t in with_array):
+            return True
+    sizes = {repr(_shapes(trial)) for trial in trials}
+    outcomes = {repr((_shapes(trial), trial.reply.value)) for trial in trials}
+    ignores_the_data = len(outcomes) == len(sizes) <= len(trials) / 2
+    return ignores_the_data and not any(_is_varied_table(trial.reply.value) for trial in trials)
+
+
+def _is_varied_table(value: Any) -> bool:
+    numbers = as_numbers(value, np.array(value, dtype=object).shape)
+    return numbers is not None and numbers.ndim == 2 and len(np.unique(numbers)) > 1
+
+
+def _shapes(trial: Trial) -> list[tuple[int, ...]]:
+    return [arg.shape for arg in trial.args if isinstance(arg, np.ndarray)]
 
 
 def _has_fraction(value: Any) -> bool:

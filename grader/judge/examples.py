@@ -17,7 +17,8 @@ from grader.judge.values import plain, shown, shown_call
 Attempt = Callable[[Args], Trial]
 Rating = Callable[[Trial], int]
 BEST = 4  # the highest rating
-ROWS_TO_SHOW_A_FORM = 4  # on fewer rows, two forms can look alike
+FEWEST_ROWS_FOR_A_FORM = 4  # on fewer rows, two forms can look alike
+MOST_ROWS_FOR_A_FORM = 8  # more are hard to read
 
 
 class Example(NamedTuple):
@@ -88,7 +89,13 @@ def _of_correction(
     candidates = mended or [old for old, new in pairs if is_changed(old, new)]
     if correction.share:  # only the form is wrong, so the check of the content would mislead
         trial = min(
-            candidates, key=lambda t: (_rows(t) < ROWS_TO_SHOW_A_FORM, not _is_random(t), t.size)
+            candidates,
+            key=lambda t: (
+                _rows(t) < FEWEST_ROWS_FOR_A_FORM,
+                _rows(t) > MOST_ROWS_FOR_A_FORM,
+                not _is_random(t),
+                t.size,
+            ),
         )
         return Example(trial, _text(exercise, trial, None, correction.edit))
 

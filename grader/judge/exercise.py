@@ -4,8 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from itertools import combinations
+from functools import cached_property
 from textwrap import dedent
 from typing import Any
 
@@ -120,15 +119,3 @@ class CodeExercise:
         """Those of its catalogue and of its other forms."""
         catalogued = [mistake for made in self.explanations for mistake in made]
         return list(dict.fromkeys([*catalogued, *(form.mistake for form in self.forms)]))
-
-
-def together(
-    could_give: Callable[..., bool], mistakes: Sequence[Mistake], most: int = 2
-) -> dict[tuple[Mistake, ...], Callable[..., bool]]:
-    """A catalogue of these mistakes, alone and in every combination of up to `most`.
-
-    `could_give(made, value, *args)` says whether the set `made` could have given the value.
-    """
-    sizes = range(1, most + 1)
-    sets = (made for size in sizes for made in combinations(mistakes, size))
-    return {made: partial(could_give, frozenset(made)) for made in sets}

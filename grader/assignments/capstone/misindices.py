@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist
 from grader.assignments.capstone import mistakes
 from grader.assignments.capstone.adjusted_rand import without_gaps
 from grader.assignments.capstone.mutual_reachability import measured
-from grader.assignments.combined import Made
+from grader.assignments.catalogues import Made
 from grader.assignments.dbscan.distances import stops_at_columns
 from grader.judge.values import matches
 from lecture_lib import NOISE

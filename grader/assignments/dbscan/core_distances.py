@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.assignments.combined import Made
+from grader.assignments.catalogues import Made
 from grader.assignments.dbscan import mistakes
 from lecture_lib.arrays import Floats
 

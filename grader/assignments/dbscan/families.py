@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from grader.assignments.combined import Made
+from grader.assignments.catalogues import Made
 from grader.assignments.dbscan import mistakes
 from grader.assignments.dbscan.legal import is_legal, pieces
 from grader.assignments.dbscan.misgrowth import (
@@ -21,7 +21,7 @@ from grader.assignments.dbscan.misgrowth import (
     noise_as_cluster,
     with_borders,
 )
-from grader.assignments.dbscan.remembered import remembered
+from grader.assignments.remembered import remembered
 from grader.judge.exercise import Catalogue
 from lecture_lib import NOISE
 from lecture_lib.arrays import Bools, Floats

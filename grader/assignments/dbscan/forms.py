@@ -5,25 +5,13 @@ from typing import Any
 import numpy as np
 
 from grader.assignments.dbscan.legal import as_mask
+from grader.assignments.shared_forms import COUNTED_FROM_ONE, MASK, POINTS_FOR_ROWS, masked_rows
 from grader.judge.exercise import Form
 from grader.judge.marks import Mistake
 from grader.judge.values import as_numbers
 from lecture_lib import NOISE
 
 KINDS = ("core", "border", "noise")
-MASK = Mistake(
-    "mask-for-rows",
-    "a mask in place of row numbers",
-    "You returned True or False for every row. np.flatnonzero(mask) gives the row numbers.",
-)
-POINTS = Mistake(
-    "points-for-rows",
-    "the points in place of their row numbers",
-    "You returned coordinates. Return the numbers of those rows.",
-)
-FROM_ONE = Mistake(
-    "rows-from-one", "rows numbered from 1", "The first row is row 0, as everywhere in Python."
-)
 WITH_DISTANCES = Mistake(
     "rows-with-distances",
     "row numbers paired with distances",
@@ -53,8 +41,7 @@ NUMBERED_KINDS = ((1, 0, -1), (2, 1, 0), (0, 1, 2), (1, 2, 3), (1, 2, 0))
 
 
 def rows_of_mask(value: Any, X: np.ndarray, *rest: Any) -> list[int] | None:
-    is_mask = isinstance(value, list) and len(value) == len(X) and all(v in (0, 1) for v in value)
-    return np.flatnonzero(value).tolist() if is_mask else None
+    return masked_rows(value, len(X))
 
 
 def rows_of_points(value: Any, X: np.ndarray, *rest: Any) -> list[int] | None:
@@ -155,8 +142,8 @@ def noise_from_marker(value: Any, *args: Any) -> list[Any] | None:
 
 OF_A_NEIGHBOURHOOD = (
     Form(MASK, rows_of_mask),
-    Form(POINTS, rows_of_points),
-    Form(FROM_ONE, rows_from_zero),
+    Form(POINTS_FOR_ROWS, rows_of_points),
+    Form(COUNTED_FROM_ONE, rows_from_zero),
     *map(column_of_pairs, (0, 1)),
 )
 OF_KINDS = (

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.assignments.combined import Made
+from grader.assignments.catalogues import Made
 from grader.assignments.dbscan import mistakes
 from grader.assignments.dbscan.distances import WRONG_DISTANCES, distances
-from grader.assignments.dbscan.remembered import remembered
+from grader.assignments.remembered import remembered
 from grader.judge.marks import Mistake
 from lecture_lib.arrays import Bools, Floats
 from lecture_lib.rounding import widened

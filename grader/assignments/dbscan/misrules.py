@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.assignments.combined import Made
+from grader.assignments.catalogues import Made
 from grader.assignments.dbscan import mistakes
 from grader.assignments.dbscan.distances import distances, lengths
 from grader.assignments.dbscan.miscounts import miscounts, neighbours

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from grader.assignments import sections
-from grader.assignments.combined import Made, combined
+from grader.assignments.catalogues import Made, combined
 from grader.assignments.dbscan import forms, inputs, mistakes
 from grader.assignments.dbscan.distances import distances, stops_at_columns
 from grader.assignments.dbscan.legal import near_and_core, pieces

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.combined import Made, combined
+from grader.assignments.catalogues import Made, combined
 from grader.assignments.dbscan import forms, hard_cases, mistakes
 from grader.assignments.dbscan.families import WRONG_GROWTH, could_grow, for_each_way
 from grader.assignments.dbscan.legal import first_fault, legal_labels, near_and_core, whole_numbers

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
+from grader.assignments.catalogues import one_from_each
 from grader.assignments.dendrogram import forms, trees, wrong_cophenetic
-from grader.assignments.dendrogram.catalogues import one_from_each
 from grader.assignments.dendrogram.trees import (
     FIVE_LEAVES,
     distinct_heights,

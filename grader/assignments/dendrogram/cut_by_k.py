@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from grader.assignments import sections
+from grader.assignments.catalogues import one_from_each
 from grader.assignments.dendrogram import forms, trees, wrong_cuts
-from grader.assignments.dendrogram.catalogues import one_from_each
 from grader.assignments.dendrogram.labels import (
     count_fault,
     cut_sketch,

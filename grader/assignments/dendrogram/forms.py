@@ -3,8 +3,13 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
+from grader.assignments.shared_forms import (
+    CONDENSED,
+    ONE_TRIANGLE,
+    matrix_from_pairs,
+    matrix_from_triangle,
+)
 from grader.judge.exercise import Form
 from grader.judge.marks import Mistake
 from grader.judge.values import as_numbers
@@ -19,16 +24,6 @@ JUNCTIONS_LABELLED = Mistake(
     "junctions-labelled",
     "labels for the junctions as well as the leaves",
     "Return only the first n labels, those of the leaves.",
-)
-CONDENSED = Mistake(
-    "condensed-distances",
-    "a flat list of the pairs in place of a matrix",
-    "You listed each pair once. Return the whole (n, n) matrix.",
-)
-ONE_TRIANGLE = Mistake(
-    "one-triangle",
-    "only one triangle of the matrix",
-    "The matrix is symmetric. Fill in [j, i] as well as [i, j].",
 )
 JUNCTIONS_IN_MATRIX = Mistake(
     "junctions-in-matrix",
@@ -53,18 +48,6 @@ def leaf_labels(value: Any, Z: np.ndarray, _: object) -> list[Any] | None:
     return value[: len(Z) + 1] if isinstance(value, list) and len(value) == 2 * len(Z) + 1 else None
 
 
-def from_condensed(value: Any, Z: np.ndarray) -> list[Any] | None:
-    pairs = as_numbers(value, (len(Z) * (len(Z) + 1) // 2,))
-    return None if pairs is None else squareform(pairs).tolist()
-
-
-def from_triangle(value: Any, Z: np.ndarray) -> list[Any] | None:
-    matrix = as_numbers(value, (len(Z) + 1,) * 2)
-    if matrix is None or (np.tril(matrix).any() and np.triu(matrix).any()):
-        return None
-    return np.where(matrix == 0, matrix.T, matrix).tolist()
-
-
 def leaf_block(value: Any, Z: np.ndarray) -> list[Any] | None:
     matrix = as_numbers(value, (2 * len(Z) + 1,) * 2)
     return None if matrix is None else matrix[: len(Z) + 1, : len(Z) + 1].tolist()
@@ -73,7 +56,7 @@ def leaf_block(value: Any, Z: np.ndarray) -> list[Any] | None:
 GROUPS = Form(GROUPS_FOR_LABELS, from_groups)
 CUTS = (GROUPS, Form(JUNCTIONS_LABELLED, leaf_labels))
 COPHENETIC = (
-    Form(CONDENSED, from_condensed),
-    Form(ONE_TRIANGLE, from_triangle),
+    Form(CONDENSED, lambda value, Z: matrix_from_pairs(value, len(Z) + 1)),
+    Form(ONE_TRIANGLE, lambda value, Z: matrix_from_triangle(value, len(Z) + 1)),
     Form(JUNCTIONS_IN_MATRIX, leaf_block),
 )

@@ -7,6 +7,7 @@ import numpy as np
 from grader.assignments.divisive.bisections import as_halves
 from grader.assignments.divisive.edges import as_edges
 from grader.assignments.divisive.splinters import as_rows, first_fault
+from grader.assignments.shared_forms import COUNTED_FROM_ONE, MASK, POINTS_FOR_ROWS, masked_rows
 from grader.judge.exercise import Form
 from grader.judge.marks import Mistake
 from grader.judge.values import as_numbers
@@ -37,25 +38,10 @@ EXTRA_ROWS = Mistake(
     "rows that are not further edges",
     "You listed edges in both directions, or a row for the starting point. Return n − 1 rows.",
 )
-COUNTED_FROM_ONE = Mistake(
-    "points-counted-from-one",
-    "points numbered from 1",
-    "The first point is row 0.",
-)
-MASK = Mistake(
-    "mask-for-rows",
-    "a mask in place of row numbers",
-    "You returned one entry for every point. np.flatnonzero(mask) gives the row numbers.",
-)
 OTHER_HALF = Mistake(
     "other-half",
     "the points that remain, not the splinter group",
     "Return the half that holds the founder.",
-)
-POINTS_FOR_ROWS = Mistake(
-    "points-for-rows",
-    "coordinates in place of row numbers",
-    "Each half should hold row numbers of X, not the rows themselves.",
 )
 
 
@@ -100,12 +86,6 @@ def without_extra_rows(value: Any, D: np.ndarray) -> list[Any] | None:
 def edges_from_zero(value: Any, D: np.ndarray) -> list[Any] | None:
     rows = as_numbers(value, (len(D) - 1, 3))
     return None if rows is None else (rows - [1, 1, 0]).tolist()
-
-
-def masked_rows(value: Any, n: int) -> list[int] | None:
-    """The rows marked in a list of n truth values, or of n zeros and ones."""
-    is_mask = isinstance(value, list) and len(value) == n and all(v in (0, 1) for v in value)
-    return np.flatnonzero(value).tolist() if is_mask else None
 
 
 def group_from_mask(value: Any, D: np.ndarray) -> list[int] | None:

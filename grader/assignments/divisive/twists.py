@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
+from grader.assignments.catalogues import one_from_each
 from grader.assignments.dendrogram.trees import distinct_heights, tied_heights
 from grader.assignments.divisive import rules, wrong_scores
 from grader.assignments.divisive.edges import (
@@ -21,13 +22,14 @@ from grader.assignments.divisive.edges import (
     smaller_trees,
     tree_with,
 )
-from grader.judge.exercise import Args, Behaviour, CodeExercise, together
+from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.sketch import Sketch
 from grader.judge.values import TOLERANCE, as_numbers, shown
 
 Scorer = Callable[[np.ndarray], list[float]]
 
 EXAMPLE = [[0, 1, 1.0], [1, 2, 3.0], [1, 3, 6.0], [3, 4, 2.0], [3, 5, 4.0], [5, 6, 9.0]]
+TWO_FORKS = [[0, 1, 2.0], [0, 2, 3.0], [0, 3, 7.0], [3, 4, 1.0], [3, 5, 4.0]]
 OTHER_EXAMPLE = [[2, 0, 5.0], [3, 4, 1.0], [1, 0, 2.0], [2, 4, 3.0]]
 TASK = """\
 The longest edge is not the only one that you might cut. Here you give every edge a score, by
@@ -123,11 +125,14 @@ def twist(rule: str, solution: Scorer, definition: str, example: str) -> CodeExe
         section=sections.MST,
         behaviours=(
             Behaviour(
-                "trees that are one path",
+                "paths, and a tree with two forks",
                 1,
                 a_path,
                 (2, 3, 4, 7, 8),
-                {"edges out of order": (PATH,)},
+                {
+                    "edges out of order": (PATH,),
+                    "a score is not always the length": (np.array(TWO_FORKS),),
+                },
             ),
             Behaviour(
                 "trees that fork",
@@ -151,7 +156,7 @@ def twist(rule: str, solution: Scorer, definition: str, example: str) -> CodeExe
             ),
         ),
         small=lambda rng: (small_tree(rng),),
-        mistakes=together(partial(wrong_scores.could_give, rule), mistakes),
+        mistakes=one_from_each(partial(wrong_scores.could_give, rule), *([m] for m in mistakes)),
         fault=partial(fault, solution),
         picture=picture,
         smaller=lambda edges: ((tree,) for tree in smaller_trees(edges)),

@@ -18,8 +18,8 @@ from grader.assignments.linkage.inputs import (
 from grader.assignments.linkage.merge_forms import FORMS
 from grader.assignments.linkage.merges import first_fault
 from grader.assignments.linkage.pictures import run_sketch
-from grader.assignments.linkage.slips import catalogue, under_some_methods
 from grader.assignments.linkage.update_row import update_row
+from grader.assignments.slips import catalogue, under_some_methods
 from grader.judge.exercise import Args, CodeExercise
 
 

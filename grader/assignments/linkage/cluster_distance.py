@@ -20,7 +20,7 @@ from grader.assignments.linkage.inputs import (
 )
 from grader.assignments.linkage.mix_ups import MIX_UPS, method_used
 from grader.assignments.linkage.pictures import block_sketch
-from grader.assignments.linkage.slips import (
+from grader.assignments.slips import (
     Slips,
     SlipsOf,
     catalogue,

@@ -3,12 +3,17 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 import lecture_lib as ll
 from grader.assignments import sections
 from grader.assignments.linkage import mistakes
-from grader.assignments.linkage.slips import Slips, SlipsOf, catalogue, is_result_of
+from grader.assignments.shared_forms import (
+    CONDENSED,
+    ONE_TRIANGLE,
+    matrix_from_pairs,
+    matrix_from_triangle,
+)
+from grader.assignments.slips import Slips, SlipsOf, catalogue, is_result_of
 from grader.judge.exercise import Args, Behaviour, CodeExercise, Form
 from grader.judge.marks import Mistake
 from grader.judge.values import as_numbers, matches, mismatch
@@ -105,18 +110,6 @@ def nan_for_zero(value: Any, X: np.ndarray) -> bool:
     return given is not None and matches(np.where(np.isnan(given), 0, given), distance_matrix(X))
 
 
-def from_condensed(value: Any, X: np.ndarray) -> Any:
-    pairs = as_numbers(value, (len(X) * (len(X) - 1) // 2,))
-    return None if pairs is None else squareform(pairs).tolist()
-
-
-def from_triangle(value: Any, X: np.ndarray) -> Any:
-    given = as_numbers(value, (len(X), len(X)))
-    if given is None or (np.triu(given, 1).any() and np.tril(given, -1).any()):
-        return None
-    return (given + given.T).tolist()
-
-
 def from_masked(value: Any, X: np.ndarray) -> Any:
     given = as_numbers(value, (len(X), len(X)))
     if given is None or not np.isposinf(given.diagonal()).all():
@@ -126,23 +119,8 @@ def from_masked(value: Any, X: np.ndarray) -> Any:
 
 
 FORMS = [
-    Form(
-        Mistake(
-            "condensed-distances",
-            "a flat list of distances",
-            "You listed each pair's distance once. Return the square array; SciPy's `squareform` "
-            "makes it from such a list.",
-        ),
-        from_condensed,
-    ),
-    Form(
-        Mistake(
-            "one-triangle",
-            "only one triangle filled in",
-            "You left one side of the diagonal at 0. Set both `[i, j]` and `[j, i]`.",
-        ),
-        from_triangle,
-    ),
+    Form(CONDENSED, lambda value, X: matrix_from_pairs(value, len(X))),
+    Form(ONE_TRIANGLE, lambda value, X: matrix_from_triangle(value, len(X))),
     Form(
         Mistake(
             "infinite-diagonal",

@@ -2,7 +2,7 @@
 
 from grader.assignments.linkage import mistakes
 from grader.assignments.linkage.inputs import METHODS
-from grader.assignments.linkage.slips import Slips, SlipsOf
+from grader.assignments.slips import Slips, SlipsOf
 
 MIX_UPS: SlipsOf = {
     mistakes.COMPLETE_WITH_MIN: ["single for complete"],

@@ -16,7 +16,7 @@ from grader.assignments.linkage.inputs import (
 )
 from grader.assignments.linkage.mistakes import POSITIONS_FOR_ROWS
 from grader.assignments.linkage.pictures import block_sketch
-from grader.assignments.linkage.slips import Slips, SlipsOf, catalogue, is_result_of
+from grader.assignments.slips import Slips, SlipsOf, catalogue, is_result_of
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 
 TASK = """\

@@ -11,7 +11,7 @@ from grader.assignments.linkage import mistakes
 from grader.assignments.linkage.inputs import MEASURES, any_method, for_each_method
 from grader.assignments.linkage.mix_ups import MIX_UPS, method_used
 from grader.assignments.linkage.pictures import new_row_sketch
-from grader.assignments.linkage.slips import (
+from grader.assignments.slips import (
     Slips,
     SlipsOf,
     catalogue,

@@ -8,7 +8,7 @@ import numpy as np
 import lecture_lib as ll
 from grader.assignments import sections
 from grader.assignments.linkage.pictures import new_row_sketch
-from grader.assignments.linkage.slips import (
+from grader.assignments.slips import (
     Slips,
     SlipsOf,
     catalogue,

@@ -15,7 +15,8 @@ from grader.assignments.linkage.mistakes import (
     NOT_UPDATED,
     ZEROS_SKIPPED,
 )
-from grader.assignments.linkage.slips import Slips, SlipsOf, remembered
+from grader.assignments.remembered import remembered
+from grader.assignments.slips import Slips, SlipsOf
 from grader.assignments.ward import mistakes
 from grader.assignments.ward.replay import numbers_in
 from grader.assignments.ward.wrong_heights import Heights

@@ -104,7 +104,9 @@ def test_a_blank_or_nonsense_gets_0_and_no_name(name, key):
         return lambda *args: each(plain(exercise.solution(*args)))
 
     constants = [None, 0, 1, True, "text", [], [[]], [0], [[0, 1], [2]], {"a": 1}, 10**400]
-    for function in [blank, *(lambda *args, value=value: value for value in constants)]:
+    lazy = [lambda X, *_: X, lambda X, *_: X.max(), lambda X, *_: list(range(len(X)))]
+    lazy += [lambda X, *_: X[:, -1], lambda X, *_: np.zeros((len(X) - 1, 4))]
+    for function in [blank, *lazy, *(lambda *args, value=value: value for value in constants)]:
         mark = judged(exercise, function, 0)
         assert (mark.score, mark.mistake) == (0, None), mark.text
     sketches = {}

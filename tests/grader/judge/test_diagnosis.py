@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
+from grader.assignments.catalogues import one_from_each
 from grader.judge.assignment import generator
 from grader.judge.code import judge_code
-from grader.judge.exercise import Behaviour, CodeExercise, together
+from grader.judge.exercise import Behaviour, CodeExercise
 from grader.judge.marks import Mistake
 from grader.judge.repairs import REPAIR_MISTAKES, Source
 from grader.judge.values import matches, plain
@@ -49,7 +50,7 @@ NEAREST = CodeExercise(
         Behaviour("duplicates", 2, with_duplicates),
         Behaviour("far points", 1, lambda rng, n: (1e6 * rng.normal(size=(n, 2)),)),
     ],
-    mistakes=together(could_give, [SQUARED, ZEROS]),
+    mistakes=one_from_each(could_give, [SQUARED], [ZEROS]),
     smaller=lambda X: ((np.delete(X, row, axis=0),) for row in range(len(X)) if len(X) > 2),
     small=lambda rng: (rng.integers(5, size=(rng.integers(2, 6), 2)).astype(float),),
 )

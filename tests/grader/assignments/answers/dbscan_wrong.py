@@ -356,7 +356,7 @@ BY_EXERCISE = {
         (listing(lambda D, eps: D.round(2) <= eps), None),
         (lambda X, row, eps: cdist(X, X)[row] <= eps, "mask-for-rows"),
         (lambda X, row, eps: X[rows(X, row, eps)], "points-for-rows"),
-        (lambda *args: np.add(rows(*args), 1), "rows-from-one"),
+        (lambda *args: np.add(rows(*args), 1), "points-counted-from-one"),
         (
             lambda X, r, eps: [(i, cdist(X, X)[r, i]) for i in rows(X, r, eps)],
             "rows-with-distances",

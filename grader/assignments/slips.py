@@ -5,15 +5,15 @@ each mistake, and writes its wrong versions as one function that is given the sl
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import lru_cache, partial
-from itertools import combinations, product
+from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 
+from grader.assignments.catalogues import choices, matches_where_defined
 from grader.judge.exercise import Catalogue
 from grader.judge.marks import Mistake
-from grader.judge.values import as_numbers, matches
 
 Slips = frozenset[str]
 SlipsOf = Mapping[Mistake, Sequence[str]]
@@ -31,13 +31,14 @@ def catalogue(
     `ways` names right ways to write the function in which the same slips give different results.
     One of them is passed along with the slips.
     """
-    pairs = [pair for pair in combinations(slips_of, 2) if not common or {*pair} & {*common}]
+    sets = choices([[mistake] for mistake in slips_of], most=2)
     return {
         made: [
             partial(could_give, frozenset(slips))
             for slips in product(ways, *(slips_of[mistake] for mistake in made))
         ]
-        for made in [*combinations(slips_of, 1), *pairs]
+        for made in sets
+        if len(made) == 1 or not common or {*made} & {*common}
     }
 
 
@@ -45,27 +46,10 @@ def under_some_methods(could_give: Callable[..., bool], optional: Slips) -> Call
     """Allow for code that makes the `optional` slips under one method and not under another."""
 
     def could_give_some(slips: Slips, value: Any, *args: Any) -> bool:
-        choices = {slips, slips - optional, *(slips - {slip} for slip in slips & optional)}
-        return any(could_give(choice, value, *args) for choice in choices)
+        subsets = {slips, slips - optional, *(slips - {slip} for slip in slips & optional)}
+        return any(could_give(subset, value, *args) for subset in subsets)
 
     return could_give_some
-
-
-def remembered(follows: Callable[..., bool]) -> Callable[..., bool]:
-    """Cache `follows(slips, numbers, array, method)`, where `numbers` is a tuple of tuples.
-
-    Many sets of slips differ only in those that do nothing under the method, and the judge asks
-    about the same result many times.
-    """
-
-    @lru_cache(maxsize=4096)
-    def cached(slips: Slips, numbers: Any, data: bytes, rows: int, method: str) -> bool:
-        return follows(slips, numbers, np.frombuffer(data).reshape(rows, -1), method)
-
-    def hashed(slips: Slips, numbers: Any, array: np.ndarray, method: str) -> bool:
-        return cached(slips, numbers, array.astype(float).tobytes(), len(array), method)
-
-    return hashed
 
 
 def is_result_of(wrong: Callable[..., Any]) -> Callable[..., bool]:
@@ -81,10 +65,6 @@ def is_result_of(wrong: Callable[..., Any]) -> Callable[..., bool]:
                 expected = np.asarray(wrong(slips, *args), dtype=float)
         except (IndexError, ValueError):
             return value is None
-        defined = np.isfinite(expected)
-        if value is None:
-            return not defined.all()
-        given = as_numbers(value, expected.shape)
-        return given is not None and matches(given[defined], expected[defined])
+        return matches_where_defined(value, expected)
 
     return could_give
