@@ -17,6 +17,13 @@ def pytest_collectstart(collector):
         collector.skip_compare += ("text/html",)
 
 
+def pytest_collection_modifyitems(items):
+    """A test that needs the browser or the built site is slow, without having to say so."""
+    for item in items:
+        if {"browser", "site"} & set(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def closed_figures():
     yield

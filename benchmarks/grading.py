@@ -19,9 +19,9 @@ from pathlib import Path
 
 import psutil
 
-from grader.commands.init import init
-from grader.commands.release import release
-from grader.synthetic import filled_in, hand_in, partly_right_answers, right_answers
+from grader.demo.synthetic import filled_in, hand_in, partly_right_answers, right_answers
+from grader.workflow.init import init
+from grader.workflow.release import release
 
 COMMANDS = Path(sys.executable).parent
 

@@ -22,8 +22,8 @@ from grader.assignments import NAMES
 from grader.judge.assignment import generator
 from grader.judge.code import judge_code
 from grader.judge.exercise import CodeExercise
+from grader.judge.reply import Reply
 from grader.judge.trials import fault_in
-from grader.sandbox.process import Reply
 from tests.grader.assignments.harness import answers, functions, reply
 
 COURSES, WILD_INPUTS, SECONDS = 3, 2000, 0.25

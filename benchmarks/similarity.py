@@ -12,8 +12,14 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from grader.assignments.dbscan import ASSIGNMENT as DBSCAN
 from grader.assignments.linkage import ASSIGNMENT as LINKAGE
-from tests.grader.similarity import classes
-from tests.grader.similarity.classes import edited, flagged, of_one_mind, padded, written_apart
+from tests.grader.pages.similarity import classes
+from tests.grader.pages.similarity.classes import (
+    edited,
+    flagged,
+    of_one_mind,
+    padded,
+    written_apart,
+)
 
 KINDS = ["notebook", "function", "function, edited", "model", "model, edited"]
 

@@ -9,10 +9,12 @@ matrix that is too large in `lecture_lib.large`.
 [0, 0, 1, 1]
 """
 
+from lecture_lib.core.distances import Distances, Similarities
+from lecture_lib.core.labels import NOISE
+from lecture_lib.core.points import Points
+from lecture_lib.core.tables import Table
+from lecture_lib.core.tree import Merge, Tree
 from lecture_lib.cores import use_cores
-from lecture_lib.data.distances import Distances, Similarities
-from lecture_lib.data.labels import NOISE
-from lecture_lib.data.points import Points
 from lecture_lib.density.condensed import Departure
 from lecture_lib.density.dbscan import DensityClusters, GrowthStep, dbscan, growth_steps
 from lecture_lib.density.hdbscan import StableClusters, hdbscan, mutual_reachability
@@ -48,8 +50,6 @@ from lecture_lib.hierarchy.edges import Edge
 from lecture_lib.hierarchy.linkages import LINKAGES, lance_williams
 from lecture_lib.hierarchy.sse import sse, ward_increment, within_sse
 from lecture_lib.hierarchy.steps import MergeStep
-from lecture_lib.hierarchy.tree import Merge, Tree
-from lecture_lib.tables import Table
 from lecture_lib.theory.euclidean import NegativeSquare, euclidean_counterexample
 from lecture_lib.theory.kleinberg import StopAtCount, StopAtDistance, StopAtFraction, Witness
 from lecture_lib.theory.ultrametric import Triangle, ultrametric_counterexample

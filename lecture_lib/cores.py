@@ -1,6 +1,6 @@
 """How many of the processor's cores the KD-tree's neighbour searches may use."""
 
-from lecture_lib.data.checks import check_count
+from lecture_lib.core.checks import check_count
 
 ALL = -1  # SciPy's name for every core.
 

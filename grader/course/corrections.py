@@ -14,7 +14,7 @@ from grader.errors import CourseError
 from grader.judge.assignment import Assignment, Exercise, generator
 from grader.judge.pencil import MOST_DRAWS, Instance, PencilProblem, draw_pool
 from grader.judge.values import plain
-from grader.notebook import ANSWER, Json
+from grader.notebook.source import ANSWER, Json
 
 
 @dataclass(frozen=True)

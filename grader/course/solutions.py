@@ -15,9 +15,9 @@ from grader.course.results import digest
 from grader.errors import CourseError
 from grader.judge.assignment import Assignment, generator
 from grader.judge.exercise import Args, CodeExercise
+from grader.judge.reply import Reply
 from grader.judge.trials import right_result, run_trials
 from grader.judge.values import plain, shown
-from grader.sandbox.process import Reply
 
 CONSTANT = int | float | str | tuple | list | np.number | np.ndarray
 

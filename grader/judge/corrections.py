@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from grader.judge.marks import Mistake
+from grader.judge.reply import Reply
 from grader.judge.trials import Trial
-from grader.sandbox.process import Reply
 
 WRONG_FORM_SHARE = 0.75
 

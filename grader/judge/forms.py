@@ -12,9 +12,9 @@ import numpy as np
 from grader.judge.corrections import WRONG_FORM_SHARE, Correction
 from grader.judge.exercise import CodeExercise, Form
 from grader.judge.marks import Mistake
+from grader.judge.reply import Reply
 from grader.judge.trials import Trial, right_result
 from grader.judge.values import as_numbers
-from grader.sandbox.process import Reply
 
 MOST_VALUES = 4  # that a function may return side by side
 MOST_CONVERSIONS = 3

@@ -1,6 +1,7 @@
 """A mark, and the mistakes and sections of the book that it can point to."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from grader.judge.sketch import Sketch
 
@@ -26,6 +27,13 @@ class Mistake:
         return f"The mistake: {self.name}. {self.advice}"
 
 
+class Status(StrEnum):
+    """Whether there was an answer to judge."""
+
+    ANSWERED = "answered"
+    NOT_ANSWERED = "not answered"
+
+
 @dataclass(frozen=True)
 class Mark:
     """The outcome of one exercise. A score of None is for a person to fill in.
@@ -42,6 +50,11 @@ class Mark:
     section: Section | None = None
     pictures: dict[str, Sketch] = field(default_factory=dict)
     other_mistakes: list[str] = field(default_factory=list)
+    status: Status = Status.ANSWERED
+
+    @classmethod
+    def not_answered(cls, max_score: float, section: Section | None = None) -> "Mark":
+        return cls(0.0, max_score, "Not answered.", section=section, status=Status.NOT_ANSWERED)
 
     @property
     def mistakes(self) -> list[str]:

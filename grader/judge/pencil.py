@@ -109,7 +109,7 @@ def judge_pencil(problem: PencilProblem, instance: Instance, typed: Mapping[str,
     # Any blank whose key is 0 can be answered with "none".
     read |= {n: 0.0 for n in instance.key if says_none(typed[n]) and instance.key[n] == 0}
     if all(is_blank(typed[name]) for name in read):
-        return Mark(0.0, problem.points, "Not answered.", section=problem.section)
+        return Mark.not_answered(problem.points, problem.section)
     worked = f"{instance.question}\n\n{instance.working}"
     if unread := [name for name in read if read[name] is None]:
         message = "\n".join(

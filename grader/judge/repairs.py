@@ -15,9 +15,9 @@ from grader.judge.corrections import WRONG_FORM_SHARE, Correction
 from grader.judge.exercise import Args
 from grader.judge.forms import ROUNDED
 from grader.judge.marks import Mistake
+from grader.judge.reply import Reply
 from grader.judge.rewrites import Rewrite
 from grader.judge.trials import Trial
-from grader.sandbox.process import Reply
 
 MOST_CODE = 20_000  # characters; longer code is not edited
 MOST_EDITS = 30  # for each rewrite

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.judge.exercise import Args, Behaviour, CodeExercise
+from grader.judge.reply import Reply
 from grader.judge.values import mismatch, plain
-from grader.sandbox.process import Reply
 
 Call = Callable[[Args], Reply]
 

@@ -14,7 +14,7 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 from bs4 import UnicodeDammit
 
 from grader.errors import CourseError
-from grader.intake.files import LITTER
+from grader.grading.intake.files import LITTER
 
 MOST_LISTED = 500_000
 ENCRYPTED, UTF8_NAME = 0x1, 0x800

@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from grader.course.attempts import NOT_COLLECTED
 from grader.errors import CourseError, printable
-from grader.intake.files import MOST_FILES
+from grader.grading.intake.files import MOST_FILES
 from grader.lms.archive import Member
 from grader.lms.download import Submission
 

@@ -22,10 +22,10 @@ from grader.nbgrader_side.paths import (
 
 CONFIG_FILE = "nbgrader_config.py"
 OUR_STEPS = {
-    ClearSolutions: "grader.nbgrader_side.steps.KeepBlanks",
-    Execute: "grader.nbgrader_side.steps.Judge",
-    SaveAutoGrades: "grader.nbgrader_side.steps.SaveOtherGrades",
-    SaveCells: "grader.nbgrader_side.steps.SaveAllCellsOrNone",
+    ClearSolutions: "grader.nbgrader_plugins.preprocessors.KeepBlanks",
+    Execute: "grader.nbgrader_plugins.preprocessors.Judge",
+    SaveAutoGrades: "grader.nbgrader_plugins.preprocessors.SaveOtherGrades",
+    SaveCells: "grader.nbgrader_plugins.preprocessors.SaveAllCellsOrNone",
 }
 
 
@@ -52,8 +52,8 @@ def use_course_judge(c: Config) -> None:
     c.GenerateAssignment.preprocessors = swapped(GenerateAssignment.preprocessors)
     c.Autograde.autograde_preprocessors = swapped(Autograde.autograde_preprocessors)
     c.AssignLatePenalties.plugin_class = "grader.nbgrader_side.late.PercentPerDay"
-    c.ExportApp.plugin_class = "grader.nbgrader_side.export.SafeExport"
-    c.GenerateFeedback.exporter_class = "grader.nbgrader_side.pages.FeedbackExporter"
+    c.ExportApp.plugin_class = "grader.nbgrader_plugins.export.SafeExport"
+    c.GenerateFeedback.exporter_class = "grader.nbgrader_plugins.feedback.FeedbackExporter"
     c.GenerateFeedback.force = True  # `course grade` has written a page before any marks by hand
 
     take_folder_names_literally()

@@ -27,7 +27,7 @@ from grader.errors import CourseError
 from grader.nbgrader_side.config import course_directory
 from grader.nbgrader_side.late import Deadline, Lateness
 from grader.nbgrader_side.paths import GRADEBOOK, gradebook_url
-from grader.notebook import ANSWER
+from grader.notebook.source import ANSWER
 
 
 @dataclass(frozen=True)

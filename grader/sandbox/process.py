@@ -7,12 +7,13 @@ import sys
 import tempfile
 import threading
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+from grader.judge.reply import Reply
 from grader.sandbox.launch import Libraries, launch_confined, launch_unconfined
 from grader.sandbox.limits import MOST_FILES, REPLY_BYTES, Limits
 
@@ -20,25 +21,6 @@ POLL_SECONDS = 0.05
 GRACE_SECONDS = 0.5  # after an interrupt, for the child to say where it was
 SLOW = 0.2  # after this part of its time, a child is asked to note which calls are in progress
 CRASHED = "Python crashed or exited"
-
-
-@dataclass(frozen=True)
-class Reply:
-    """A value, or an error with the function and line it arose in. `fatal` ends the child.
-
-    `calls` holds each function and line that led to the error, the outermost first. `obstacle`
-    says what our environment denied the code, and `banned` what ready-made routine it used,
-    even if the code caught that error.
-    """
-
-    value: Any = None
-    error: str = ""
-    function: str = ""
-    line: str = ""
-    fatal: bool = False
-    calls: tuple[tuple[str, str], ...] = ()
-    obstacle: str = ""
-    banned: str = ""
 
 
 def parse_reply(line: bytes) -> Reply:

@@ -8,9 +8,10 @@ from typing import Any, Self
 import numpy as np
 
 from grader.errors import NeedsAttention
+from grader.judge.reply import Reply
 from grader.sandbox.launch import Libraries
 from grader.sandbox.limits import Limits
-from grader.sandbox.process import CRASHED, Child, Reply
+from grader.sandbox.process import CRASHED, Child
 
 RESTART_SECONDS = 0.5  # the least that a child is charged, so that restarts cannot go on for ever
 TRIAL_CALL, TRIALS_OF_A_FUNCTION = 0.2, 1.5  # as multiples of the time for one ordinary call

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.data.checks import check_count, check_length, finite_numbers, seeded
-from lecture_lib.data.labels import NOISE
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.checks import check_count, check_length, finite_numbers, seeded
+from lecture_lib.core.labels import NOISE
 
 
 class Sample(NamedTuple):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lecture_lib.arrays import Bools, Floats
-from lecture_lib.data.checks import seeded
+from lecture_lib.core.arrays import Bools, Floats
+from lecture_lib.core.checks import seeded
 from lecture_lib.datasets.generators import Sample, labelled, with_noise
 
 FIELD = (720, 480)

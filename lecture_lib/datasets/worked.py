@@ -1,7 +1,7 @@
 """Examples small enough to work by hand."""
 
-from lecture_lib.data.distances import Distances
-from lecture_lib.data.points import Points
+from lecture_lib.core.distances import Distances
+from lecture_lib.core.points import Points
 
 
 def five_point_matrix() -> Distances:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.axes import Axes
 
-from lecture_lib.hierarchy.tree import Tree
+from lecture_lib.core.tree import Tree
 from lecture_lib.widget import Widget, png
 
 SHARED = Path(__file__).with_name("shared")

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lecture_lib.hierarchy.tree import Tree
-from lecture_lib.rounding import widened
+from lecture_lib.core.tolerance import widened
+from lecture_lib.core.tree import Tree
 
 
 class Departure(NamedTuple):

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_lib.arrays import Bools, Ints
-from lecture_lib.data.checks import as_length, check_count
-from lecture_lib.data.labels import NOISE
-from lecture_lib.data.points import Data, as_data
+from lecture_lib.core.arrays import Bools, Ints
+from lecture_lib.core.checks import as_length, check_count
+from lecture_lib.core.labels import NOISE
+from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.tables import ShownAsTable, Table
+from lecture_lib.core.tolerance import widened
 from lecture_lib.fast.grid import grid_dbscan
 from lecture_lib.fast.neighbours import suits_kd_tree
-from lecture_lib.rounding import widened
-from lecture_lib.tables import ShownAsTable, Table
 
 
 @dataclass(frozen=True, repr=False, eq=False)

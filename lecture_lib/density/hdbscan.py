@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.data.checks import check_count, check_room
-from lecture_lib.data.distances import Distances
-from lecture_lib.data.labels import NOISE, renumbered
-from lecture_lib.data.points import Data, as_data
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.checks import check_count, check_room
+from lecture_lib.core.distances import Distances
+from lecture_lib.core.labels import NOISE, renumbered
+from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.progress import tracked
+from lecture_lib.core.tables import ShownAsTable, Table
+from lecture_lib.core.tolerance import levelled
+from lecture_lib.core.tree import Tree
 from lecture_lib.density.condensed import Departure, condense, most_stable, stabilities
 from lecture_lib.density.kdist import k_dist
 from lecture_lib.fast.reachability import reachability_tree, suits_boruvka
 from lecture_lib.hierarchy.edges import Edge, prim, tree_of_edges
-from lecture_lib.hierarchy.tree import Tree
-from lecture_lib.progress import tracked
-from lecture_lib.rounding import levelled
-from lecture_lib.tables import ShownAsTable, Table
 
 
 @dataclass(frozen=True, repr=False, eq=False)

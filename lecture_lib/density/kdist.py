@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.checks import check_count, finite_numbers
-from lecture_lib.data.points import as_data
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.checks import check_count, finite_numbers
+from lecture_lib.core.points import as_data
 from lecture_lib.fast.neighbours import kd_k_dist, suits_kd_tree
 
 

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.data.checks import as_length
-from lecture_lib.data.labels import NOISE
-from lecture_lib.data.points import Data, as_data
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.checks import as_length
+from lecture_lib.core.labels import NOISE
+from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.progress import tracked
+from lecture_lib.core.tables import ShownAsTable, Table
+from lecture_lib.core.tolerance import widened
 from lecture_lib.density.kdist import k_dist
 from lecture_lib.hierarchy.edges import prim
-from lecture_lib.progress import tracked
-from lecture_lib.rounding import widened
-from lecture_lib.tables import ShownAsTable, Table
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.arrays import Bools, Ints
-from lecture_lib.data.checks import as_length, check_count
-from lecture_lib.data.points import Data, as_data
+from lecture_lib.core.arrays import Bools, Ints
+from lecture_lib.core.checks import as_length, check_count
+from lecture_lib.core.points import Data, as_data
 from lecture_lib.density.dbscan import dbscan, within
 
 

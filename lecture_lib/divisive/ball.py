@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
+from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.hierarchy.sse import deviations
 
 

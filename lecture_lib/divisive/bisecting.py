@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from lecture_lib.arrays import Ints
-from lecture_lib.data.checks import check_count, seeded
-from lecture_lib.data.labels import members, renumbered
-from lecture_lib.data.points import Points, as_euclidean_points
+from lecture_lib.core.arrays import Ints
+from lecture_lib.core.checks import check_count, seeded
+from lecture_lib.core.labels import members, renumbered
+from lecture_lib.core.points import Points, as_euclidean_points
+from lecture_lib.core.tables import ShownAsTable, Table
 from lecture_lib.divisive.divide import Split, check_split, halvings
 from lecture_lib.divisive.kmeans import best_run
 from lecture_lib.divisive.scheme import SplitStep, top_down
 from lecture_lib.hierarchy.sse import sse, within_sse
-from lecture_lib.tables import ShownAsTable, Table
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.data.checks import check_room
-from lecture_lib.data.points import Data, as_data
+from lecture_lib.core.checks import check_room
+from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.tree import Tree
 from lecture_lib.divisive.running_sums import running_diana
 from lecture_lib.divisive.scheme import SplitStep, tree_of_splits
 from lecture_lib.divisive.splinter import SplinterStep, splinter, textbook_diana
 from lecture_lib.hierarchy.clusters import as_cluster
-from lecture_lib.hierarchy.tree import Tree
 
 
 def diana(data: Any, *, metric: str = "euclidean") -> Tree:

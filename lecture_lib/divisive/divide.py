@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from lecture_lib.arrays import Ints
-from lecture_lib.data.checks import check_choice, check_room, seeded
-from lecture_lib.data.labels import NOISE, as_labels, members
-from lecture_lib.data.points import Data, as_data
+from lecture_lib.core.arrays import Ints
+from lecture_lib.core.checks import check_choice, check_room, seeded
+from lecture_lib.core.labels import NOISE, as_labels, members
+from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.tree import Tree
 from lecture_lib.divisive.measures import MEASURES
 from lecture_lib.divisive.scheme import SplitStep, top_down, tree_of_splits
 from lecture_lib.divisive.splitters import SPLITTERS
-from lecture_lib.hierarchy.tree import Tree
 
 Split = str | Callable[[Any], Any]
 

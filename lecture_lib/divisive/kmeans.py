@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.data.checks import check_count, finite_numbers, seeded
-from lecture_lib.data.labels import members, renumbered
-from lecture_lib.data.points import Points, as_euclidean_points
-from lecture_lib.rounding import first_largest, widened
-from lecture_lib.tables import ShownAsTable, Table
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.checks import check_count, finite_numbers, seeded
+from lecture_lib.core.labels import members, renumbered
+from lecture_lib.core.points import Points, as_euclidean_points
+from lecture_lib.core.tables import ShownAsTable, Table
+from lecture_lib.core.tolerance import first_largest, widened
 
 RESTARTS = 10
 

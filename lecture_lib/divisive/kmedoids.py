@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.data.checks import check_count, check_room
-from lecture_lib.data.labels import renumbered
-from lecture_lib.data.points import as_data
-from lecture_lib.rounding import first_largest, widened
-from lecture_lib.tables import ShownAsTable, Table
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.checks import check_count, check_room
+from lecture_lib.core.labels import renumbered
+from lecture_lib.core.points import as_data
+from lecture_lib.core.tables import ShownAsTable, Table
+from lecture_lib.core.tolerance import first_largest, widened
 
 Trial = tuple[list[int], float]  # Some medoids, and their cost.
 

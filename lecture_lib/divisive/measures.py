@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.data.points import Data, as_data, as_euclidean_points, blocks
+from lecture_lib.core.points import Data, as_data, as_euclidean_points, blocks
 from lecture_lib.divisive.ball import enclosing_radius
 from lecture_lib.hierarchy.clusters import as_cluster
 from lecture_lib.hierarchy.sse import sse

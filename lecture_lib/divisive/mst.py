@@ -6,14 +6,14 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from lecture_lib.data.checks import check_room
-from lecture_lib.data.points import Data, as_data
+from lecture_lib.core.checks import check_room
+from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.tolerance import levelled, widened
+from lecture_lib.core.tree import Tree
 from lecture_lib.divisive.scheme import SplitStep
 from lecture_lib.fast.linkage import MOST_PLAIN, spanning_tree
 from lecture_lib.fast.prim import in_prims_order
 from lecture_lib.hierarchy.edges import Edge, prim, tree_of_edges
-from lecture_lib.hierarchy.tree import Tree
-from lecture_lib.rounding import levelled, widened
 
 
 def minimum_spanning_tree(data: Any, *, metric: str = "euclidean") -> list[Edge]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lecture_lib.arrays import Bools, Floats, Ints
-from lecture_lib.data.points import Data
+from lecture_lib.core.arrays import Bools, Floats, Ints
+from lecture_lib.core.points import Data
 from lecture_lib.divisive.scheme import SplitStep, top_down
 from lecture_lib.divisive.splinter import keenest
 

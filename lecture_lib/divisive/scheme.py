@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lecture_lib.arrays import Ints
-from lecture_lib.data.points import Data
+from lecture_lib.core.arrays import Ints
+from lecture_lib.core.points import Data
+from lecture_lib.core.tables import ShownAsTable, Table, cluster_name
+from lecture_lib.core.tolerance import first_largest
+from lecture_lib.core.tree import Tree
 from lecture_lib.hierarchy.edges import Edge, tree_of_edges
-from lecture_lib.hierarchy.tree import Tree
-from lecture_lib.rounding import first_largest
-from lecture_lib.tables import ShownAsTable, Table, cluster_name
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.data.points import Data
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.points import Data
+from lecture_lib.core.tables import ShownAsTable, Table
+from lecture_lib.core.tolerance import RELATIVE_ERROR, first_largest, widened
 from lecture_lib.divisive.scheme import SplitStep, top_down
-from lecture_lib.rounding import RELATIVE_ERROR, first_largest, widened
-from lecture_lib.tables import ShownAsTable, Table
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from lecture_lib.arrays import Bools
-from lecture_lib.data.points import Data, as_euclidean_points, blocks
+from lecture_lib.core.arrays import Bools
+from lecture_lib.core.points import Data, as_euclidean_points, blocks
+from lecture_lib.core.tolerance import RELATIVE_ERROR, first_largest, widened
 from lecture_lib.divisive.kmeans import best_run
 from lecture_lib.hierarchy.sse import deviations
-from lecture_lib.rounding import RELATIVE_ERROR, first_largest, widened
 
 MOST_EXHAUSTIVE = 16
 

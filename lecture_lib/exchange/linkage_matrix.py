@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from lecture_lib.data.checks import finite_numbers, row_names
-from lecture_lib.hierarchy.tree import Merge, Tree
+from lecture_lib.core.checks import finite_numbers, row_names
+from lecture_lib.core.tree import Merge, Tree
 
 
 def from_scipy(matrix: Any, names: Iterable[object] | None = None) -> Tree:

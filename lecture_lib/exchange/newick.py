@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_lib.data.checks import row_names
+from lecture_lib.core.checks import row_names
+from lecture_lib.core.tolerance import widened
+from lecture_lib.core.tree import Tree, check_tree
 from lecture_lib.hierarchy.edges import Edge, tree_of_edges
-from lecture_lib.hierarchy.tree import Tree, check_tree
-from lecture_lib.rounding import widened
 
 TOKEN = re.compile(r"\s+|\[[^\]]*\]|(?P<kept>'(?:[^']|'')*+'|[^\s()\[\]':;,]+|[():;,])|(?P<odd>.)")
 PRINTING_ERROR = 1e-4

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from lecture_lib.arrays import Ints
+from lecture_lib.core.arrays import Ints
 from lecture_lib.fast.links import Links
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecture_lib.arrays import Bools, Floats, Ints
+from lecture_lib.core.arrays import Bools, Floats, Ints
 from lecture_lib.fast.rods import Rods, norms
 
 BATCH = 2**13  # Pairs of boxes that are split at a time.

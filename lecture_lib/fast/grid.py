@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from lecture_lib.arrays import Bools, Floats, Ints
-from lecture_lib.data.checks import LARGEST
-from lecture_lib.data.labels import NOISE
-from lecture_lib.data.points import Points
+from lecture_lib.core.arrays import Bools, Floats, Ints
+from lecture_lib.core.checks import LARGEST
+from lecture_lib.core.labels import NOISE
+from lecture_lib.core.points import Points
+from lecture_lib.core.tolerance import widened
 from lecture_lib.fast.linking import link
 from lecture_lib.fast.neighbours import BATCH, kd_tree, nearest, piles_of, power_of
-from lecture_lib.rounding import widened
 
 
 def grid_dbscan(points: Points, eps: float, min_pts: int) -> tuple[Ints, Bools]:

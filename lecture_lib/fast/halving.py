@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecture_lib.arrays import Bools, Floats, Ints
+from lecture_lib.core.arrays import Bools, Floats, Ints
 from lecture_lib.fast.neighbours import BATCH
 
 MOST_DIMENSIONS = 3  # In more, boxes are too loose a fit to rule much out.

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lecture_lib.data.points import Data, Points
+from lecture_lib.core.points import Data, Points
+from lecture_lib.core.progress import tracked
+from lecture_lib.core.tree import Tree
 from lecture_lib.fast.centres import Centres
 from lecture_lib.fast.chain import chain_merges, in_order
 from lecture_lib.fast.links import Links, joined, links_of, tree_of_links, without_copies
@@ -15,8 +17,6 @@ from lecture_lib.fast.rows import UPDATES, Rows
 from lecture_lib.fast.scan import Scan
 from lecture_lib.fast.spanning import boruvka
 from lecture_lib.hierarchy.linkages import Linkage
-from lecture_lib.hierarchy.tree import Tree
-from lecture_lib.progress import tracked
 
 MOST_PLAIN = 3000  # Up to this many rows, the public functions use none of these.
 

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from lecture_lib.arrays import Bools, Floats, Ints
+from lecture_lib.core.arrays import Bools, Floats, Ints
+from lecture_lib.core.progress import tracked
 from lecture_lib.fast.halving import (
     MOST_DIMENSIONS,
     boxed,
@@ -15,7 +16,6 @@ from lecture_lib.fast.halving import (
     search,
 )
 from lecture_lib.fast.neighbours import kd_tree, nearest
-from lecture_lib.progress import tracked
 
 FEW_NEIGHBOURS = 8
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from lecture_lib.core.tolerance import widened
 from lecture_lib.fast.centres import Centres
 from lecture_lib.fast.scan import Scan
-from lecture_lib.rounding import widened
 
 
 def bounded_merges(centres: Centres) -> Iterator[tuple[int, int, float]]:

@@ -6,13 +6,13 @@ from typing import NamedTuple, TypeGuard
 import numpy as np
 from scipy.spatial import KDTree
 
-from lecture_lib.arrays import Floats, Ints
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.checks import SMALLEST
+from lecture_lib.core.metrics import METRICS
+from lecture_lib.core.points import Data, Points
+from lecture_lib.core.progress import tracked
+from lecture_lib.core.tolerance import widened
 from lecture_lib.cores import workers
-from lecture_lib.data.checks import SMALLEST
-from lecture_lib.data.metrics import METRICS
-from lecture_lib.data.points import Data, Points
-from lecture_lib.progress import tracked
-from lecture_lib.rounding import widened
 
 BATCH = 2**18  # How many neighbours, or pairs, to hold at a time.
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from lecture_lib.data.points import Data, Points
+from lecture_lib.core.points import Data, Points
 from lecture_lib.fast.links import Links
 from lecture_lib.fast.screen import Screen
 from lecture_lib.hierarchy.edges import Edge

@@ -5,15 +5,15 @@ from typing import TypeGuard
 
 import numpy as np
 
-from lecture_lib.arrays import Bools, Floats, Ints
-from lecture_lib.data.points import Data, Points
+from lecture_lib.core.arrays import Bools, Floats, Ints
+from lecture_lib.core.points import Data, Points
+from lecture_lib.core.progress import progress
 from lecture_lib.fast.exits import Exits
 from lecture_lib.fast.halving import MOST_DIMENSIONS, boxed, search
 from lecture_lib.fast.links import Links, joined, without_copies
 from lecture_lib.fast.neighbours import BATCH, kd_tree, nearest, power_of, suits_kd_tree
 from lecture_lib.fast.spanning import take_exits
 from lecture_lib.hierarchy.edges import Edge
-from lecture_lib.progress import progress
 
 LISTED = 24  # Neighbours that are looked up for each point, once.
 

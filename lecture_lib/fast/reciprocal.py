@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from lecture_lib.arrays import Floats, Ints
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.progress import progress
+from lecture_lib.core.tolerance import widened
 from lecture_lib.cores import workers
 from lecture_lib.fast.centres import Centres, rounding_of
 from lecture_lib.fast.links import Links, joined
-from lecture_lib.progress import progress
-from lecture_lib.rounding import widened
 
 FEWEST_PAIRS = 16  # With fewer merges than this, a round costs more than the chain.
 BATCH = 2**16  # Candidates that are weighed at a time.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
+from lecture_lib.core.arrays import Floats, Ints
 
 SLACK = 1e-14  # More than rounding can cost, as a share of the lengths involved.
 

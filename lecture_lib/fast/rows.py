@@ -9,11 +9,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.data.checks import check_room
-from lecture_lib.data.metrics import METRICS
-from lecture_lib.data.points import Data, Points
-from lecture_lib.rounding import widened
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.checks import check_room
+from lecture_lib.core.metrics import METRICS
+from lecture_lib.core.points import Data, Points
+from lecture_lib.core.tolerance import widened
 
 RECENT = 64  # A single point keeps its row until this many more have been measured.
 

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from lecture_lib.arrays import Floats, Ints
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.tolerance import widened
 from lecture_lib.fast.centres import Centres, rounding_of
 from lecture_lib.fast.screen import Screen
-from lecture_lib.rounding import widened
 
 LONGEST = 200  # A longer shortlist shows that the screen is too coarse for these points.
 

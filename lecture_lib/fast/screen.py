@@ -6,7 +6,7 @@ that can be lost, and serve only to rule points out. The rest are measured prope
 
 import numpy as np
 
-from lecture_lib.arrays import Floats
+from lecture_lib.core.arrays import Floats
 
 
 class Screen:

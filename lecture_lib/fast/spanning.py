@@ -5,11 +5,11 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from scipy.spatial import KDTree
 
-from lecture_lib.arrays import Floats, Ints
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.progress import progress
 from lecture_lib.fast.exits import Boxes, Exits
 from lecture_lib.fast.links import Links, joined
 from lecture_lib.fast.neighbours import nearest
-from lecture_lib.progress import progress
 
 LISTED = 8  # Neighbours that are looked up for each point, once.
 

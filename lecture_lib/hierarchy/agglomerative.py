@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from lecture_lib.data.checks import check_choice, check_room
-from lecture_lib.data.distances import Similarities
-from lecture_lib.data.points import Data, as_data
+from lecture_lib.core.checks import check_choice, check_room
+from lecture_lib.core.distances import Similarities
+from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.tree import Tree
 from lecture_lib.fast.linkage import MOST_PLAIN, by_fast_method, has_fast_method
 from lecture_lib.hierarchy.chain import ChainStep, by_chain, follow_chain
 from lecture_lib.hierarchy.clusters import as_cluster
@@ -14,7 +15,6 @@ from lecture_lib.hierarchy.heap import by_heap
 from lecture_lib.hierarchy.linkages import Linkage, linkage_for
 from lecture_lib.hierarchy.steps import MergeStep, tree_of
 from lecture_lib.hierarchy.textbook import agnes
-from lecture_lib.hierarchy.tree import Tree
 
 MOST_SCANNED = 200
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecture_lib.data.points import Data
+from lecture_lib.core.points import Data
+from lecture_lib.core.tolerance import widened
+from lecture_lib.core.tree import Tree
 from lecture_lib.hierarchy.edges import Edge, tree_of_edges
 from lecture_lib.hierarchy.linkages import Linkage
 from lecture_lib.hierarchy.proximities import Proximities
-from lecture_lib.hierarchy.tree import Tree
-from lecture_lib.rounding import widened
 
 
 class ChainStep(NamedTuple):

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.checks import check_count
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.checks import check_count
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.points import Data
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.points import Data
 from lecture_lib.hierarchy.clusters import Cluster, singletons
 from lecture_lib.hierarchy.linkages import Linkage
 from lecture_lib.hierarchy.steps import MergeStep, merged

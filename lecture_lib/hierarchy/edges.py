@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.hierarchy.tree import Merge, Tree
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.tree import Merge, Tree
 
 
 class Edge(NamedTuple):

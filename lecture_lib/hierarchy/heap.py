@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.data.points import Data
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.points import Data
+from lecture_lib.core.tree import Tree
 from lecture_lib.hierarchy.edges import Edge, tree_of_edges
 from lecture_lib.hierarchy.linkages import Linkage
 from lecture_lib.hierarchy.proximities import Proximities
-from lecture_lib.hierarchy.tree import Tree
 
 
 def pop_merges(data: Data, linkage: Linkage) -> Iterator[Edge]:

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.checks import check_choice, check_count
-from lecture_lib.data.points import Data, Points
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.checks import check_choice, check_count
+from lecture_lib.core.points import Data, Points
+from lecture_lib.core.tables import Table
 from lecture_lib.hierarchy.clusters import Cluster
-from lecture_lib.tables import Table
 
 
 def single(data: Data, a: Cluster, b: Cluster) -> float:

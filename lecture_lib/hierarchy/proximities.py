@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.data.points import Data
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.points import Data
 from lecture_lib.hierarchy.edges import Edge
 from lecture_lib.hierarchy.linkages import Linkage
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.labels import as_labels, members
-from lecture_lib.data.points import as_euclidean_points
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.labels import as_labels, members
+from lecture_lib.core.points import as_euclidean_points
 from lecture_lib.hierarchy.agglomerative import cluster_distance
 from lecture_lib.hierarchy.clusters import as_cluster
 

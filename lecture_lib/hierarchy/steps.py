@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.distances import matrix_table
-from lecture_lib.data.points import Data
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.distances import matrix_table
+from lecture_lib.core.points import Data
+from lecture_lib.core.tables import ShownAsTable, Table, cluster_name
+from lecture_lib.core.tree import Tree
 from lecture_lib.hierarchy.clusters import Cluster
 from lecture_lib.hierarchy.edges import Edge, tree_of_edges
 from lecture_lib.hierarchy.linkages import Linkage
-from lecture_lib.hierarchy.tree import Tree
-from lecture_lib.tables import ShownAsTable, Table, cluster_name
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.points import Data
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.points import Data
+from lecture_lib.core.tolerance import widened
 from lecture_lib.hierarchy.clusters import singletons
 from lecture_lib.hierarchy.linkages import Linkage
 from lecture_lib.hierarchy.steps import MergeStep, merged
-from lecture_lib.rounding import widened
 
 
 def closest_pair(matrix: Floats, blur: float = 0.0) -> tuple[int, int]:

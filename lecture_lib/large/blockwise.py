@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.data.checks import check_count
-from lecture_lib.data.points import Data, as_data
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.checks import check_count
+from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.progress import progress
 from lecture_lib.fast.neighbours import kd_tree, nearest, piles_of, power_of, suits_kd_tree
-from lecture_lib.progress import progress
 
 ENTRIES = 10**6
 

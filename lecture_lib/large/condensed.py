@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.checks import check_room
-from lecture_lib.data.distances import Distances, Rows
-from lecture_lib.data.points import as_data
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.checks import check_room
+from lecture_lib.core.distances import Distances, Rows
+from lecture_lib.core.points import as_data
 from lecture_lib.large.blockwise import distance_blocks
 
 

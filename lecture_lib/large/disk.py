@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.arrays import Bools, Floats
-from lecture_lib.data.checks import LARGEST, row_names
-from lecture_lib.data.distances import Distances
-from lecture_lib.data.points import as_data
+from lecture_lib.core.arrays import Bools, Floats
+from lecture_lib.core.checks import LARGEST, row_names
+from lecture_lib.core.distances import Distances
+from lecture_lib.core.points import as_data
+from lecture_lib.core.progress import tracked
+from lecture_lib.core.tolerance import widened
 from lecture_lib.large.blockwise import distance_blocks
-from lecture_lib.progress import tracked
-from lecture_lib.rounding import widened
 
 TILE = 500
 

@@ -10,15 +10,15 @@ from tempfile import TemporaryFile
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.data.checks import check_choice
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.checks import check_choice
+from lecture_lib.core.progress import tracked
+from lecture_lib.core.tolerance import widened
+from lecture_lib.core.tree import Tree
 from lecture_lib.fast.chain import chain_merges, in_order
 from lecture_lib.fast.links import links_of, tree_of_links
 from lecture_lib.fast.prim import packed_prim
-from lecture_lib.hierarchy.tree import Tree
 from lecture_lib.large.disk import OnDisk, check_disk
-from lecture_lib.progress import tracked
-from lecture_lib.rounding import widened
 
 
 def agglomerate_on_disk(

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from lecture_lib.data.points import Data, as_data
+from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.tree import Tree, check_tree
 from lecture_lib.fast.links import Links, joined, links_of, tree_of_links
-from lecture_lib.hierarchy.tree import Tree, check_tree
 from lecture_lib.large.blockwise import blocks_between, nearest_among
 
 

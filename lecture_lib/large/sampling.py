@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_lib.arrays import Ints
-from lecture_lib.data.checks import check_count, seeded
-from lecture_lib.data.labels import as_labels, renumbered
-from lecture_lib.data.points import as_data
+from lecture_lib.core.arrays import Ints
+from lecture_lib.core.checks import check_count, seeded
+from lecture_lib.core.labels import as_labels, renumbered
+from lecture_lib.core.points import as_data
 from lecture_lib.large.blockwise import nearest_among
 
 

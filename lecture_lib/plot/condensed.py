@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_lib.arrays import Floats
+from lecture_lib.core.arrays import Floats
 from lecture_lib.density.condensed import Departure
 from lecture_lib.density.hdbscan import StableClusters
 from lecture_lib.plot.look import GREY, axes_or_new, colour_of, ink

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
-from lecture_lib.data.checks import check_count
-from lecture_lib.data.points import as_points
+from lecture_lib.core.checks import check_count
+from lecture_lib.core.points import as_points
 from lecture_lib.density.dbscan import dbscan
 from lecture_lib.plot.look import GREY, colour_of
 from lecture_lib.plot.scatter import clusters

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_lib.data.labels import NOISE
+from lecture_lib.core.labels import NOISE
 from lecture_lib.density.optics import Optics
 from lecture_lib.plot.look import GREY, axes_or_new, colour_of, ink
 

@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Ellipse, Rectangle
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.distances import Distances, Similarities
-from lecture_lib.data.points import as_data
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.distances import Distances, Similarities
+from lecture_lib.core.points import as_data
 from lecture_lib.hierarchy.steps import MergeStep
 from lecture_lib.plot.look import GREY, axes_or_new, colour_of, ink
 

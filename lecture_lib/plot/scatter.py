@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.labels import NOISE
-from lecture_lib.data.points import as_points
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.labels import NOISE
+from lecture_lib.core.points import as_points
 from lecture_lib.plot.look import GREY, axes_or_new, colour_of, marker_of
 
 MOST_NAMED = 15

@@ -4,10 +4,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.hierarchy.tree import Tree, check_tree
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.tolerance import widened
+from lecture_lib.core.tree import Tree, check_tree
 from lecture_lib.plot.look import GREY, axes_or_new, colour_of, ink, marker_of
-from lecture_lib.rounding import widened
 
 MOST_NAMED = 30
 UNDONE = -1

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 import lecture_lib as ll
 from lecture_lib import plot
-from lecture_lib.arrays import Ints
+from lecture_lib.core.arrays import Ints
 from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
 
 ROW = ll.Points([0, 1, 2, 3, 4, 7], names="ABCDEF")

@@ -5,8 +5,8 @@ from matplotlib.axes import Axes
 
 import lecture_lib as ll
 from lecture_lib import plot
+from lecture_lib.core.tables import cluster_name
 from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
-from lecture_lib.tables import cluster_name
 
 
 def _line_tree(rng: np.random.Generator, n: int) -> ll.Tree:

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.checks import check_room
-from lecture_lib.data.points import Data, Points, as_data
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.checks import check_room
+from lecture_lib.core.points import Data, Points, as_data
+from lecture_lib.core.tolerance import RELATIVE_ERROR
 from lecture_lib.divisive.mst import mst_divisive
-from lecture_lib.rounding import RELATIVE_ERROR
 
 
 class NegativeSquare(NamedTuple):

@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.data.checks import as_length, check_count, check_room
-from lecture_lib.data.distances import Distances
-from lecture_lib.data.points import Data, as_data
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.checks import as_length, check_count, check_room
+from lecture_lib.core.distances import Distances
+from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.tables import ShownAsTable, Table
+from lecture_lib.core.tolerance import levelled
 from lecture_lib.divisive.measures import diameter
 from lecture_lib.hierarchy.agglomerative import agglomerate
-from lecture_lib.rounding import levelled
-from lecture_lib.tables import ShownAsTable, Table
 
 
 @dataclass(frozen=True, repr=False, eq=False)

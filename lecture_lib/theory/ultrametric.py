@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_lib.data.points import as_data
-from lecture_lib.rounding import widened
+from lecture_lib.core.points import as_data
+from lecture_lib.core.tolerance import widened
 
 
 class Triangle(NamedTuple):

@@ -5,8 +5,8 @@ from fractions import Fraction
 from math import comb
 from typing import Any
 
-from lecture_lib.arrays import Ints
-from lecture_lib.data.labels import NOISE, as_labels
+from lecture_lib.core.arrays import Ints
+from lecture_lib.core.labels import NOISE, as_labels
 
 
 def adjusted_rand(labels: Any, other: Any) -> float:

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.checks import check_count, finite_numbers
-from lecture_lib.data.points import as_euclidean_points
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.checks import check_count, finite_numbers
+from lecture_lib.core.points import as_euclidean_points
+from lecture_lib.core.tolerance import RELATIVE_ERROR, first_largest
+from lecture_lib.core.tree import Tree, check_fit
 from lecture_lib.hierarchy.sse import within_sse
-from lecture_lib.hierarchy.tree import Tree, check_fit
-from lecture_lib.rounding import RELATIVE_ERROR, first_largest
 
 
 def sse_curve(points: Any, tree: Tree, most: int = 10) -> Floats:

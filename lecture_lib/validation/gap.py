@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.checks import check_count, seeded
-from lecture_lib.data.points import Points, as_euclidean_points
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.checks import check_count, seeded
+from lecture_lib.core.points import Points, as_euclidean_points
+from lecture_lib.core.tables import ShownAsTable, Table
 from lecture_lib.hierarchy.agglomerative import agglomerate
 from lecture_lib.hierarchy.sse import deviations, within_sse
-from lecture_lib.tables import ShownAsTable, Table
 from lecture_lib.validation.elbow import sse_curve
 
 Method = str | Callable[[Points, int], Any]

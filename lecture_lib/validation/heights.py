@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.checks import check_count
-from lecture_lib.hierarchy.tree import Tree, check_tree
-from lecture_lib.rounding import RELATIVE_ERROR, first_largest, widened
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.checks import check_count
+from lecture_lib.core.tolerance import RELATIVE_ERROR, first_largest, widened
+from lecture_lib.core.tree import Tree, check_tree
 
 
 class Gap(NamedTuple):

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.data.labels import as_labels, members
-from lecture_lib.data.points import as_data, as_euclidean_points, blocks
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.labels import as_labels, members
+from lecture_lib.core.points import as_data, as_euclidean_points, blocks
+from lecture_lib.core.progress import progress
+from lecture_lib.core.tolerance import RELATIVE_ERROR
 from lecture_lib.hierarchy.sse import deviations
-from lecture_lib.progress import progress
-from lecture_lib.rounding import RELATIVE_ERROR
 
 
 def silhouette_values(data: Any, labels: Any, *, metric: str = "euclidean") -> Floats:

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
-from lecture_lib.data.checks import as_length, check_count, seeded
-from lecture_lib.data.labels import NOISE, as_labels
-from lecture_lib.data.points import Data, as_data
-from lecture_lib.tables import ShownAsTable, Table
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.checks import as_length, check_count, seeded
+from lecture_lib.core.labels import NOISE, as_labels
+from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.tables import ShownAsTable, Table
 
 Method = Callable[[Any], Any]
 

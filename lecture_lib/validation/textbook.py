@@ -1,6 +1,6 @@
 """The silhouette as it is worked by hand, one point at a time. `indices` has the fast version."""
 
-from lecture_lib.arrays import Floats, Ints
+from lecture_lib.core.arrays import Floats, Ints
 
 
 def silhouette_of(i: int, D: Floats, labels: Ints) -> float:

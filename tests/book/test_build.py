@@ -9,8 +9,8 @@ from urllib.request import ProxyHandler, build_opener
 import nbformat
 import pytest
 
-from grader.book import site as book
 from grader.errors import CourseError
+from grader.site import site as book
 
 
 def write_page(checkout, code):
@@ -111,7 +111,7 @@ def test_without_jupyter_book_the_error_names_the_extra(checkout, monkeypatch):
 
 def test_the_site_is_served_on_loopback(tmp_path):
     (tmp_path / "index.html").write_text("the book")
-    code = "import pathlib, grader.book.site as s; s.serve(pathlib.Path('index.html'))"
+    code = "import pathlib, grader.site.site as s; s.serve(pathlib.Path('index.html'))"
     command = [sys.executable, "-c", code]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
         try:

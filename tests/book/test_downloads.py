@@ -11,7 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
-from grader.book.site import PDF, chromium
+from grader.site.site import PDF, chromium
 
 NOTEBOOKS = sorted(path.stem for path in Path(__file__).parents[2].glob("notebooks/*.ipynb"))
 # Runs each notebook from nothing. One process does for them all, to save the imports.

@@ -9,8 +9,8 @@ from functools import cache
 import pytest
 
 from grader.assignments import NAMES, built_in
-from grader.commands.init import init
-from grader.commands.release import release
+from grader.workflow.init import init
+from grader.workflow.release import release
 
 
 def squeezed(text):

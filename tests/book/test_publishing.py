@@ -10,9 +10,9 @@ import pytest
 import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from grader.book import site as book
-from grader.book.repository import BRANCH, Repository
 from grader.errors import CourseError
+from grader.site import site as book
+from grader.site.repository import BRANCH, Repository
 
 ROOT = Path(__file__).parents[2]
 

@@ -7,15 +7,15 @@ import sysconfig
 
 import pytest
 
-from grader.commands.export import export
-from grader.commands.grade import grade
-from grader.commands.init import init
-from grader.commands.release import release
 from grader.course.folder import Course
 from grader.course.releases import load_releases
+from grader.demo.synthetic import filled_in, hand_in, right_answers
 from grader.nbgrader_side.gradebook import open_gradebook
 from grader.sandbox.launch import confinement_obstacle
-from grader.synthetic import filled_in, hand_in, right_answers
+from grader.workflow.export import export
+from grader.workflow.grade import grade
+from grader.workflow.init import init
+from grader.workflow.release import release
 
 
 class Classroom:

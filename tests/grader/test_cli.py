@@ -51,7 +51,7 @@ def test_every_command_has_help(command, capsys):
 
 @pytest.mark.parametrize(
     ("arguments", "module", "extra"),
-    [("book", "grader.book.site", "book"), ("init x", "grader.commands.init", "grader")],
+    [("book", "grader.site.site", "book"), ("init x", "grader.workflow.init", "grader")],
 )
 def test_an_error_names_the_extra_to_install(monkeypatch, capsys, arguments, module, extra):
     monkeypatch.setitem(sys.modules, module, None)
@@ -61,7 +61,7 @@ def test_an_error_names_the_extra_to_install(monkeypatch, capsys, arguments, mod
 
 def test_feedback_links_to_the_published_book(classroom, tmp_path, monkeypatch):
     (tmp_path / "_config.yml").write_text("repository:\n  url: https://github.com/Owner/book")
-    monkeypatch.setattr("grader.book.repository.CHECKOUT", tmp_path)
+    monkeypatch.setattr("grader.site.repository.CHECKOUT", tmp_path)
     for options, url in [
         ([], "https://owner.github.io/book/"),
         (["--book-url", "https://example.edu/"], "https://example.edu/"),

@@ -4,10 +4,10 @@ import sys
 import pytest
 from jupyter_client.manager import run_kernel
 
-from lecture_lib import progress
+from lecture_lib.core import progress
 
 LONG_RUN = """
-from lecture_lib import progress
+from lecture_lib.core import progress
 progress.PATIENCE = 0
 total = sum(progress.tracked(range(3), "Adding", 3))
 """

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import lecture_lib as ll
+from lecture_lib.core.tolerance import levelled
 from lecture_lib.hierarchy.chain import follow_chain
-from lecture_lib.rounding import levelled
 
 OFFSETS = [0, 1000, 10**6, 10**9, -(10**11)]
 

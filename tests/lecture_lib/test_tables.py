@@ -2,7 +2,7 @@ import pytest
 
 import lecture_lib as ll
 from lecture_lib import datasets
-from lecture_lib.tables import cluster_name
+from lecture_lib.core.tables import cluster_name
 
 
 def test_markup_in_names_is_escaped_everywhere():

@@ -9,7 +9,7 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments.capstone import mistakes
-from grader.assignments.catalogues import Made, combined
+from grader.assignments.common.catalogues import Made, combined
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.values import matches, mismatch
 

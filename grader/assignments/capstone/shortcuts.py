@@ -11,7 +11,7 @@ import numpy as np
 import lecture_lib as ll
 from grader.assignments.capstone.standardise import standardise
 from grader.assignments.dbscan.legal import same_clusters
-from lecture_lib.arrays import Ints
+from lecture_lib.core.arrays import Ints
 
 COLUMNS = ("bill length", "bill depth", "flipper length", "body mass")
 FLIPPER, MASS = 2, 3  # columns

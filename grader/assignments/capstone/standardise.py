@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.assignments import sections
 from grader.assignments.capstone import mistakes
-from grader.assignments.catalogues import Made, combined, matches_where_defined
+from grader.assignments.common.catalogues import Made, combined, matches_where_defined
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.values import as_numbers, matches, mismatch
 

@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist
 from grader.assignments import sections
 from grader.assignments.capstone import indices, misindices, mistakes
 from grader.assignments.capstone.mutual_reachability import WRONG_MEASURES
-from grader.assignments.catalogues import combined
+from grader.assignments.common.catalogues import combined
 from grader.assignments.dbscan.inputs import small_table
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.marks import Mistake

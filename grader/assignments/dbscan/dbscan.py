@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.catalogues import Made, combined
+from grader.assignments.common.catalogues import Made, combined
 from grader.assignments.dbscan import forms, hard_cases, inputs, mistakes
 from grader.assignments.dbscan.distances import stops_at_columns
 from grader.assignments.dbscan.families import (

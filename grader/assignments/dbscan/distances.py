@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.assignments.catalogues import Made
+from grader.assignments.common.catalogues import Made
 from grader.assignments.dbscan import mistakes
-from lecture_lib.arrays import Floats
+from lecture_lib.core.arrays import Floats
 
 WRONG_DISTANCES = (
     mistakes.SQUARED,

@@ -9,7 +9,8 @@ from functools import partial
 
 import numpy as np
 
-from grader.assignments.catalogues import Made
+from grader.assignments.common.caching import remembered
+from grader.assignments.common.catalogues import Made
 from grader.assignments.dbscan import mistakes
 from grader.assignments.dbscan.legal import is_legal, pieces
 from grader.assignments.dbscan.misgrowth import (
@@ -21,10 +22,9 @@ from grader.assignments.dbscan.misgrowth import (
     noise_as_cluster,
     with_borders,
 )
-from grader.assignments.remembered import remembered
 from grader.judge.exercise import Catalogue
 from lecture_lib import NOISE
-from lecture_lib.arrays import Bools, Floats
+from lecture_lib.core.arrays import Bools, Floats
 
 LARGE = 60  # rows
 

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 import lecture_lib as ll
 from grader.assignments import sections
-from grader.assignments.catalogues import Made, combined, matches_where_defined
+from grader.assignments.common.catalogues import Made, combined, matches_where_defined
 from grader.assignments.dbscan import forms, mistakes
 from grader.assignments.dbscan.core_distances import WRONG_LISTS, WRONG_PICKS, core_distances
 from grader.assignments.dbscan.distances import WRONG_DISTANCES, distances, stops_at_columns

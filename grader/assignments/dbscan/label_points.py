@@ -18,7 +18,7 @@ from grader.assignments.dbscan.paper import (
 from grader.assignments.dbscan.point_kinds import kinds
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.typed import letters
-from lecture_lib.arrays import Bools
+from lecture_lib.core.arrays import Bools
 
 MOST_MISJUDGED = 2  # core points, for the answers that follow from them to earn credit
 

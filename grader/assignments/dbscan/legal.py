@@ -10,8 +10,8 @@ from scipy.spatial.distance import cdist
 
 from grader.judge.values import as_numbers
 from lecture_lib import NOISE
-from lecture_lib.arrays import Bools, Floats, Ints
-from lecture_lib.rounding import widened
+from lecture_lib.core.arrays import Bools, Floats, Ints
+from lecture_lib.core.tolerance import widened
 
 
 def within(X: np.ndarray, eps: float) -> Bools:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.assignments.catalogues import Made
+from grader.assignments.common.caching import remembered
+from grader.assignments.common.catalogues import Made
 from grader.assignments.dbscan import mistakes
 from grader.assignments.dbscan.distances import WRONG_DISTANCES, distances
-from grader.assignments.remembered import remembered
 from grader.judge.marks import Mistake
-from lecture_lib.arrays import Bools, Floats
-from lecture_lib.rounding import widened
+from lecture_lib.core.arrays import Bools, Floats
+from lecture_lib.core.tolerance import widened
 
 WRONG_RADII = (*WRONG_DISTANCES, mistakes.EPS_SQUARED, mistakes.EPS_AS_DIAMETER)
 EXTRA_NEIGHBOURS = {

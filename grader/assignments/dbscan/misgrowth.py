@@ -9,7 +9,7 @@ from grader.assignments.dbscan import mistakes
 from grader.assignments.dbscan.legal import is_legal, legal_labels, pieces, same_clusters
 from grader.judge.marks import Mistake
 from lecture_lib import NOISE
-from lecture_lib.arrays import Bools, Floats, Ints
+from lecture_lib.core.arrays import Bools, Floats, Ints
 
 Growth = Callable[[Floats, Bools, Bools, int], bool]  # labels, near, core, min_pts
 

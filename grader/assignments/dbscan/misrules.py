@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.assignments.catalogues import Made
+from grader.assignments.common.catalogues import Made
 from grader.assignments.dbscan import mistakes
 from grader.assignments.dbscan.distances import distances, lengths
 from grader.assignments.dbscan.miscounts import miscounts, neighbours
-from lecture_lib.arrays import Bools
+from lecture_lib.core.arrays import Bools
 
 Found = Iterator[tuple[Bools, Bools]]
 

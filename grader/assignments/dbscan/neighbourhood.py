@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.catalogues import Made, combined
+from grader.assignments.common.catalogues import Made, combined
 from grader.assignments.dbscan import forms, hard_cases, inputs, mistakes
 from grader.assignments.dbscan.distances import distances, stops_at_columns
 from grader.assignments.dbscan.legal import as_mask, whole_numbers, within

@@ -12,8 +12,8 @@ from grader.assignments.dbscan.legal import legal_labels
 from grader.assignments.dbscan.paper import paragraphs
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.typed import how_many, number
+from lecture_lib.core.tolerance import widened
 from lecture_lib.datasets import earthquakes
-from lecture_lib.rounding import widened
 
 SIZE, MOST_NOISE = 120, 24
 MIN_PTS = range(4, 11)

@@ -7,7 +7,7 @@ from textwrap import fill
 import numpy as np
 
 from grader.judge.sketch import Sketch
-from lecture_lib.arrays import Bools
+from lecture_lib.core.arrays import Bools
 
 
 def paragraphs(*texts: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from grader.assignments.dbscan.legal import within
 from grader.judge.sketch import Sketch
 from grader.judge.sketches import points_sketch
-from lecture_lib.arrays import Bools
+from lecture_lib.core.arrays import Bools
 
 
 def with_links(labels: Any, X: np.ndarray, near: Bools) -> Sketch | None:

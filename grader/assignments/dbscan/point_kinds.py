@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from grader.assignments import sections
-from grader.assignments.catalogues import Made, combined
+from grader.assignments.common.catalogues import Made, combined
 from grader.assignments.dbscan import forms, inputs, mistakes
 from grader.assignments.dbscan.distances import distances, stops_at_columns
 from grader.assignments.dbscan.legal import near_and_core, pieces
@@ -21,7 +21,7 @@ from grader.assignments.dbscan.neighbourhood import neighbourhood
 from grader.assignments.dbscan.pictures import with_circles
 from grader.judge.exercise import CodeExercise
 from grader.judge.sketch import Sketch
-from lecture_lib.arrays import Bools
+from lecture_lib.core.arrays import Bools
 
 KINDS = ["noise", "core", "border"]
 WRONG_BORDERS = (

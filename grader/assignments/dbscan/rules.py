@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from grader.assignments.dbscan import misrules, mistakes, variants
 from grader.assignments.dbscan.legal import within
 from grader.judge.marks import Mistake
-from lecture_lib.arrays import Bools
+from lecture_lib.core.arrays import Bools
 
 SIDES = np.array([16, 10])  # of the lattice that the points are drawn from
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.catalogues import Made, combined
+from grader.assignments.common.catalogues import Made, combined
 from grader.assignments.dbscan import forms, hard_cases, mistakes
 from grader.assignments.dbscan.families import WRONG_GROWTH, could_grow, for_each_way
 from grader.assignments.dbscan.legal import first_fault, legal_labels, near_and_core, whole_numbers
@@ -16,7 +16,7 @@ from grader.assignments.dbscan.pictures import with_links
 from grader.assignments.dbscan.rules import RULES, SIDES, Rule
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from lecture_lib import NOISE
-from lecture_lib.arrays import Bools
+from lecture_lib.core.arrays import Bools
 
 TASK = """\
 Write DBSCAN again with one change. `X` now has two columns, and the fourth argument is an array.

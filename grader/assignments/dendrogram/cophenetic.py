@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.catalogues import one_from_each
+from grader.assignments.common.catalogues import one_from_each
 from grader.assignments.dendrogram import forms, trees, wrong_cophenetic
 from grader.assignments.dendrogram.trees import (
     FIVE_LEAVES,

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.assignments.shared_forms import (
+from grader.assignments.common.forms import (
     CONDENSED,
     ONE_TRIANGLE,
     matrix_from_pairs,

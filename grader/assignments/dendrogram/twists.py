@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.catalogues import one_from_each
+from grader.assignments.common.catalogues import one_from_each
 from grader.assignments.dendrogram import forms, measures, rules, trees, wrong_cuts
 from grader.assignments.dendrogram.labels import as_labels, cut_fault, cut_sketch
 from grader.assignments.dendrogram.measures import (

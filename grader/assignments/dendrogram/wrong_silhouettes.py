@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.catalogues import one_from_each
+from grader.assignments.common.catalogues import one_from_each
 from grader.assignments.dendrogram.mistakes import (
     LONE_POINT_SCORES_ONE,
     NEAREST_OUTSIDER,

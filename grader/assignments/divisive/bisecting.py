@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.catalogues import one_from_each
+from grader.assignments.common.catalogues import one_from_each
 from grader.assignments.divisive import forms
 from grader.assignments.divisive import wrong_bisections as wrong
 from grader.assignments.divisive.bisections import (

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.catalogues import one_from_each
+from grader.assignments.common.catalogues import one_from_each
 from grader.assignments.dendrogram.forms import GROUPS
 from grader.assignments.dendrogram.labels import as_labels
 from grader.assignments.dendrogram.trees import SAME_CLUSTERS, distinct_heights, tied_heights

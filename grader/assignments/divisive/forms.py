@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from grader.assignments.common.forms import COUNTED_FROM_ONE, MASK, POINTS_FOR_ROWS, masked_rows
 from grader.assignments.divisive.bisections import as_halves
 from grader.assignments.divisive.edges import as_edges
 from grader.assignments.divisive.splinters import as_rows, first_fault
-from grader.assignments.shared_forms import COUNTED_FROM_ONE, MASK, POINTS_FOR_ROWS, masked_rows
 from grader.judge.exercise import Form
 from grader.judge.marks import Mistake
 from grader.judge.values import as_numbers

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 from grader.assignments import sections
-from grader.assignments.catalogues import one_from_each
+from grader.assignments.common.catalogues import one_from_each
 from grader.assignments.divisive import forms, wrong_spanning_trees
 from grader.assignments.divisive.edges import as_edges, city_blocks, network, spanning_fault
 from grader.assignments.divisive.mistakes import ZERO_IS_NO_EDGE

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.catalogues import one_from_each
+from grader.assignments.common.catalogues import one_from_each
 from grader.assignments.dendrogram.trees import distinct_heights, tied_heights
 from grader.assignments.divisive import rules, wrong_scores
 from grader.assignments.divisive.edges import (

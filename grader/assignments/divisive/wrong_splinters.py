@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.catalogues import one_from_each
+from grader.assignments.common.catalogues import one_from_each
 from grader.assignments.divisive.mistakes import MEANS_NOT_RENEWED, OWN_NEIGHBOUR, STOPPED_AFTER_ONE
 from grader.assignments.divisive.other_splits import OTHER_METHODS
 from grader.assignments.divisive.splinters import Group, as_rows

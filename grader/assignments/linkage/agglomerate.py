@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 from grader.assignments import sections
+from grader.assignments.common.slips import catalogue, under_some_methods
 from grader.assignments.linkage import wrong_runs
 from grader.assignments.linkage.inputs import (
     any_method,
@@ -19,7 +20,6 @@ from grader.assignments.linkage.merge_forms import FORMS
 from grader.assignments.linkage.merges import first_fault
 from grader.assignments.linkage.pictures import run_sketch
 from grader.assignments.linkage.update_row import update_row
-from grader.assignments.slips import catalogue, under_some_methods
 from grader.judge.exercise import Args, CodeExercise
 
 

@@ -7,6 +7,13 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from grader.assignments import sections
+from grader.assignments.common.slips import (
+    Slips,
+    SlipsOf,
+    catalogue,
+    is_result_of,
+    under_some_methods,
+)
 from grader.assignments.linkage import mistakes
 from grader.assignments.linkage.inputs import (
     MEASURES,
@@ -20,13 +27,6 @@ from grader.assignments.linkage.inputs import (
 )
 from grader.assignments.linkage.mix_ups import MIX_UPS, method_used
 from grader.assignments.linkage.pictures import block_sketch
-from grader.assignments.slips import (
-    Slips,
-    SlipsOf,
-    catalogue,
-    is_result_of,
-    under_some_methods,
-)
 from grader.judge.exercise import Args, CodeExercise
 from grader.judge.values import mismatch
 

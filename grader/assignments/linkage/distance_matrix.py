@@ -6,14 +6,14 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
-from grader.assignments.linkage import mistakes
-from grader.assignments.shared_forms import (
+from grader.assignments.common.forms import (
     CONDENSED,
     ONE_TRIANGLE,
     matrix_from_pairs,
     matrix_from_triangle,
 )
-from grader.assignments.slips import Slips, SlipsOf, catalogue, is_result_of
+from grader.assignments.common.slips import Slips, SlipsOf, catalogue, is_result_of
+from grader.assignments.linkage import mistakes
 from grader.judge.exercise import Args, Behaviour, CodeExercise, Form
 from grader.judge.marks import Mistake
 from grader.judge.values import as_numbers, matches, mismatch

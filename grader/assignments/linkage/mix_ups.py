@@ -1,8 +1,8 @@
 """Mistakes that amount to using another linkage than the one asked for."""
 
+from grader.assignments.common.slips import Slips, SlipsOf
 from grader.assignments.linkage import mistakes
 from grader.assignments.linkage.inputs import METHODS
-from grader.assignments.slips import Slips, SlipsOf
 
 MIX_UPS: SlipsOf = {
     mistakes.COMPLETE_WITH_MIN: ["single for complete"],

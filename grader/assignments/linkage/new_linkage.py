@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
+from grader.assignments.common.slips import Slips, SlipsOf, catalogue, is_result_of
 from grader.assignments.linkage.cluster_distance import Rows, small_clusters, smaller
 from grader.assignments.linkage.inputs import (
     distinct_distances,
@@ -16,7 +17,6 @@ from grader.assignments.linkage.inputs import (
 )
 from grader.assignments.linkage.mistakes import POSITIONS_FOR_ROWS
 from grader.assignments.linkage.pictures import block_sketch
-from grader.assignments.slips import Slips, SlipsOf, catalogue, is_result_of
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 
 TASK = """\

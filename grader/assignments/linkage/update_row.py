@@ -7,17 +7,17 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
-from grader.assignments.linkage import mistakes
-from grader.assignments.linkage.inputs import MEASURES, any_method, for_each_method
-from grader.assignments.linkage.mix_ups import MIX_UPS, method_used
-from grader.assignments.linkage.pictures import new_row_sketch
-from grader.assignments.slips import (
+from grader.assignments.common.slips import (
     Slips,
     SlipsOf,
     catalogue,
     is_result_of,
     under_some_methods,
 )
+from grader.assignments.linkage import mistakes
+from grader.assignments.linkage.inputs import MEASURES, any_method, for_each_method
+from grader.assignments.linkage.mix_ups import MIX_UPS, method_used
+from grader.assignments.linkage.pictures import new_row_sketch
 from grader.judge.exercise import Args, CodeExercise
 from grader.judge.values import mismatch
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from grader.assignments.common.slips import Slips, SlipsOf
 from grader.assignments.linkage.cluster_distance import Rows, kept
 from grader.assignments.linkage.mistakes import REPEATS_DROPPED, ZEROS_SKIPPED
-from grader.assignments.slips import Slips, SlipsOf
 from grader.judge.marks import Mistake
 
 REACH_ONLY_ACROSS = Mistake(

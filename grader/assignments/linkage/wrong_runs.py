@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from grader.assignments.common.caching import remembered
+from grader.assignments.common.slips import Slips, SlipsOf
 from grader.assignments.linkage import mistakes
 from grader.assignments.linkage.cluster_distance import wrong_distance
 from grader.assignments.linkage.inputs import MEASURES
 from grader.assignments.linkage.mix_ups import method_used
 from grader.assignments.linkage.update_row import ROW_SLIPS, wrong_row
-from grader.assignments.remembered import remembered
-from grader.assignments.slips import Slips, SlipsOf
 from grader.judge.values import TOLERANCE, as_numbers
 
 # These come from a faulty `cluster_distance`, which measures each pair of clusters afresh.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.slips import catalogue
+from grader.assignments.common.slips import catalogue
 from grader.assignments.ward import wrong_chains
 from grader.assignments.ward.lance_williams import lance_williams
 from grader.assignments.ward.replay import FORMS, numbers_in, replay

@@ -7,14 +7,14 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
-from grader.assignments.linkage.pictures import new_row_sketch
-from grader.assignments.slips import (
+from grader.assignments.common.slips import (
     Slips,
     SlipsOf,
     catalogue,
     is_result_of,
     under_some_methods,
 )
+from grader.assignments.linkage.pictures import new_row_sketch
 from grader.assignments.ward import mistakes
 from grader.assignments.ward.geometry import fewer_rows, hard_rows, rows_of, small_rows
 from grader.assignments.ward.working import update_fault

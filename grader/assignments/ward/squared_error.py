@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.slips import catalogue, is_result_of
+from grader.assignments.common.slips import catalogue, is_result_of
 from grader.assignments.ward import wrong_errors
 from grader.assignments.ward.geometry import scattered
 from grader.judge.exercise import Args, Behaviour, CodeExercise

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
+from grader.assignments.common.slips import SlipsOf, catalogue, is_result_of
 from grader.assignments.linkage.pictures import new_row_sketch
-from grader.assignments.slips import SlipsOf, catalogue, is_result_of
 from grader.assignments.ward import mistakes, rules, wrong_updates
 from grader.assignments.ward.geometry import fewer_rows, hard_rows, rows_of, small_rows
 from grader.assignments.ward.working import Coefficients, update_fault

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from grader.assignments.common.caching import remembered
+from grader.assignments.common.slips import Slips, SlipsOf
 from grader.assignments.linkage.mistakes import (
     COMPLETE_WITH_MIN,
     LEFT_IN_PLAY,
     NOT_UPDATED,
     ZEROS_SKIPPED,
 )
-from grader.assignments.remembered import remembered
-from grader.assignments.slips import Slips, SlipsOf
 from grader.assignments.ward import mistakes
 from grader.assignments.ward.replay import numbers_in
 from grader.assignments.ward.wrong_heights import Heights

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.assignments.slips import Slips, SlipsOf
+from grader.assignments.common.slips import Slips, SlipsOf
 from grader.assignments.ward import mistakes
 
 SHARED_SLIPS: SlipsOf = {

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 import lecture_lib as ll
-from grader.assignments.slips import Slips
+from grader.assignments.common.slips import Slips
 from grader.assignments.ward.wrong_updates import wrong_update
 
 ward_update = partial(wrong_update, ll.LINKAGES["ward"].coefficients, 2)

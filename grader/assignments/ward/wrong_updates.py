@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grader.assignments.slips import Slips, SlipsOf
+from grader.assignments.common.slips import Slips, SlipsOf
 from grader.assignments.ward import mistakes
 from grader.assignments.ward.working import Coefficients
 

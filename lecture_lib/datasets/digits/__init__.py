@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
+from lecture_lib.core.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lecture_lib.arrays import Floats
+from lecture_lib.core.arrays import Floats
 
 
 class Penguins(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
+from lecture_lib.core.arrays import Floats, Ints
 
 
 class Timing(NamedTuple):

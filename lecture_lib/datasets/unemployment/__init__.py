@@ -7,7 +7,7 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
-from lecture_lib.arrays import Floats
+from lecture_lib.core.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

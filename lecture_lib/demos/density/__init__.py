@@ -6,10 +6,10 @@ import numpy as np
 
 import lecture_lib as ll
 from lecture_lib import plot
+from lecture_lib.core.tolerance import widened
 from lecture_lib.demos.assemble import assemble
 from lecture_lib.demos.density.samples import samples
 from lecture_lib.density.dbscan import grow
-from lecture_lib.rounding import widened
 from lecture_lib.widget import Widget
 
 EPS = [twentieths / 20 for twentieths in range(4, 33)]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lecture_lib import Points, datasets
-from lecture_lib.arrays import Floats
+from lecture_lib.core.arrays import Floats
 
 
 def samples() -> dict[str, Points]:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import lecture_lib as ll
 from lecture_lib import plot
+from lecture_lib.core.tolerance import RELATIVE_ERROR
 from lecture_lib.demos.assemble import assemble
-from lecture_lib.rounding import RELATIVE_ERROR
 from lecture_lib.widget import Widget
 
 NAMES = "ABCDEFGHIJKLMNOPQRST"

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import product
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.points import Points
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.points import Points
 from lecture_lib.demos.stepper import words
 from lecture_lib.hierarchy.clusters import Cluster
 from lecture_lib.hierarchy.steps import MergeStep, merged

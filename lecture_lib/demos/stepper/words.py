@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lecture_lib.arrays import Floats
+from lecture_lib.core.arrays import Floats
 from lecture_lib.hierarchy.steps import MergeStep
 
 RULES = {

@@ -19,8 +19,8 @@ from grader.judge.assignment import generator
 from grader.judge.code import judge_code
 from grader.judge.pencil import draw_pool
 from grader.judge.repairs import Source
+from grader.judge.reply import Reply
 from grader.judge.values import plain
-from grader.sandbox.process import Reply
 
 
 def answers(name):

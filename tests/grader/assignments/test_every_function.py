@@ -11,7 +11,7 @@ from grader.course.assignments import fault_in as fault_in_definition
 from grader.judge.assignment import GENERAL_MISTAKES, generator
 from grader.judge.trials import fault_in
 from grader.judge.values import plain
-from grader.pictures import image_url
+from grader.pages.pictures import image_url
 from tests.grader.assignments.harness import FUNCTIONS, answers, functions, ids, judged, reply
 
 WRONG = [(name, place) for name in NAMES for place in range(len(answers(name).WRONG))]

@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 
 from grader.assignments import NAMES, built_in
-from grader.commands.check import check
-from grader.commands.grade import grade
-from grader.commands.init import init
-from grader.commands.release import release
-from grader.last_cell import NOTHING_FOUND
+from grader.demo.synthetic import filled_in, hand_in, right_answers
+from grader.notebook.last_cell import NOTHING_FOUND
 from grader.sandbox.launch import confinement_obstacle
-from grader.synthetic import filled_in, hand_in, right_answers
+from grader.workflow.check import check
+from grader.workflow.grade import grade
+from grader.workflow.init import init
+from grader.workflow.release import release
 
 # Runs a notebook's cells where only the standard library, NumPy, SciPy and matplotlib exist.
 STUDENTS_PYTHON = """

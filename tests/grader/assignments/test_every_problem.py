@@ -12,8 +12,8 @@ import pytest
 from grader.assignments import built_in
 from grader.judge.assignment import generator
 from grader.judge.pencil import draw_pool, judge_pencil
-from grader.layout import Paragraph, Table, blocks_in
-from grader.pictures import image_url
+from grader.pages.layout import Paragraph, Table, blocks_in
+from grader.pages.pictures import image_url
 from tests.grader.assignments.harness import PROBLEMS, thousand
 
 

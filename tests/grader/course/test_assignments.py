@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 
 from grader.cli import main
-from grader.commands.grade import grade
-from grader.commands.release import release
 from grader.course.assignments import assignment_in, released_assignment
 from grader.course.folder import write_whole
 from grader.course.releases import load_releases
+from grader.demo.synthetic import filled_in, hand_in, right_answers
 from grader.errors import CourseError
 from grader.sandbox.launch import confinement_obstacle
-from grader.synthetic import filled_in, hand_in, right_answers
+from grader.workflow.grade import grade
+from grader.workflow.release import release
 
 GUIDE = (Path(__file__).parents[3] / "book/guides/own-exercises.md").read_text(encoding="utf-8")
 FILES = dict(re.findall(r"Save this as `(\S+)`:\n\n```python\n(.*?)```", GUIDE, re.DOTALL))

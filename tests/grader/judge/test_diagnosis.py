@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from grader.assignments.catalogues import one_from_each
+from grader.assignments.common.catalogues import one_from_each
 from grader.judge.assignment import generator
 from grader.judge.code import judge_code
 from grader.judge.exercise import Behaviour, CodeExercise
 from grader.judge.marks import Mistake
 from grader.judge.repairs import REPAIR_MISTAKES, Source
+from grader.judge.reply import Reply
 from grader.judge.values import matches, plain
-from grader.sandbox.process import Reply
 from tests.grader.assignments.harness import functions, judged, judged_source, reply
 
 SQUARED, ZEROS, TWIN = (Mistake(name, name, "Advice.") for name in ("squared", "zeros", "twin"))

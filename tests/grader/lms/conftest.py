@@ -4,14 +4,14 @@ import shutil
 import pytest
 
 from grader.cli import main
-from grader.commands.init import init
-from grader.commands.release import release
 from grader.course.assignments import assignment_in
 from grader.course.folder import Course, write_whole
 from grader.course.releases import load_releases
+from grader.demo.synthetic import filled_in, right_answers
 from grader.nbgrader_side.gradebook import open_gradebook
 from grader.sandbox.launch import confinement_obstacle
-from grader.synthetic import filled_in, right_answers
+from grader.workflow.init import init
+from grader.workflow.release import release
 from tests.grader.lms.systems import read_csv
 
 # Quick to grade. The answer to `own` is worked out from the student's own data.

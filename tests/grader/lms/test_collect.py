@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from grader.course.folder import write_whole
-from grader.synthetic import hand_in
+from grader.demo.synthetic import hand_in
 from tests.grader.lms.systems import Canvas, Moodle, people, write_csv, write_zip
 
 ONE, TWO, THREE = people(3)

@@ -11,7 +11,7 @@ from grader.assignments import built_in
 from grader.cli import main
 from grader.course.folder import Course, write_whole
 from grader.course.releases import load_releases
-from grader.synthetic import filled_in, right_answers
+from grader.demo.synthetic import filled_in, right_answers
 from tests.grader.lms.conftest import Desk
 from tests.grader.lms.systems import Canvas, Gradescope, Moodle, people, read_csv
 

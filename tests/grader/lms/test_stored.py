@@ -3,10 +3,10 @@
 import json
 from types import SimpleNamespace
 
+from grader.demo.synthetic import hand_in
+from grader.grading.marking import marker
+from grader.grading.record import fingerprint
 from grader.judge.marks import Mark
-from grader.marking import marker
-from grader.nbgrader_side.record import fingerprint
-from grader.synthetic import hand_in
 from tests.grader.lms.systems import Gradescope, people
 
 

@@ -6,8 +6,8 @@ import mimetypes
 from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html
 
+from grader.grading.standing import EARLIER
 from grader.judge.sheet import instance_number
-from grader.standing import EARLIER
 
 DOT = (  # a PNG of one pixel
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAA"

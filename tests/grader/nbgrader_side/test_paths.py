@@ -6,13 +6,13 @@ import sys
 import pytest
 from nbgrader.apps import NbGraderAPI
 
-from grader.commands.init import init
-from grader.commands.release import release
 from grader.course.assignments import assignment_in
 from grader.course.folder import write_whole
 from grader.errors import CourseError
 from grader.nbgrader_side.config import course_directory
 from grader.nbgrader_side.paths import literal_glob
+from grader.workflow.init import init
+from grader.workflow.release import release
 from tests.grader.conftest import Classroom
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such names")

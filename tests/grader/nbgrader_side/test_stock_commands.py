@@ -6,8 +6,8 @@ import sys
 import nbformat
 import pytest
 
-from grader.commands.release import release
 from grader.nbgrader_side.gradebook import Marksheet, open_gradebook
+from grader.workflow.release import release
 
 UNWEIGHTED = """
 def update_row(row_a, row_b, size_a, size_b, method):

@@ -6,8 +6,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lecture_lib as ll
+from lecture_lib.core.tolerance import RELATIVE_ERROR
 from lecture_lib.demos import play
-from lecture_lib.rounding import RELATIVE_ERROR
 
 FIRST = play.LAYOUTS["Three groups"]
 

@@ -6,9 +6,9 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN
 
 import lecture_lib as ll
+from lecture_lib.core.tolerance import widened
 from lecture_lib.density.dbscan import textbook_dbscan
 from lecture_lib.fast.neighbours import suits_kd_tree
-from lecture_lib.rounding import widened
 
 
 @pytest.mark.parametrize("seed", range(10))

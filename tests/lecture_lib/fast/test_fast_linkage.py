@@ -158,7 +158,7 @@ def test_the_garbage_collector_is_left_as_it_was():
 
 
 def test_an_array_of_huge_floats_is_not_checked_one_by_one(monkeypatch):
-    monkeypatch.delattr("lecture_lib.data.checks._check_number")
+    monkeypatch.delattr("lecture_lib.core.checks._check_number")
     assert fast(np.array([0, 1e90]), "single").heights == pytest.approx([1e90])
 
 

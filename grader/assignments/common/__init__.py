@@ -1,0 +1,1 @@
+"""The toolkit that all assignments share."""

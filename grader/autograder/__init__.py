@@ -1,1 +1,0 @@
-"""What runs on Gradescope. `grader.gradescope` packs it, and it needs no nbgrader."""

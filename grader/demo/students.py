@@ -1,0 +1,71 @@
+"""What each synthetic student hands in for `linkage`. No person wrote any of it."""
+
+import json
+import tomllib
+from collections import defaultdict
+from importlib.resources import files
+from textwrap import indent
+
+from grader.assignments.linkage import ASSIGNMENT, mistakes
+from grader.course.releases import Release
+from grader.demo.synthetic import filled_in, right_answers
+from grader.judge.marks import Mistake
+from grader.notebook.source import ANSWER
+
+RULE = "hausdorff"
+MISSING, UNREADABLE, WRONG_ID = "synthetic-22", "synthetic-23", "synthetic-24"
+# A student's slip in the pencil problems, and their way of writing each function, in the
+# notebook's order. The ways are named in the .toml files; "-" leaves the stub.
+WORK: dict[str, tuple[Mistake | None, str]] = {
+    "synthetic-01": (None, "broadcast block arrays masked block"),
+    "synthetic-02": (mistakes.UNWEIGHTED_ROWS, "loops listed unweighted members loops"),
+    "synthetic-03": (None, "norm table stacked combinations two_ways"),
+    "synthetic-04": (mistakes.MIN_MAX_SWAPPED, "triangle loops loop lists one_way"),
+    "synthetic-05": (None, "rows block arrays shrinking two_ways"),
+    "synthetic-06": (mistakes.UNWEIGHTED_ROWS, "broadcast block unweighted pairs block"),
+    "synthetic-07": (mistakes.DIVIDED_BY_POINTS, "loops by_points arrays - one_way"),
+    "synthetic-08": (None, "norm listed arrays heap loops"),
+    "synthetic-09": (mistakes.MIN_MAX_SWAPPED, "broadcast listed loop row_numbers block"),
+    "synthetic-10": (mistakes.UNWEIGHTED_ROWS, "squared loops unweighted - -"),
+    "synthetic-11": (None, "loops block arrays model_copied one_way"),
+    "synthetic-12": (mistakes.CENTROID_FOR_AVERAGE, "triangle table arrays labels two_ways"),
+    "synthetic-13": (None, "rows loops arrays no_zeros block"),
+    "synthetic-14": (mistakes.UNWEIGHTED_ROWS, "loops by_points unweighted library -"),
+    "synthetic-15": (mistakes.FARTHEST_PAIR, "broadcast listed arrays active one_way"),
+    "synthetic-16": (mistakes.MIN_MAX_SWAPPED, "norm block stacked two_each loops"),
+    "synthetic-17": (mistakes.SQUARED, "rows block arrays shrinking_copied two_ways"),
+    "synthetic-18": (None, "triangle listed loop recursive -"),
+    "synthetic-19": (mistakes.UNWEIGHTED_ROWS, "norm table unweighted growing block"),
+    "synthetic-20": (mistakes.READ_AS_DISTANCES, "loops loops arrays - two_ways"),
+    "synthetic-21": (mistakes.DIVIDED_BY_POINTS, "squared - - - -"),
+    WRONG_ID: (None, "broadcast listed arrays - block"),
+}
+STUDENTS = sorted([*WORK, MISSING, UNREADABLE])
+
+
+def notebooks(release: Release) -> dict[str, str]:
+    """By student, the text of the file that they hand in. The release's twist is `RULE`."""
+    written, texts = functions(), {UNREADABLE: json.dumps(release.notebook)[:5000]}
+    for student, (slip, ways) in WORK.items():
+        typed_id = "synthetic-42" if student == WRONG_ID else student
+        answers = right_answers(release, typed_id, slip.id if slip else "")
+        for exercise, way in zip(ASSIGNMENT.functions, ways.split(), strict=True):
+            del answers[exercise.id + ANSWER]
+            if way != "-":
+                answers[exercise.id + ANSWER] = written[exercise.id][way]
+        texts[student] = json.dumps(filled_in(release, answers))
+    return texts
+
+
+def functions() -> dict[str, dict[str, str]]:
+    """By exercise, each way of writing it, under the released signature and docstring."""
+    heads = {
+        exercise.id: exercise.source.partition("    # BEGIN SOLUTION")[0]
+        for exercise in ASSIGNMENT.with_rule(RULE).functions
+    }
+    found: dict[str, dict[str, str]] = defaultdict(dict)
+    for name in ("parts", "agglomerate", "agglomerate_more"):
+        text = (files(__package__) / f"{name}.toml").read_text(encoding="utf-8")
+        for exercise, bodies in tomllib.loads(text).items():
+            found[exercise] |= {w: heads[exercise] + indent(b, "    ") for w, b in bodies.items()}
+    return found

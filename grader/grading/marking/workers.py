@@ -1,0 +1,62 @@
+"""Mark submissions on several cores. A worker only reads; the caller does all the writing."""
+
+import multiprocessing
+import os
+import signal
+import tempfile
+import threading
+from collections.abc import Generator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache, partial
+
+from grader.course.folder import Course
+from grader.course.results import Result
+from grader.errors import CourseError
+from grader.grading.intake.work import Work
+from grader.grading.marking.marker import Marker
+
+Marked = tuple[Result, Work | None]
+
+
+def marked(
+    marker: Marker, students: Sequence[str], jobs: int | None
+) -> Generator[Marked, None, None]:
+    """What `marker.mark` gives for each student, in order."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    jobs = min(jobs or cores or 1, len(students))
+    if jobs <= 1:
+        yield from map(marker.mark, students)
+        return
+    scratch = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start, (scratch.name,))
+    try:
+        mark = partial(_mark, marker.course, marker.assignment.name, marker.confined)
+        yield from pool.map(mark, students)
+    except BrokenProcessPool:
+        raise CourseError("A worker was killed. Nothing is lost: run the command again.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+        scratch.cleanup()
+
+
+def _mark(course: Course, name: str, confined: bool, student: str) -> Marked:
+    return _marker(course, name, confined).mark(student)
+
+
+@cache
+def _marker(course: Course, name: str, confined: bool) -> Marker:
+    return Marker(course, name, confined=confined)
+
+
+def _start(scratch: str) -> None:
+    """A worker ends with its parent, and leaves its temporary folders where the parent tidies."""
+
+    def wait_then_exit() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    tempfile.tempdir = scratch
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=wait_then_exit, daemon=True).start()

@@ -1,0 +1,1 @@
+"""What runs on Gradescope. `grader.lms.gradescope_package` packs it, and it needs no nbgrader."""

@@ -1,0 +1,91 @@
+"""Marks in the form of Gradescope's results.json.
+
+Gradescope needs a top-level score unless every test has one, so it gets one for unmarked work too.
+It reads the top-level output as HTML, so a student's text goes only in tests' outputs.
+"""
+
+import re
+from typing import Any
+
+from grader.course.results import Result
+from grader.grading.intake.work import Work
+from grader.grading.marking.doubts import is_in_doubt
+from grader.judge.assignment import Assignment
+from grader.judge.marks import Mark
+
+Json = dict[str, Any]
+HIDDEN = {"visibility": "after_published", "stdout_visibility": "hidden"}
+RECEIVED = "Your work has been received. Marks and feedback appear when grades are published."
+ATTENTION = (
+    "NEEDS ATTENTION: some or all of this work is not marked yet, and that is not a 0. "
+    "The score counts only what is marked, and is not final until an instructor adds the rest."
+)
+
+
+def results(
+    assignment: Assignment, points: dict[str, float], result: Result, work: Work | None
+) -> Json:
+    """The score is the sum of the automatic marks that are known. A notice tells of any others."""
+    automatic = [e for e in assignment.exercises if e is not assignment.written and points[e.id]]
+    marks = {exercise.id: result.marks[exercise.id] for exercise in automatic}
+    tests = [_test(exercise, mark, points[exercise]) for exercise, mark in marks.items()]
+    if result.passed_over:
+        lines = [f"{s[:200]}\n→ {why}" for s, why in list(result.passed_over.items())[:20]]
+        note = "The grader passed over these. They cost nothing unless an answer needed them."
+        tests.append(_notice("Statements that did not run", "\n\n".join([note, *lines]), "passed"))
+    total = sum((m.score or 0) * points[e] / m.max_score for e, m in marks.items())
+    waiting = [exercise for exercise, mark in marks.items() if mark.score is None]
+    if not waiting:
+        return HIDDEN | {"score": round(total, 2), "output": RECEIVED, "tests": tests}
+    title = f"Needs attention: {sum(points[e] for e in waiting):g} points are not marked yet"
+    return _not_final(round(total, 2), title, _to_mend(assignment, marks, result, work), tests)
+
+
+def unmarked(cause: str) -> Json:
+    """For a fault that is not the student's."""
+    fault = f"{cause} This is not your fault: tell your instructor."
+    return _not_final(0, "Needs attention: nothing is marked yet", [fault], [])
+
+
+def _not_final(score: float, title: str, faults: list[str], tests: list[Json]) -> Json:
+    """The student sees `faults` at once, but no score: Gradescope hides it while any test is."""
+    notices = [_notice(title, ATTENTION, "failed")]
+    if faults:
+        notices.insert(0, _notice("Needs attention", "\n".join(faults), "failed", "visible"))
+    return HIDDEN | {
+        "score": score,
+        "output": ATTENTION if faults else RECEIVED,
+        "extra_data": {"needs_attention": True},
+        "tests": [*notices, *tests],
+    }
+
+
+def _test(exercise: str, mark: Mark, points: float) -> Json:
+    if mark.score is None:
+        return _notice(f"{exercise}: NOT MARKED YET, out of {points:g}", mark.text, "failed")
+    return {
+        "name": exercise,
+        "score": round(mark.score * points / mark.max_score, 2),
+        "max_score": points,
+        "output": mark.text,
+        "visibility": HIDDEN["visibility"],
+    }
+
+
+def _notice(name: str, text: str, status: str, visibility: str = HIDDEN["visibility"]) -> Json:
+    """A test without a score."""
+    return {"name": name, "output": text, "status": status, "visibility": visibility}
+
+
+def _to_mend(
+    assignment: Assignment, marks: dict[str, Mark], result: Result, work: Work | None
+) -> list[str]:
+    """What a student may be told at once, since it does not depend on an answer's being right."""
+    if work is None:
+        return list(dict.fromkeys(mark.message for mark in marks.values() if mark.score is None))
+    if not result.answers:
+        return ["Your code could not be run to the end. It may take too long."]
+    pencil = [marks[problem.id] for problem in assignment.pencil if problem.id in marks]
+    waiting = [mark for mark in pencil if mark.score is None and not is_in_doubt(mark)]
+    # The first sentence says what to mend. Later ones may compare answers with the key.
+    return list(dict.fromkeys(re.split(r"(?<=[.?!]) ", mark.message)[0] for mark in waiting))

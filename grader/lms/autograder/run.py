@@ -1,0 +1,98 @@
+"""Mark one submission in Gradescope's folders. It is started in /autograder/source."""
+
+import json
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from grader.course.credit import load_credit, with_credit
+from grader.course.folder import SECRET, Course, write_whole
+from grader.course.results import Result
+from grader.course.roster import Roster, Student
+from grader.errors import CourseError
+from grader.grading.intake.work import Work
+from grader.grading.marking.marker import Marker
+from grader.judge.marks import Mark
+from grader.lms.autograder.results import results, unmarked
+from grader.notebook.source import ID_VARIABLE
+from grader.sandbox.program import Program
+
+COURSE = Path("course")
+PACKING = "autograder.json"
+STRANGER = "not on the roster"
+
+
+class PackedCourse(Course):
+    """The part of a course folder that is in the zip."""
+
+    def folder(self, step: str, student: str, name: str) -> Path:
+        return self.root.parents[1] / "submission"
+
+
+def main() -> None:
+    """Results that say "not marked" are written first, and stand if anything goes wrong."""
+    root = Path.cwd().parent
+    out = root / "results" / "results.json"
+    write_whole(out, json.dumps(unmarked("The autograder stopped before the end.")))
+    try:
+        marker, points = _packed()
+        _check_confinement(marker.course, out)
+    except CourseError as cause:
+        write_whole(out, json.dumps(unmarked(str(cause))))
+        return
+    users = json.loads((root / "submission_metadata.json").read_bytes())["users"]
+    result, work = _marked(marker, users)
+    result = with_credit(result, load_credit(marker.course, marker.assignment.name))
+    write_whole(out, json.dumps(results(marker.assignment, points, result, work), indent=1))
+
+
+def check_installation() -> None:
+    """Fail the image's build, rather than every submission, if something does not load."""
+    marker, _ = _packed()
+    for library in ("matplotlib", "pandas", "tqdm", *marker.course.libraries):
+        import_module(library)
+    print(f"Ready to grade {marker.assignment.name}.")
+
+
+def _packed() -> tuple[Marker, dict[str, float]]:
+    course, packing = PackedCourse.around(COURSE), json.loads(Path(PACKING).read_bytes())
+    marker = Marker(course, packing["name"], confined=True, landlock=False, secret=course.secret)
+    return marker, packing["points"]
+
+
+def _check_confinement(course: Course, out: Path) -> None:
+    """Containers differ, so try this one before a student's code does."""
+    forbidden = [f"open({str(course.root / SECRET)!r})", f"open({str(out)!r}, 'a')"]
+    needed = "import json, numpy, scipy; [open(m.__file__).close() for m in (json, numpy, scipy)]"
+    try:
+        with Program([*forbidden, needed], course.limits, confined=True) as program:
+            program.has("json")
+    except Exception as error:
+        raise CourseError(f"Code cannot be confined here, so none was run: {error!r}.") from None
+    if not all(program.failed.get(s, "").startswith("PermissionError") for s in forbidden):
+        raise CourseError("Code could reach the keys or the results here, so none was run.")
+    if needed in program.failed:
+        raise CourseError("Confined code cannot read Python's libraries here, so none was run.")
+
+
+def _marked(marker: Marker, users: list[dict[str, Any]]) -> tuple[Result, Work | None]:
+    """Someone who is not on the roster has the sheet of an ID that Gradescope knows them by."""
+    user = users[0] if len(users) == 1 else {}
+    number, email = str(user.get("sid") or ""), str(user.get("email") or "")
+    given = filter(None, [number, email, email.partition("@")[0]])
+    found = set().union(*map(marker.roster.with_id, given))
+    if len(found) == 1:
+        return marker.mark(found.pop())
+    if not found:
+        stranger = Student(STRANGER, email=email, number=number)
+        marker.roster = Roster([*marker.roster.students.values(), stranger])
+    result, work = marker.mark(STRANGER)
+    if work and result.answers and not any(ID_VARIABLE in s for s in work.statements):
+        message = f"The roster does not say whose work this is, and {ID_VARIABLE} is blank."
+        for problem in marker.assignment.pencil:
+            result.marks[problem.id] = Mark(None, problem.points, message)
+    return result, work
+
+
+if __name__ == "__main__":
+    main()

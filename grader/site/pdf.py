@@ -1,0 +1,80 @@
+"""The whole book as one PDF, printed by Chromium from the built pages."""
+
+from io import BytesIO
+from pathlib import Path
+from urllib.parse import urljoin, urlsplit
+
+from bs4 import BeautifulSoup, Tag
+from playwright.sync_api import sync_playwright
+from pypdf import PdfReader, PdfWriter
+
+from grader.pages.render import page as filled_in
+from grader.site.site import PDF
+
+SCREEN_ONLY = ".downloads, .headerlink, .toctree-wrapper, details.hide"
+FOOTER = '<div style="font-size: 9px; margin: auto"><span class="pageNumber"></span></div>'
+# The page numbers are known only after printing, so they are printed alone and laid on top.
+SHOW_ONLY_PAGE_NUMBERS = """numbers => {
+  document.querySelectorAll(".leaf").forEach((leaf) => leaf.remove());
+  document.querySelectorAll(".cover .page").forEach((page, n) => (page.textContent = numbers[n]));
+  document.body.classList.add("numbers-only");
+}"""
+
+
+def write(site: Path, pages: list[str], chromium: str) -> None:
+    """The pages, named without ".html", become one document, so that links stay inside it."""
+    soups = {
+        f"{page}.html": BeautifulSoup((site / f"{page}.html").read_bytes(), "html.parser")
+        for page in pages
+    }
+    first, soup = next(iter(soups.items()))
+    styles = [urljoin(first, str(link["href"])) for link in soup.select("link[rel=stylesheet]")]
+    articles = {_anchor(page): _article(soup, page, list(soups)) for page, soup in soups.items()}
+    whole = site / "whole-book.html"
+    whole.write_text(filled_in("book.html", styles=styles, articles=articles), encoding="utf-8")
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=chromium).new_page()
+        tab.goto(whole.as_uri(), timeout=0)
+        tab.evaluate("async () => { await MathJax.startup.promise; await document.fonts.ready }")
+        printed = tab.pdf(
+            prefer_css_page_size=True,
+            print_background=True,
+            tagged=True,
+            display_header_footer=True,
+            header_template="<div></div>",
+            footer_template=FOOTER,
+        )
+        reader = PdfReader(BytesIO(printed))
+        places = reader.named_destinations
+        starts = [reader.get_destination_page_number(places[f"/{name}"]) or 0 for name in articles]
+        tab.evaluate(SHOW_ONLY_PAGE_NUMBERS, [start + 1 for start in starts])
+        numbers = PdfReader(BytesIO(tab.pdf(prefer_css_page_size=True)))
+    whole.unlink()
+
+    book = PdfWriter(clone_from=reader)
+    for contents, numbered in zip(book.pages, numbers.pages, strict=False):
+        contents.merge_page(numbered)
+    for article, start in zip(articles.values(), starts, strict=True):
+        book.add_outline_item(article.select("h1")[0].text, start)
+    book.write(site / PDF)
+
+
+def _article(soup: BeautifulSoup, page: str, pages: list[str]) -> Tag:
+    (article,) = soup.select("article.bd-article")
+    for element in article.select(SCREEN_ONLY):
+        element.decompose()
+    for element in article.select("[id]"):
+        element["id"] = _anchor(page, str(element["id"]))
+    for image in article.select("img[src]"):
+        image["src"] = urljoin(page, str(image["src"]))
+    for link in article.select("a[href]"):
+        target = urlsplit(urljoin(page, str(link["href"])))
+        if target.path in pages:
+            link["href"] = f"#{_anchor(target.path, target.fragment)}"
+        elif not target.scheme:
+            link.unwrap()  # or the PDF would point into the folder that it was built in
+    return article
+
+
+def _anchor(page: str, section: str = "") -> str:
+    return f"{Path(page).stem}--{section}"

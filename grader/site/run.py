@@ -1,0 +1,28 @@
+"""`python -m grader.site.run SOURCE OUT`: Jupyter Book's build, but with pages run in parallel."""
+
+import os
+import sys
+from pathlib import Path
+
+from jupyter_book.sphinx import build_sphinx
+
+MOST_JOBS = 4
+
+
+def main(source: Path, out: Path) -> int:
+    status = build_sphinx(
+        source,
+        out,
+        noconfig=True,
+        path_config=source / "_config.yml",
+        confoverrides={"external_toc_path": str(source / "_toc.yml"), "latex_individualpages": 0},
+        warningiserror=True,
+        keep_going=True,
+        quiet=True,
+        jobs=min(os.cpu_count() or 1, MOST_JOBS),
+    )
+    return 0 if status == 0 else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(Path, sys.argv[1:])))
