@@ -7,9 +7,9 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-import psutil
 
 from lecture_lib.core.arrays import Bools, Floats
+from lecture_lib.core.optional import optional_module
 
 LARGEST, SMALLEST = 1e100, 1e-100  # Squares of lengths in this range neither overflow nor vanish.
 
@@ -139,7 +139,10 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
 
 
 def check_room(n: int, matrices: float = 1) -> None:
-    """Refuse a job whose n-by-n matrices would not fit in memory."""
+    """Refuse a job whose n-by-n matrices would not fit in memory, if psutil can tell."""
+    psutil = optional_module("psutil")
+    if psutil is None:
+        return
     needed, free = 8 * n * n * matrices, psutil.virtual_memory().available
     if needed > free:
         raise MemoryError(

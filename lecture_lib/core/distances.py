@@ -1,12 +1,10 @@
 """Data given as a table of distances or similarities rather than as points."""
 
-import math
 from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.checks import (
@@ -17,6 +15,7 @@ from lecture_lib.core.checks import (
     finite_numbers,
     row_names,
 )
+from lecture_lib.core.pairwise import side_of_triangle, square_matrix
 from lecture_lib.core.tables import ShownAsTable, Table
 from lecture_lib.core.tolerance import RELATIVE_ERROR, widened
 
@@ -127,14 +126,14 @@ def matrix_table(
 
 
 def _unfolded(triangle: Floats) -> Floats:
-    n = (1 + math.isqrt(1 + 8 * len(triangle))) // 2
+    n = side_of_triangle(len(triangle))
     if len(triangle) == 0 or n * (n - 1) // 2 != len(triangle):
         raise ValueError(
             f"a flat list of distances holds one for each pair (1, 3, 6, 10, ...), "
             f"not {len(triangle)}"
         )
     check_room(n, matrices=4)
-    return squareform(triangle)
+    return square_matrix(triangle)
 
 
 def column_order(table: Any) -> list[int] | slice:

@@ -5,10 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from lecture_lib.core.arrays import Bools, Floats
 from lecture_lib.core.checks import SMALLEST, check_scale
+from lecture_lib.core.pairwise import cdist
 from lecture_lib.core.tolerance import RELATIVE_ERROR, blur_of
 
 EARTH_RADIUS = 6371.0  # km

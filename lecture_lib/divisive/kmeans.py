@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.checks import check_count, finite_numbers, seeded
 from lecture_lib.core.labels import members, renumbered
+from lecture_lib.core.pairwise import cdist
 from lecture_lib.core.points import Points, as_euclidean_points
 from lecture_lib.core.tables import ShownAsTable, Table
 from lecture_lib.core.tolerance import first_largest, widened

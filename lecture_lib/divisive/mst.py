@@ -3,8 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from lecture_lib.core.checks import check_room
 from lecture_lib.core.points import Data, as_data
@@ -60,18 +58,13 @@ def mst_steps(data: Any, *, metric: str = "euclidean") -> list[SplitStep]:
     """
     data = as_data(data, metric)
     check_room(len(data))
-    edges = _longest_first(data)
-    ends = np.array([(a, b) for a, b, _ in edges]).T
-    steps = []
-    for cuts, (a, b, length) in enumerate(edges, start=1):
-        # Every edge gets weight 1: SciPy would read a length of 0 as no edge at all.
-        left = coo_array(
-            (np.ones(len(edges) - cuts), tuple(ends[:, cuts:])), shape=(len(data),) * 2
-        )
-        _, pieces = connected_components(left, directed=False)
+    # Putting the edges back, last cut first, joins the two pieces that each cut left.
+    pieces, steps = np.arange(len(data)), []
+    for a, b, length in reversed(_longest_first(data)):
         parts = sorted((np.flatnonzero(pieces == pieces[end]) for end in (a, b)), key=np.min)
         steps.append(SplitStep(data, tuple(parts), "edge length", length))
-    return steps
+        pieces[parts[1]] = pieces[parts[0][0]]
+    return steps[::-1]
 
 
 def _longest_first(data: Data) -> list[Edge]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from lecture_lib.core.optional import has_scipy
 from lecture_lib.core.points import Data, Points
 from lecture_lib.core.progress import tracked
 from lecture_lib.core.tree import Tree
@@ -47,7 +48,7 @@ def by_fast_method(data: Data, linkage: Linkage) -> Tree:
 def spanning_tree(data: Data) -> Links:
     """The edges of a minimum spanning tree, in no particular order."""
     X = data.coordinates if isinstance(data, Points) and data.euclidean else None
-    if X is not None and X.shape[1] <= SPANNING_DIMENSIONS:
+    if X is not None and X.shape[1] <= SPANNING_DIMENSIONS and has_scipy():
         rows, _, copies = without_copies(X)
         return joined([copies, boruvka(X.take(rows, axis=0)).among(rows)])
     return _collected(packed_prim(data), len(data))
@@ -60,7 +61,7 @@ def _by_centres(points: Points, linkage: Linkage) -> Links:
         merges = _collected(bounded_merges(centres), len(rows))
         return joined([copies, merges.among(rows)])
     early, left = links_of([]), np.arange(len(rows))
-    if len(rows) >= WARD_BASE ** points.coordinates.shape[1]:
+    if len(rows) >= WARD_BASE ** points.coordinates.shape[1] and has_scipy():
         early, left = reciprocal_rounds(centres)
     late = _collected(chain_merges(Scan(centres, left), left), len(left))
     return joined([copies, in_order(joined([early, late])).among(rows)])

@@ -3,8 +3,6 @@
 from itertools import permutations
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from lecture_lib.core.arrays import Bools, Floats, Ints
 from lecture_lib.core.progress import tracked
@@ -22,6 +20,9 @@ FEW_NEIGHBOURS = 8
 
 def linked(groups: Ints, a: Ints, b: Ints) -> Ints:
     """The groups after each member of a is linked to the matching member of b."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     if len(a) == 0:
         return groups
     count = groups.max() + 1

@@ -1,14 +1,14 @@
 """Nearest neighbours from a KD-tree, in memory linear in n."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.checks import SMALLEST
 from lecture_lib.core.metrics import METRICS
+from lecture_lib.core.optional import has_scipy
 from lecture_lib.core.points import Data, Points
 from lecture_lib.core.progress import tracked
 from lecture_lib.core.tolerance import widened
@@ -21,7 +21,7 @@ def suits_kd_tree(data: Data) -> TypeGuard[Points]:
     """Are these many points, in few dimensions, under a metric that a KD-tree knows?"""
     if not isinstance(data, Points) or METRICS[data.metric].power is None:
         return False
-    return len(data) > 200 and data.coordinates.shape[1] <= 16
+    return len(data) > 200 and data.coordinates.shape[1] <= 16 and has_scipy()
 
 
 def power_of(points: Points) -> int:
@@ -48,13 +48,15 @@ def piles_of(X: Floats) -> Piles:
     return Piles(order[new], np.bincount(of_row), of_row)
 
 
-def kd_tree(X: Floats) -> KDTree:
+def kd_tree(X: Floats) -> Any:
     """A tree that halves boxes, not counts of points. That is quicker to build."""
+    from scipy.spatial import KDTree
+
     return KDTree(X, leafsize=16, balanced_tree=False)
 
 
 def nearest(
-    tree: KDTree, X: Floats, ranks: Sequence[int], p: int, reach: float = np.inf
+    tree: Any, X: Floats, ranks: Sequence[int], p: int, reach: float = np.inf
 ) -> tuple[Floats, Ints]:
     """How far each row's neighbours of these ranks are, and where in the tree.
 

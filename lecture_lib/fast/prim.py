@@ -4,8 +4,8 @@ import heapq
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
+from lecture_lib.core.pairwise import cdist
 from lecture_lib.core.points import Data, Points
 from lecture_lib.fast.links import Links
 from lecture_lib.fast.screen import Screen

@@ -1,7 +1,6 @@
 """Ward linkage in rounds: all pairs of mutually nearest clusters merge at once."""
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.progress import progress
@@ -20,6 +19,8 @@ def reciprocal_rounds(centres: Centres) -> tuple[Links, Ints]:
     A merged cluster is never nearer to a third than both its halves were. So no merge
     spoils another, and a cluster looks again only when it or its nearest has merged.
     """
+    from scipy.spatial import KDTree
+
     n, found = len(centres.X), []
     live = stale = KDTree(centres.X, balanced_tree=False).indices  # Near ones together.
     nearest = np.zeros(n, dtype=int)
@@ -43,6 +44,8 @@ def reciprocal_rounds(centres: Centres) -> tuple[Links, Ints]:
 
 def _nearest(centres: Centres, live: Ints, asking: Ints, rank: Ints) -> Ints:
     """The nearest live cluster to each that asks. Those in doubt ask again for more."""
+    from scipy.spatial import KDTree
+
     tree = KDTree(centres.rough(live), balanced_tree=False, compact_nodes=False)
     smallest = centres.sizes[live].min()
     answers, waiting, k = np.zeros_like(asking), np.arange(len(asking)), 6

@@ -1,9 +1,9 @@
 """The nearest centre, found by measuring from one to all in O(nd) time."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.pairwise import cdist
 from lecture_lib.core.tolerance import widened
 from lecture_lib.fast.centres import Centres, rounding_of
 from lecture_lib.fast.screen import Screen

@@ -1,9 +1,6 @@
 """Borůvka's spanning tree: in each round, every group takes its shortest edge out."""
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
-from scipy.spatial import KDTree
 
 from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.progress import progress
@@ -21,6 +18,8 @@ def boruvka(X: Floats) -> Links:
     unless one of its points has a list that ends nearer than that without leaving the
     group. When most groups are in doubt, a search of boxes settles them all.
     """
+    from scipy.spatial import KDTree
+
     n, found, boxes = len(X), [], None
     if (path := _staircase(X)) is not None:
         return path
@@ -76,6 +75,9 @@ def take_exits(exits: Exits, leaving: Ints) -> tuple[Links, Ints]:
 
     Equally long exits can close a ring, and then one of them is left out.
     """
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
+
     count, targets = len(exits.lengths), exits.groups[exits.b[leaving]]
     graph = csr_array((leaving + 1.0, (leaving, targets)), shape=(count, count))
     forest = minimum_spanning_tree(graph)

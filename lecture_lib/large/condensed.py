@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from lecture_lib.core.arrays import Floats
 from lecture_lib.core.checks import check_room
 from lecture_lib.core.distances import Distances, Rows
+from lecture_lib.core.pairwise import square_matrix
 from lecture_lib.core.points import as_data
 from lecture_lib.large.blockwise import distance_blocks
 
@@ -65,4 +65,4 @@ class Condensed(Distances):
     def matrix(self) -> Floats:  # type: ignore[override]
         """All (n, n) distances, unfolded on each use."""
         check_room(len(self))
-        return squareform(self.values)
+        return square_matrix(self.values)

@@ -3,8 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import minimum_spanning_tree
 
 from lecture_lib.core.points import Data, as_data
 from lecture_lib.core.tree import Tree, check_tree
@@ -79,6 +77,9 @@ def _spanning(links: Links, n: int) -> Links:
 
     SciPy is given their ranks, since it would read a length of 0 as no edge at all.
     """
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import minimum_spanning_tree
+
     links = links.shortest_first()
     ends = links.a.astype(np.int32), links.b.astype(np.int32)
     ranks = csr_array((np.arange(1.0, len(links.a) + 1), ends), shape=(n, n))

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.checks import as_length, check_count, check_room
 from lecture_lib.core.distances import Distances
+from lecture_lib.core.pairwise import square_matrix
 from lecture_lib.core.points import Data, as_data
 from lecture_lib.core.tables import ShownAsTable, Table
 from lecture_lib.core.tolerance import levelled
@@ -64,7 +64,7 @@ class StopAtCount:
         data = as_data(data)
         check_room(len(data), matrices=6)
         lengths = levelled(data.matrix[np.triu_indices(len(data), 1)], data.blur)
-        ranks = squareform(1.0 + np.argsort(np.argsort(lengths, kind="stable")))
+        ranks = square_matrix(1.0 + np.argsort(np.argsort(lengths, kind="stable")))
         return agglomerate(Distances(ranks), "single").cut(k=self.k)
 
     def witness(self, data: Any) -> Witness:

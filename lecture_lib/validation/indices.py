@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.labels import as_labels, members
+from lecture_lib.core.pairwise import cdist
 from lecture_lib.core.points import as_data, as_euclidean_points, blocks
 from lecture_lib.core.progress import progress
 from lecture_lib.core.tolerance import RELATIVE_ERROR
@@ -85,7 +85,7 @@ def davies_bouldin(points: Any, labels: Any) -> float:
     spreads = np.array([np.linalg.norm(cluster, axis=1).mean() for cluster in offsets])
     worst = []
     for i, centre in enumerate(centres):
-        apart = np.delete(cdist([centre], centres)[0], i)
+        apart = np.delete(cdist(centre[None], centres)[0], i)
         together = np.delete(spreads[i] + spreads, i)
         if (apart <= RELATIVE_ERROR * together + blur).any():
             return math.inf

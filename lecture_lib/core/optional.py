@@ -1,0 +1,23 @@
+"""SciPy and psutil, imported on first use. The library needs only NumPy, as in a browser.
+
+Without SciPy the public functions take their slower paths, and without psutil no job is
+refused for its size.
+"""
+
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+
+
+@cache
+def optional_module(name: str) -> ModuleType | None:
+    """The named module, or None if it is not installed."""
+    try:
+        return import_module(name)
+    except ModuleNotFoundError:
+        return None
+
+
+def has_scipy() -> bool:
+    """Whether the paths that need SciPy's KD-tree or graph routines can be taken."""
+    return optional_module("scipy") is not None
