@@ -5,8 +5,15 @@ study's real data are a subpackage with a `load()` and a CREDIT.md:
 `from lecture_lib.datasets import digits`.
 """
 
-from lecture_lib.datasets.generators import Sample, blobs, bridge, crescents, rings
-from lecture_lib.datasets.landscapes import irregular_shapes, six_densities
+from lecture_lib.datasets.generators import (
+    Sample,
+    blobs,
+    bridge,
+    crescents,
+    irregular_shapes,
+    rings,
+    six_densities,
+)
 from lecture_lib.datasets.palmer import Penguins
 from lecture_lib.datasets.palmer import load as penguins
 from lecture_lib.datasets.worked import (

@@ -4,14 +4,10 @@ Each function draws on the axes it is given, or on a new figure, and returns the
 `plt.style.use(plot.STYLE)` gives the look of the book.
 """
 
-from lecture_lib.plot.condensed import condensed_tree
-from lecture_lib.plot.kdist import k_dist
-from lecture_lib.plot.kinds import point_kinds
-from lecture_lib.plot.look import STYLE, colour_of, marker_of
-from lecture_lib.plot.optics import reachability
-from lecture_lib.plot.proximity import matrix, merge
-from lecture_lib.plot.scatter import clusters
-from lecture_lib.plot.tree import dendrogram
+from lecture_lib.plot.density import condensed_tree, k_dist, reachability
+from lecture_lib.plot.hierarchy import dendrogram, matrix, merge
+from lecture_lib.plot.scatter import clusters, point_kinds
+from lecture_lib.plot.style import STYLE, colour_of, marker_of
 
 __all__ = [
     "STYLE",

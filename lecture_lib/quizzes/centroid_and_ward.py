@@ -4,10 +4,7 @@ import numpy as np
 
 from lecture_lib import agglomerate, chain_steps, cluster_distance, plot, sse, ward_increment
 from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
-
-
-def _listed(values: np.ndarray) -> str:
-    return ", ".join(f"{value:g}" for value in values)
+from lecture_lib.quizzes import listed
 
 
 def _cost_of_a_merge(rng: np.random.Generator) -> Problem:
@@ -18,8 +15,8 @@ def _cost_of_a_merge(rng: np.random.Generator) -> Problem:
     apart = cluster_distance(places, a, b, "centroid")
     answer = ward_increment(places, a, b)
     return Problem(
-        f"On a line, cluster A has points at {_listed(places[a])}, and cluster B at "
-        f"{_listed(places[b])}. What is the ΔSSE of merging them?",
+        f"On a line, cluster A has points at {listed(places[a])}, and cluster B at "
+        f"{listed(places[b])}. What is the ΔSSE of merging them?",
         answer,
         f"The centroids are {centres[0]} and {centres[1]}, and the sizes {len(a)} and {len(b)}. So "
         f"ΔSSE = ({len(a)} × {len(b)} / {len(places)}) × {apart:g}² = {answer:.2f}.",
@@ -36,7 +33,7 @@ def _last_centroid_merge(rng: np.random.Generator) -> Problem:
     places = np.cumsum(rng.integers([0, 1, 4, 11], [5, 4, 8, 16]))
     answer = agglomerate(places, "centroid").heights[-1]
     return Problem(
-        f"Run centroid linkage on the points {_listed(places)} of a line. "
+        f"Run centroid linkage on the points {listed(places)} of a line. "
         "At what height is the last merge?",
         answer,
         f"The first two points merge, and the third joins them. Their centroid is "
@@ -78,7 +75,7 @@ def _chain_after_a_merge() -> Choice:
     first = next(number for number, step in enumerate(steps) if step.merge)
     before, after = list(steps[first - 1].chain), list(steps[first].chain)
     return Choice(
-        f"Rows 0 to 4 lie on a line at {_listed(places)}. A nearest-neighbour chain starts from "
+        f"Rows 0 to 4 lie on a line at {listed(places)}. A nearest-neighbour chain starts from "
         "row 0, under single link. What does the chain hold just after its first merge?",
         right=(
             str(after),

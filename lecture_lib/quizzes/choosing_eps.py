@@ -5,10 +5,7 @@ import numpy as np
 import lecture_lib as ll
 from lecture_lib import datasets, plot
 from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
-
-
-def _listed(numbers: np.ndarray) -> str:
-    return ", ".join(f"{number:g}" for number in numbers)
+from lecture_lib.quizzes import listed
 
 
 def _k_dist_of_a_point(rng: np.random.Generator) -> Problem:
@@ -20,10 +17,10 @@ def _k_dist_of_a_point(rng: np.random.Generator) -> Problem:
             break
     one_fewer, answer, one_more = (ll.k_dist(places, min_pts + more)[row] for more in (-1, 0, 1))
     return Problem(
-        f"Points lie on a line at {_listed(places)}. With minPts {min_pts}, what is the k-dist "
+        f"Points lie on a line at {listed(places)}. With minPts {min_pts}, what is the k-dist "
         f"of the point at {places[row]}?",
         answer,
-        f"Its distances to all the points, itself included, are {_listed(distances)}.\n"
+        f"Its distances to all the points, itself included, are {listed(distances)}.\n"
         f"Number {min_pts} in that list is {answer:g}.",
         decimals=0,
         slips={
@@ -41,10 +38,10 @@ def _eps_for_some_core_points(rng: np.random.Generator) -> Problem:
         if curve[wanted - 2] < curve[wanted - 1] < curve[wanted]:
             break
     return Problem(
-        f"Eight points have the k-dists {_listed(k_dists)}. What is the smallest eps that makes "
+        f"Eight points have the k-dists {listed(k_dists)}. What is the smallest eps that makes "
         f"at least {wanted} of them core points?",
         curve[wanted - 1],
-        f"A point is core when its k-dist is eps or less. Sorted, they are {_listed(curve)}.\n"
+        f"A point is core when its k-dist is eps or less. Sorted, they are {listed(curve)}.\n"
         f"Number {wanted} in that list is {curve[wanted - 1]:g}.",
         decimals=0,
         slips={curve[wanted]: "Less will do: a point whose k-dist equals eps is already core."},

@@ -7,12 +7,9 @@ import lecture_lib as ll
 from lecture_lib import plot
 from lecture_lib.core.arrays import Ints
 from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quizzes import listed
 
 ROW = ll.Points([0, 1, 2, 3, 4, 7], names="ABCDEF")
-
-
-def _listed(numbers: Ints) -> str:
-    return ", ".join(map(str, numbers)) or "none"
 
 
 def _draw_line(rng: np.random.Generator) -> tuple[Ints, int, int]:
@@ -26,7 +23,7 @@ def _draw_line(rng: np.random.Generator) -> tuple[Ints, int, int]:
 
 
 def _setting(places: Ints, eps: int, min_pts: int) -> str:
-    return f"Points lie on a line at {_listed(places)}. Take eps {eps} and minPts {min_pts}."
+    return f"Points lie on a line at {listed(places)}. Take eps {eps} and minPts {min_pts}."
 
 
 def _core_points(rng: np.random.Generator) -> Problem:
@@ -38,8 +35,8 @@ def _core_points(rng: np.random.Generator) -> Problem:
     return Problem(
         f"{_setting(places, eps, min_pts)} How many are core points?",
         core.sum(),
-        f"Counting each point itself, the neighbourhoods hold {_listed(counts)} points.\n"
-        f"Those with {min_pts} or more belong to the points at {_listed(places[core])}.",
+        f"Counting each point itself, the neighbourhoods hold {listed(counts)} points.\n"
+        f"Those with {min_pts} or more belong to the points at {listed(places[core])}.",
         decimals=0,
         slips={
             strict_eps: "Did you leave out points at exactly eps? They are neighbours.",
@@ -55,9 +52,9 @@ def _noise_points(rng: np.random.Generator) -> Problem:
     return Problem(
         f"{_setting(places, eps, min_pts)} How many are noise?",
         found.noise.sum(),
-        f"Core points: {_listed(places[found.core])}.\n"
-        f"Not core, but within {eps} of a core point: {_listed(places[found.border])}.\n"
-        f"The rest are noise: {_listed(places[found.noise])}.",
+        f"Core points: {listed(places[found.core])}.\n"
+        f"Not core, but within {eps} of a core point: {listed(places[found.border])}.\n"
+        f"The rest are noise: {listed(places[found.noise])}.",
         decimals=0,
         slips={(~found.core).sum(): "That counts border points too. They belong to clusters."},
     )

@@ -1,17 +1,10 @@
 """The quiz of chapter 2."""
 
-from itertools import combinations
-
 import numpy as np
 
 from lecture_lib import Distances, agglomerate, merge_steps, plot
 from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
-
-
-def _listed(data: Distances) -> str:
-    """The entries above the diagonal, as in "AB 3, AC 7, BC 6"."""
-    pairs = combinations(range(len(data)), 2)
-    return ", ".join(f"{data.names[i]}{data.names[j]} {data.matrix[i, j]:g}" for i, j in pairs)
+from lecture_lib.quizzes import listed_pairs
 
 
 def _four_points(rng: np.random.Generator) -> Distances:
@@ -27,7 +20,7 @@ def _entry_of_the_new_row(rng: np.random.Generator) -> Problem:
     old = data.matrix[other, [step.i, step.j]]
     answer = step.after[step.i, step.names_after.index(k)]
     return Problem(
-        f"Four points have the distances {_listed(data)}.\n"
+        f"Four points have the distances {listed_pairs(data, ' ')}.\n"
         f"Make the first merge under complete link. How far is the new cluster from {k}?",
         answer,
         f"The smallest entry is {step.height:g}, so {a} and {b} merge. They are {old[0]:g} and "
@@ -45,7 +38,7 @@ def _last_height(rng: np.random.Generator) -> Problem:
     steps = merge_steps(data, "single")
     merges = [f"{s.names_before[s.i]} joins {s.names_before[s.j]} at {s.height:g}" for s in steps]
     return Problem(
-        f"Four points have the distances {_listed(data)}.\n"
+        f"Four points have the distances {listed_pairs(data, ' ')}.\n"
         "Run single link to the end. At what height is the last merge?",
         steps[-1].height,
         f"Each new row keeps the smaller of the two old entries. {', then '.join(merges)}.",
@@ -74,7 +67,8 @@ def _next_merge() -> Choice:
             "B and D": "Theirs is neither the smallest entry nor the largest. Scan again.",
         },
         figure=Figure(
-            lambda ax: plot.matrix(data, ax=ax), alt=f"A distance matrix: {_listed(data)}."
+            lambda ax: plot.matrix(data, ax=ax),
+            alt=f"A distance matrix: {listed_pairs(data, ' ')}.",
         ),
     )
 

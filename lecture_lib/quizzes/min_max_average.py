@@ -13,10 +13,7 @@ from lecture_lib import (
     plot,
 )
 from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
-
-
-def _listed(values: np.ndarray) -> str:
-    return ", ".join(f"{value:g}" for value in values.flat)
+from lecture_lib.quizzes import listed
 
 
 def _average_of_a_block(rng: np.random.Generator) -> Problem:
@@ -25,10 +22,10 @@ def _average_of_a_block(rng: np.random.Generator) -> Problem:
     block = Points(places).between(x, y)
     answer = cluster_distance(places, x, y, "average")
     return Problem(
-        f"On a line, cluster X has points at {_listed(places[x])}, and cluster Y at "
-        f"{_listed(places[y])}. How far apart are they by average link?",
+        f"On a line, cluster X has points at {listed(places[x])}, and cluster Y at "
+        f"{listed(places[y])}. How far apart are they by average link?",
         answer,
-        f"The {block.size} distances from X to Y are {_listed(block)}. "
+        f"The {block.size} distances from X to Y are {listed(block)}. "
         f"Their mean is {block.sum():g} / {block.size} = {answer:.2f}.",
         slips={
             block.sum() / len(places): "You divided by the number of points, not of pairs.",

@@ -7,6 +7,7 @@ import lecture_lib as ll
 from lecture_lib import plot
 from lecture_lib.core.tables import cluster_name
 from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quizzes import listed
 
 
 def _line_tree(rng: np.random.Generator, n: int) -> ll.Tree:
@@ -78,7 +79,7 @@ def _clusters_at_a_height(rng: np.random.Generator) -> Problem:
     tree = _line_tree(rng, int(rng.integers(6, 9)))
     height = float(rng.choice(tree.heights[1:-1]))
     k = int(tree.cut(height=height).max()) + 1
-    heights = ", ".join(f"{h:g}" for h in tree.heights)
+    heights = listed(tree.heights)
     return Problem(
         f"A single-link tree has its junctions at heights {heights}. How many clusters does a "
         f"cut at height {height:g} leave?",

@@ -1,18 +1,12 @@
 """The quiz of chapter 6, on DIANA, bisecting k-means and the minimum spanning tree."""
 
-from collections.abc import Iterable
-from itertools import combinations
-
 import numpy as np
 from matplotlib.axes import Axes
 
 import lecture_lib as ll
 from lecture_lib import plot
 from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
-
-
-def _listed(numbers: Iterable[float]) -> str:
-    return ", ".join(f"{number:g}" for number in numbers)
+from lecture_lib.quizzes import listed, listed_pairs
 
 
 def _is_clear(step: ll.SplinterStep) -> bool:
@@ -36,11 +30,11 @@ def _second_diana_height(rng: np.random.Generator) -> Problem:
             f"{x[step.moves]} follows: on average it is {step.to_rest[place]:.2f} from the rest "
             f"and {step.to_splinter[place]:.2f} from the splinter group."
         )
-    halves = " and ".join(f"{{{_listed(x[part])}}}" for part in first.parts)
+    halves = " and ".join(f"{{{listed(x[part])}}}" for part in first.parts)
     lines.append(f"No one else moves. Of {halves}, the wider has diameter {second.height:g}.")
     stopped_early = ll.diameter(x[followers[0].rest])
     return Problem(
-        f"DIANA splits points on a line, at {_listed(x)}. "
+        f"DIANA splits points on a line, at {listed(x)}. "
         "What is the diameter of the cluster that it picks for its second split?",
         second.height,
         "\n".join(lines),
@@ -55,14 +49,12 @@ def _second_diana_height(rng: np.random.Generator) -> Problem:
 def _length_left_after_a_cut(rng: np.random.Generator) -> Problem:
     lengths = rng.choice(np.arange(10, 21), size=6, replace=False)
     data = ll.Distances(lengths, names="ABCD")
-    pairs = zip(combinations(data.names, 2), lengths, strict=True)
-    given = ", ".join(f"{a}{b} = {length}" for (a, b), length in pairs)
     edges = ll.minimum_spanning_tree(data)
     added = ", ".join(f"{data.names[a]}{data.names[b]} ({length:g})" for a, b, length in edges)
     shortest, middle, longest = sorted(edge.length for edge in edges)
     return Problem(
-        f"Four points have the distances {given}. Build their minimum spanning tree, and cut it "
-        "into two clusters. What is the total length of the edges that remain?",
+        f"Four points have the distances {listed_pairs(data)}. Build their minimum spanning tree, "
+        "and cut it into two clusters. What is the total length of the edges that remain?",
         shortest + middle,
         f"From A, Prim adds {added}. Removing the longest leaves "
         f"{shortest:g} + {middle:g} = {shortest + middle:g}.",
@@ -107,7 +99,7 @@ def _next_to_split() -> Choice:
         ax.set_axisbelow(True)
         ax.grid()
 
-    described = "; ".join(f"{name} at {_listed(x)}" for name, x in clusters.items())
+    described = "; ".join(f"{name} at {listed(x)}" for name, x in clusters.items())
     return Choice(
         "Bisecting k-means has three clusters. Each lies along a line, and is drawn against the "
         "same ruler. Which is split next?",

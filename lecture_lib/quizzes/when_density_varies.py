@@ -7,7 +7,7 @@ from lecture_lib import plot
 from lecture_lib.density.condensed import Departure, stabilities
 from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
 
-WALKED = ll.Points([0, 1, 2, 5, 6, 7, 15, 17, 19, 30], names="ABCDEFGHIJ")
+POINTS = ll.Points([0, 1, 2, 5, 6, 7, 15, 17, 19, 30], names="ABCDEFGHIJ")
 
 
 def _mutual_reachability(rng: np.random.Generator) -> Problem:
@@ -60,14 +60,14 @@ def _stability(rng: np.random.Generator) -> Problem:
 
 
 def _read_the_plot() -> Choice:
-    walk, eps = ll.optics(WALKED, min_pts=3), 5
+    walk, eps = ll.optics(POINTS, min_pts=3), 5
     labels, heights = walk.cut(eps), walk.reachability[walk.order]
     bars = ", ".join(
-        f"{WALKED.names[row]} {height:g}"
+        f"{POINTS.names[row]} {height:g}"
         for row, height in zip(walk.order[1:], heights[1:], strict=True)
     )
     right = " and ".join(
-        "".join(np.array(WALKED.names)[labels == label]) for label in range(labels.max() + 1)
+        "".join(np.array(POINTS.names)[labels == label]) for label in range(labels.max() + 1)
     )
     return Choice(
         f"This reachability plot has minPts 3, and J's core distance is "

@@ -5,6 +5,7 @@ import numpy as np
 import lecture_lib as ll
 from lecture_lib import plot
 from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quizzes import listed
 
 
 def _silhouette_of_a_point(rng: np.random.Generator) -> Problem:
@@ -16,7 +17,7 @@ def _silhouette_of_a_point(rng: np.random.Generator) -> Problem:
     a, b = own / 2, min(left, right) / 2
     nearest = distances[labels != 1].min()
     answer = ll.silhouette_values(places, labels)[row]
-    clusters = ", ".join("{" + ", ".join(map(str, places[labels == c])) + "}" for c in range(3))
+    clusters = ", ".join("{" + listed(places[labels == c]) + "}" for c in range(3))
     return Problem(
         f"Points on a line form three clusters: {clusters}. "
         f"What is the silhouette of the point at {places[row]}?",

@@ -7,11 +7,7 @@ import numpy as np
 import lecture_lib as ll
 from lecture_lib import plot
 from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
-
-
-def _spelt_out(data: ll.Distances) -> str:
-    pairs = combinations(range(len(data)), 2)
-    return ", ".join(f"{data.names[a]}{data.names[b]} = {data.matrix[a, b]:g}" for a, b in pairs)
+from lecture_lib.quizzes import listed, listed_pairs
 
 
 def _missing_distance(rng: np.random.Generator) -> Problem:
@@ -43,12 +39,12 @@ def _single_link_height(rng: np.random.Generator) -> Problem:
         "-".join(data.names[row] for row in path): data.matrix[path[:-1], path[1:]].max()
         for path in ([0, 3], [0, 1, 3], [0, 2, 3], [0, 1, 2, 3], [0, 2, 1, 3])
     }
-    listed = ", ".join(f"{step:g} on {path}" for path, step in longest.items())
+    by_path = ", ".join(f"{step:g} on {path}" for path, step in longest.items())
     return Problem(
-        f"Four points have the distances {_spelt_out(data)}. "
+        f"Four points have the distances {listed_pairs(data)}. "
         "Single link replaces them by an ultrametric. What is AD in it?",
         height,
-        f"The longest step of each path is {listed}. The least of these is {height:g}.",
+        f"The longest step of each path is {by_path}. The least of these is {height:g}.",
         decimals=0,
         slips={data.matrix[0, 3]: "That is the direct step. A detour has only shorter steps."},
     )
@@ -59,7 +55,7 @@ def _failing_triangle() -> Choice:
     passing, failing = {}, {}
     for rows in combinations(range(4), 3):
         triangle = data.take(rows)
-        sides = ", ".join(f"{side:g}" for side in sorted(triangle.matrix[np.triu_indices(3, 1)]))
+        sides = listed(sorted(triangle.matrix[np.triu_indices(3, 1)]))
         if ll.ultrametric_counterexample(triangle) is None:
             passing[", ".join(triangle.names)] = f"Its sides are {sides}: the two longest agree."
         else:
@@ -69,7 +65,7 @@ def _failing_triangle() -> Choice:
         "Which three points prove that this table is not an ultrametric?",
         right=right,
         wrong=passing,
-        figure=Figure(lambda ax: plot.matrix(data, ax=ax), alt=f"Distances: {_spelt_out(data)}."),
+        figure=Figure(lambda ax: plot.matrix(data, ax=ax), alt=f"Distances: {listed_pairs(data)}."),
     )
 
 

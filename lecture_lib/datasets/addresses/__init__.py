@@ -1,13 +1,12 @@
 """Word counts of the State of the Union addresses. The credit and licence are in CREDIT.md."""
 
-import csv
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lecture_lib.core.arrays import Ints
+from lecture_lib.datasets.csv_files import read_csv
 
 
 @dataclass(frozen=True)
@@ -31,8 +30,7 @@ def load() -> Addresses:
     >>> load().counts.shape
     (237, 500)
     """
-    text = files(__name__).joinpath("counts.csv").read_text(encoding="utf-8")
-    header, *rows = csv.reader(text.splitlines())
+    header, rows = read_csv(__name__, "counts.csv")
     years, presidents, parties, lengths = np.array([row[:4] for row in rows]).T
     return Addresses(
         counts=np.array([row[4:] for row in rows], dtype=np.int64),

@@ -27,10 +27,10 @@ def vocabulary(bags: list[Counter[str]]) -> list[str]:
     """The most used words, leaving out single letters and words that most addresses have."""
     uses = sum(bags, Counter())
     users = Counter(word for bag in bags for word in bag)
-    telling = [
+    distinctive = [
         word for word in uses if len(word) > 1 and users[word] <= COMMONEST_SHARE * len(bags)
     ]
-    return sorted(telling, key=lambda word: (-uses[word], word))[:WORDS]
+    return sorted(distinctive, key=lambda word: (-uses[word], word))[:WORDS]
 
 
 def main() -> None:

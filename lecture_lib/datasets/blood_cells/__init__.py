@@ -1,13 +1,12 @@
 """Gene expression in 700 white blood cells. The credit and licence are in CREDIT.md."""
 
-import csv
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lecture_lib.core.arrays import Ints
+from lecture_lib.datasets.csv_files import read_csv
 
 
 @dataclass(frozen=True)
@@ -30,8 +29,7 @@ def load() -> Cells:
     >>> load().counts.shape
     (700, 150)
     """
-    text = files(__name__).joinpath("counts.csv").read_text(encoding="utf-8")
-    header, *rows = csv.reader(text.splitlines())
+    header, rows = read_csv(__name__, "counts.csv")
     numbers = np.array([row[1:] for row in rows], dtype=np.int64)
     types = np.array([row[0] for row in rows])
     return Cells(numbers[:, 1:], np.array(header[2:]), numbers[:, 0], types)

@@ -21,14 +21,16 @@ def main() -> None:
 
     # scanpy stores log(1 + 10,000 count / total) to three decimals, enough to recover the count.
     logs = csr_array(parts).toarray().astype(float)
-    kept = np.argsort(-logs.var(axis=0))[:GENES]
-    counts = np.expm1(logs[:, kept]) * totals[:, None] / 10_000
+    most_variable = np.argsort(-logs.var(axis=0))[:GENES]
+    counts = np.expm1(logs[:, most_variable]) * totals[:, None] / 10_000
     if np.abs(counts - counts.round()).max() > 0.1:
         raise ValueError("the stored values no longer lead back to whole counts")
 
     rows = np.column_stack([types, totals, counts.round().astype(int)]).tolist()
     with Path(__file__).with_name("counts.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([["type", "total", *genes[kept]], *rows])
+        csv.writer(file, lineterminator="\n").writerows(
+            [["type", "total", *genes[most_variable]], *rows]
+        )
 
 
 if __name__ == "__main__":

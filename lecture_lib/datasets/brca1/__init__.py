@@ -1,11 +1,11 @@
 """Part of the gene BRCA1 in 55 mammals. The credit and licence are in CREDIT.md."""
 
-import csv
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
+
+from lecture_lib.datasets.csv_files import read_csv
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,7 @@ def load() -> Alignment:
     >>> load().letters.shape
     (55, 3009)
     """
-    text = files(__name__).joinpath("alignment.csv").read_text(encoding="utf-8")
-    _, *rows = csv.reader(text.splitlines())
+    _, rows = read_csv(__name__, "alignment.csv")
     species, groups, sequences = zip(*rows, strict=True)
     letters = np.array([list(sequence) for sequence in sequences])
     return Alignment(np.array(species), np.array(groups), letters)

@@ -1,13 +1,12 @@
 """Purchases at the online music shop CDNOW. The credit and licence are in CREDIT.md."""
 
-import csv
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.datasets.csv_files import read_csv
 
 
 @dataclass(frozen=True)
@@ -25,8 +24,7 @@ def load() -> Purchases:
     >>> len(load().dollars)
     6919
     """
-    text = files(__name__).joinpath("purchases.csv").read_text(encoding="utf-8")
-    _, *rows = csv.reader(text.splitlines())
+    _, rows = read_csv(__name__, "purchases.csv")
     customers, dates, dollars = np.array(rows).T
     return Purchases(
         customers.astype(np.int64), dates.astype("datetime64[D]"), dollars.astype(float)

@@ -1,13 +1,12 @@
 """A week of earthquakes, and coasts to draw them on. Credit and licences are in CREDIT.md."""
 
-import csv
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lecture_lib.core.arrays import Floats
+from lecture_lib.datasets.csv_files import read_csv
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,17 +29,15 @@ def load() -> Earthquakes:
     >>> load().epicentres.shape
     (1679, 2)
     """
-    table = np.array(_rows("earthquakes.csv"))
+    _, rows = read_csv(__name__, "earthquakes.csv")
+    table = np.array(rows)
     time, numbers, region = table[:, 0], table[:, 1:4].astype(float), table[:, 4]
     return Earthquakes(numbers[:, :2], numbers[:, 2], time.astype("datetime64[s]"), region)
 
 
 def coasts() -> list[Floats]:
     """Lines of (latitude, longitude) points. None crosses the edge of a map at longitude 180."""
-    table = np.array(_rows("coasts.csv"), dtype=float)
-    return np.split(table[:, 1:], np.flatnonzero(np.diff(table[:, 0])) + 1)
-
-
-def _rows(name: str) -> list[list[str]]:
-    text = files(__name__).joinpath(name).read_text(encoding="utf-8")
-    return list(csv.reader(text.splitlines()))[1:]
+    _, rows = read_csv(__name__, "coasts.csv")
+    table = np.array(rows, dtype=float)
+    line, points = table[:, 0], table[:, 1:]
+    return np.split(points, np.flatnonzero(np.diff(line)) + 1)

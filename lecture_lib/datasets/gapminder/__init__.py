@@ -1,13 +1,12 @@
 """Life expectancy and fertility by country. The credit and licence are in CREDIT.md."""
 
-import csv
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.datasets.csv_files import read_csv
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +29,10 @@ def load() -> Gapminder:
     >>> load().life_expectancy.shape
     (62, 11)
     """
-    text = files(__name__).joinpath("gapminder.csv").read_text(encoding="utf-8")
-    rows = np.array(list(csv.reader(text.splitlines()))[1:])
-    years = np.unique(rows[:, 2].astype(int))
-    country, region, _, life, fertility = rows.T.reshape(5, -1, len(years))
+    _, rows = read_csv(__name__, "gapminder.csv")
+    table = np.array(rows)
+    years = np.unique(table[:, 2].astype(int))
+    country, region, _, life, fertility = table.T.reshape(5, -1, len(years))
     return Gapminder(
         life.astype(float), fertility.astype(float), country[:, 0], region[:, 0], years
     )

@@ -1,13 +1,12 @@
 """Wayne Zachary's karate club. The credit and licence are in CREDIT.md."""
 
-import csv
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lecture_lib.core.arrays import Ints
+from lecture_lib.datasets.csv_files import read_csv
 
 
 @dataclass(frozen=True)
@@ -27,9 +26,9 @@ def load() -> Club:
     >>> load().sides[[0, -1]].tolist()
     ['Mr. Hi', 'Officer']
     """
-    text = files(__name__).joinpath("members.csv").read_text(encoding="utf-8")
-    members = list(csv.DictReader(text.splitlines()))
-    friends = np.zeros((len(members), len(members)), dtype=np.int64)
-    for row, member in enumerate(members):
-        friends[row, [int(number) - 1 for number in member["friends"].split()]] = 1
-    return Club(friends, np.array([member["side"] for member in members]))
+    _, rows = read_csv(__name__, "members.csv")
+    _, sides, friend_lists = zip(*rows, strict=True)
+    friends = np.zeros((len(rows), len(rows)), dtype=np.int64)
+    for row, numbers in enumerate(friend_lists):
+        friends[row, [int(number) - 1 for number in numbers.split()]] = 1
+    return Club(friends, np.array(sides))

@@ -1,13 +1,12 @@
 """The Palmer penguins. Their credit and licence are in CREDIT.md."""
 
-import csv
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lecture_lib.core.arrays import Floats
+from lecture_lib.datasets.csv_files import read_csv
 
 
 class Penguins(NamedTuple):
@@ -24,7 +23,6 @@ def load() -> Penguins:
     >>> load().columns
     ('bill_length_mm', 'bill_depth_mm', 'flipper_length_mm', 'body_mass_g')
     """
-    text = files(__name__).joinpath("penguins.csv").read_text(encoding="utf-8")
-    header, *rows = csv.reader(text.splitlines())
+    header, rows = read_csv(__name__, "penguins.csv")
     table = np.array(rows)
     return Penguins(table[:, 1:].astype(float), tuple(header[1:]), table[:, 0])

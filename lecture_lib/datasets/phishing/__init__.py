@@ -1,13 +1,12 @@
 """Phishing and legitimate websites. The credit and licence are in CREDIT.md."""
 
-import csv
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lecture_lib.core.arrays import Floats
+from lecture_lib.datasets.csv_files import read_csv
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +27,6 @@ def load() -> Websites:
     >>> load().ratings.shape
     (1250, 9)
     """
-    text = files(__name__).joinpath("phishing.csv").read_text(encoding="utf-8")
-    header, *rows = csv.reader(text.splitlines())
+    header, rows = read_csv(__name__, "phishing.csv")
     table = np.array(rows)
     return Websites(table[:, 1:].astype(float), tuple(header[1:]), table[:, 0])

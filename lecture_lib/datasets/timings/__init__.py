@@ -1,13 +1,12 @@
 """Times and memory measured by `python -m benchmarks.speed`, on generated points."""
 
-import csv
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 
 from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.datasets.csv_files import read_csv
 
 
 class Timing(NamedTuple):
@@ -56,15 +55,16 @@ def load() -> Timings:
     >>> sizes.tolist()
     [125, 250, 500, 1000]
     """
-    machines = {row["part"]: row["machine"] for row in _rows("machines")}
-    kinds = Timing.__annotations__
-    parts = {
-        part: [Timing._make(kinds[name](row[name]) for name in kinds) for row in _rows(part)]
-        for part in machines
-    }
+    machines = {row["part"]: row["machine"] for row in _records("machines")}
+    parts = {part: [_timing(row) for row in _records(part)] for part in machines}
     return Timings(parts, machines)
 
 
-def _rows(name: str) -> list[dict[str, str]]:
-    text = files(__name__).joinpath(f"{name}.csv").read_text(encoding="utf-8")
-    return list(csv.DictReader(text.splitlines()))
+def _records(name: str) -> list[dict[str, str]]:
+    header, rows = read_csv(__name__, f"{name}.csv")
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def _timing(record: dict[str, str]) -> Timing:
+    """The record with each field converted from text to its declared type."""
+    return Timing._make(kind(record[name]) for name, kind in Timing.__annotations__.items())

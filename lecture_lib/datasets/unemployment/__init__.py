@@ -1,13 +1,12 @@
 """Unemployment in the United States, by industry. The credit and terms are in CREDIT.md."""
 
-import csv
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lecture_lib.core.arrays import Floats
+from lecture_lib.datasets.csv_files import read_csv
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +24,7 @@ def load() -> Unemployment:
     >>> load().rates.shape
     (14, 122)
     """
-    text = files(__name__).joinpath("unemployment.csv").read_text(encoding="utf-8")
-    header, *rows = csv.reader(text.splitlines())
+    header, rows = read_csv(__name__, "unemployment.csv")
     table = np.array(rows)
     months = table[:, 0].astype("datetime64[M]")
     return Unemployment(table[:, 1:].astype(float).T, tuple(header[1:]), months)

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lecture_lib as ll
-from lecture_lib.demos.comparison.samples import samples
+from lecture_lib.demos.comparison import samples
 
 SAMPLES = samples()
 

@@ -3,8 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lecture_lib as ll
-from lecture_lib.demos.density import EPS, MIN_PTS
-from lecture_lib.demos.density.samples import samples
+from lecture_lib.demos.density import EPS, MIN_PTS, samples
 
 SAMPLES = samples()
 POINTS = SAMPLES["Crescents and noise"]

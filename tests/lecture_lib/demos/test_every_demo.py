@@ -3,7 +3,7 @@ import re
 import pytest
 
 from lecture_lib import demos, plot
-from lecture_lib.demos.assemble import SHARED
+from lecture_lib.interactive.widget import HERE
 
 every_demo = pytest.mark.parametrize("name", demos.__all__)
 
@@ -71,5 +71,5 @@ def test_without_scripts_it_says_so(browser, show):
 
 
 def test_clusters_have_the_colours_of_the_figures():
-    found = re.findall(r"\.colour-(\d) {[^#]*(#\w+)", (SHARED / "plots.css").read_text())
+    found = re.findall(r"\.colour-(\d) {[^#]*(#\w+)", (HERE / "views/demo/plots.css").read_text())
     assert found == [(str(cluster), plot.colour_of(cluster).lower()) for cluster in range(6)]

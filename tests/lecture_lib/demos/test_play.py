@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +7,7 @@ from numpy.testing import assert_allclose
 import lecture_lib as ll
 from lecture_lib.core.tolerance import RELATIVE_ERROR
 from lecture_lib.demos import play
+from lecture_lib.interactive.widget import HERE
 
 FIRST = play.LAYOUTS["Three groups"]
 
@@ -26,7 +26,7 @@ def boards():
 @pytest.mark.parametrize("linkage", ll.LINKAGES)
 def test_the_script_builds_and_cuts_the_librarys_tree(browser, linkage):
     page = browser.new_page()
-    page.add_script_tag(path=Path(play.__file__).with_name("agglomerate.js"))
+    page.add_script_tag(path=HERE / "views/play/agglomerate.js")
     results = page.evaluate(
         """([boards, linkage, tolerance]) => JSON.stringify(boards.map(points => {
             const merges = agglomerate(points, linkage, tolerance);

@@ -1,12 +1,9 @@
-"""The playground: the one demo that computes in the browser, in agglomerate.js."""
-
-from pathlib import Path
+"""The playground: the one demo that computes in the browser, in views/play/agglomerate.js."""
 
 import lecture_lib as ll
 from lecture_lib import plot
 from lecture_lib.core.tolerance import RELATIVE_ERROR
-from lecture_lib.demos.assemble import assemble
-from lecture_lib.widget import Widget
+from lecture_lib.interactive.widget import Widget, demo_widget
 
 NAMES = "ABCDEFGHIJKLMNOPQRST"
 FIELD = (10, 8)
@@ -33,8 +30,8 @@ def playground() -> Widget:
     data = {"names": NAMES, "field": FIELD, "layouts": LAYOUTS, "tolerance": RELATIVE_ERROR}
     first = LAYOUTS["Three groups"]
     tree = ll.agglomerate(ll.Points(first, names=NAMES[: len(first)]), "single")
-    return assemble(
-        Path(__file__).parent,
+    return demo_widget(
+        "play",
         data,
         "Demo: add, move and remove points, and watch the dendrogram change.",
         lambda ax: plot.dendrogram(tree, k=3, ax=ax),

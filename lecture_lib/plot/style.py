@@ -12,6 +12,7 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 # One more shape than colours, so that 42 clusters pass before a pairing repeats.
 MARKERS = ("o", "s", "^", "D", "v", "P", "*")
 GREY = "#808080"
+MOST_TICK_LABELS = 30  # with more points than this, an axis does not name them
 
 
 def colour_of(cluster: int) -> str:
@@ -24,7 +25,7 @@ def marker_of(cluster: int) -> str:
     return MARKERS[cluster % len(MARKERS)]
 
 
-def ink() -> str:
+def text_colour() -> str:
     """The colour of text in the current style, light or dark."""
     return plt.rcParams["text.color"]
 
@@ -32,3 +33,9 @@ def ink() -> str:
 def axes_or_new(ax: Axes | None, size: tuple[float, float] = (5.5, 3.4)) -> Axes:
     """The given axes, or those of a new figure."""
     return ax if ax is not None else plt.subplots(figsize=size, layout="constrained")[1]
+
+
+def draw_level(ax: Axes, height: float, name: str) -> None:
+    """Draw a horizontal line across the axes, with its name in the right margin."""
+    ax.axhline(height, color=text_colour(), linewidth=0.8)
+    ax.annotate(f" {name}", (1, height), xycoords=ax.get_yaxis_transform(), va="center")
