@@ -33,9 +33,7 @@ sphinx:
     - sphinx.ext.autodoc
     - sphinx_exercise
     - sphinx-mathjax-offline
-    - grader.site.assignments
-    - grader.site.downloads
-    - grader.site.theme
+    - grader.site.extension
   recursive_update: true
   config:
     include_patterns: ["book/**", "notebooks/*.ipynb"]
@@ -51,7 +49,7 @@ sphinx:
     html_static_path: [book/static]
     html_css_files: [book.css, print.css, revision.css]
     html_js_files: [book.js]
-    # A chapter's source is full of MyST, so grader.site.downloads offers a plain notebook instead.
+    # A chapter's source is full of MyST, so grader.site.extension offers a plain notebook instead.
     html_copy_source: false
     html_theme_options:
       # Otherwise the theme adds a second, hidden menu button, and the visible one is dead.

@@ -12,6 +12,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from grader.assignments.dbscan import ASSIGNMENT as DBSCAN
 from grader.assignments.linkage import ASSIGNMENT as LINKAGE
+from grader.pages.similarity.fingerprints import book_fingerprints
 from tests.grader.pages.similarity import classes
 from tests.grader.pages.similarity.classes import (
     edited,
@@ -24,11 +25,12 @@ from tests.grader.pages.similarity.classes import (
 KINDS = ["notebook", "function", "function, edited", "model", "model, edited"]
 
 
-def planted(honest, main, model, copies, rng):
+def planted_copies(honest, main, model, copies, rng):
     """Yields a kind of copy, whose work it is of (None: the model), and the copier's work."""
     authors = [student for student, work in honest.items() if "scipy" not in work[main]]
     for kind, author in zip(KINDS * copies, rng.sample(authors, copies * len(KINDS)), strict=True):
-        disguise, own = edited if "edited" in kind else padded, honest[rng.choice(authors)]
+        disguise = edited if "edited" in kind else padded
+        own = honest[rng.choice(authors)]
         if kind == "notebook":
             yield kind, author, {name: padded(code, rng) for name, code in honest[author].items()}
         elif "model" in kind:
@@ -38,16 +40,21 @@ def planted(honest, main, model, copies, rng):
 
 
 def measure(title, assignment, main, make, repeats, copies):
-    """Each class is searched as it is, and again with copies of each kind planted."""
-    wrongly = students = seconds = 0
+    """Print one row of the table, for `repeats` classes from `make(rng)`.
+
+    Each class is searched as it is, and again with `copies` copies of each kind planted.
+    `main` is the exercise that they copy.
+    """
+    false_positives = students = seconds = 0
     found = Counter()
     [model] = [exercise.source for exercise in assignment.code if exercise.id == main]
     for rng in map(Random, range(repeats)):
         honest, start = make(rng), time.process_time()
-        wrongly += len({s for pair in flagged(honest, assignment) for s in pair} - {None})
+        false_positives += len({s for pair in flagged(honest, assignment) for s in pair} - {None})
         seconds += time.process_time() - start
         students += len(honest)
-        copiers = {f"c{n}": c for n, c in enumerate(planted(honest, main, model, copies, rng))}
+        planted = planted_copies(honest, main, model, copies, rng)
+        copiers = {f"c{n}": c for n, c in enumerate(planted)}
         class_ = honest | {copier: work for copier, (_, _, work) in copiers.items()}
         pairs, groups = flagged(class_, assignment), DisjointSet(class_)
         for student, other in pairs:
@@ -55,12 +62,15 @@ def measure(title, assignment, main, make, repeats, copies):
         for copier, (kind, author, _) in copiers.items():
             found[kind] += groups.connected(copier, author) if author else (copier, None) in pairs
     rates = " | ".join(f"{found[kind]}/{repeats * copies}" for kind in KINDS)
-    print(f"| {title} | {wrongly}/{students} | {rates} | {seconds / repeats:.2f} |", flush=True)
+    print(
+        f"| {title} | {false_positives}/{students} | {rates} | {seconds / repeats:.2f} |",
+        flush=True,
+    )
 
 
 if __name__ == "__main__":
     print(f"| Class | Honest, but listed | {' | '.join(KINDS)} | CPU seconds |")
-    classes.printed()
+    book_fingerprints()  # fills its cache, so that the first class's time leaves that out
     for assignment, main, ways in [
         (LINKAGE, "agglomerate", classes.LINKAGE),
         (DBSCAN, "dbscan", classes.DBSCAN),

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import jupytext
 import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
 CHAPTERS = Path(__file__).resolve().parents[1] / "notebooks"
@@ -21,21 +23,28 @@ METADATA = {
 }
 
 
+def run(notebook: nbformat.NotebookNode, folder: Path) -> None:
+    """Run the notebook in a new kernel that works in `folder`, and keep only its text outputs."""
+    # With no folders to search, "python3" is this Python, whatever kernels are installed.
+    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = NotebookClient(notebook, kernel, record_timing=False, coalesce_streams=True)
+    client.execute(cwd=str(folder), cleanup_kc=True)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if "data" in output:
+                output.data = {"text/plain": output.data["text/plain"]}
+                output.metadata = {}
+
+
 def refresh(source: Path) -> Path:
     """Run one chapter, and return where it is stored."""
     notebook = jupytext.read(source)
-    NotebookClient(
-        notebook, kernel_name="python3", record_timing=False, coalesce_streams=True
-    ).execute()
+    run(notebook, CHAPTERS)
     notebook.metadata = METADATA
     # Format 4.4 has no cell IDs, which would change with every conversion.
     notebook.nbformat_minor = 4
     for cell in notebook.cells:
         cell.pop("id", None)
-        for output in cell.get("outputs", []):
-            if "data" in output:
-                output.data = {"text/plain": output.data["text/plain"]}
-                output.metadata = {}
     stored = CHAPTERS / f"{source.stem}.ipynb"
     nbformat.write(notebook, stored)
     return stored

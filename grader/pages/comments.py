@@ -11,11 +11,12 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-# The attributes of MathML that only set its looks. TeX can also ask for href, style and class.
-LOOKS = {"display", "displaystyle", "scriptlevel", "mathvariant", "mathsize", "linethickness"}
-LOOKS |= {"stretchy", "fence", "form", "accent", "minsize", "maxsize", "movablelimits"}
-LOOKS |= {"lspace", "rspace", "width", "columnalign", "columnspacing", "rowspacing"}
-MATHS = re.compile(r'<math alttext="([^"]*)" display="(\w+)">.*?</math>', re.DOTALL)
+# The attributes of MathML that only set its appearance. TeX can also ask for href, style and class.
+SAFE_ATTRIBUTES = {"display", "displaystyle", "scriptlevel", "mathvariant", "mathsize", "accent"}
+SAFE_ATTRIBUTES |= {"stretchy", "fence", "form", "minsize", "maxsize", "movablelimits", "width"}
+SAFE_ATTRIBUTES |= {"lspace", "rspace", "columnalign", "columnspacing", "rowspacing"}
+SAFE_ATTRIBUTES |= {"linethickness"}
+MATH_ELEMENT = re.compile(r'<math alttext="([^"]*)" display="(\w+)">.*?</math>', re.DOTALL)
 
 
 def comment_html(markdown: str) -> Markup:
@@ -27,10 +28,11 @@ def with_maths_as_tex(page: str) -> str:
     """The page for a notebook's output, where Jupyter removes MathML but typesets TeX."""
 
     def tex(found: re.Match[str]) -> str:
-        dollars = "$$" if found[2] == "block" else "$"
-        return f"{dollars}{found[1]}{dollars}"
+        source, display = found.groups()
+        dollars = "$$" if display == "block" else "$"
+        return f"{dollars}{source}{dollars}"
 
-    return MATHS.sub(tex, page)
+    return MATH_ELEMENT.sub(tex, page)
 
 
 @cache
@@ -54,14 +56,19 @@ def _maths_html(tex: str, options: dict[str, Any]) -> str:
     """MathML or, if the TeX cannot be converted, the TeX itself."""
     display = "block" if options["display_mode"] else "inline"
     try:
-        inside = "".join(map(_escaped, convert_to_element(tex, display=display)))
+        inside = "".join(map(_safe_mathml, convert_to_element(tex, display=display)))
     except Exception:  # the converter's errors share no class
         return f"<code>{html.escape(tex)}</code>"
     return f'<math alttext="{html.escape(tex)}" display="{display}">{inside}</math>'
 
 
-def _escaped(element: Element) -> str:
+def _safe_mathml(element: Element) -> str:
     r"""MathML whose text stays text. latex2mathml's own output lets \text{<script>} through."""
-    looks = "".join(f' {k}="{html.escape(v)}"' for k, v in element.items() if k in LOOKS)
+    attributes = "".join(
+        f' {name}="{html.escape(value)}"'
+        for name, value in element.items()
+        if name in SAFE_ATTRIBUTES
+    )
     text = html.escape(html.unescape(element.text or ""))
-    return f"<{element.tag}{looks}>{text}{''.join(map(_escaped, element))}</{element.tag}>"
+    children = "".join(map(_safe_mathml, element))
+    return f"<{element.tag}{attributes}>{text}{children}</{element.tag}>"

@@ -12,7 +12,7 @@ from grader.pages.render import page
 
 
 def feedback_page(course: Course, assignment: Assignment, standing: Standing) -> str:
-    """One self-contained page of HTML."""
+    """The student's marks and the reasons for them, as one self-contained page of HTML."""
     return page("feedback.html", assignment=assignment, standing=standing, book_url=course.book_url)
 
 

@@ -9,12 +9,12 @@ from grader.judge.sketch import Sketch, draw_sketch
 
 
 def image_url(sketch: Sketch, size: tuple[float, float] = (3.6, 2.6)) -> str:
-    """A data: address for an <img>. The size is in inches."""
-    return _drawn(json.dumps(sketch), size)
+    """The sketch as a PNG in a data: address, for an <img>. The size is in inches."""
+    return _image_url_of_json(json.dumps(sketch), size)
 
 
 @lru_cache(maxsize=1000)  # students who make the same mistake get the same pictures
-def _drawn(sketch: str, size: tuple[float, float]) -> str:
+def _image_url_of_json(sketch: str, size: tuple[float, float]) -> str:
     from matplotlib.figure import Figure  # slow to import, and most commands draw nothing
 
     figure, file = Figure(figsize=size, layout="constrained"), BytesIO()

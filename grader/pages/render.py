@@ -10,6 +10,7 @@ from grader.pages.pictures import image_url
 
 
 def page(template: str, **values: object) -> str:
+    """The file of templates/ with this name, filled in. A missing value is an error."""
     return _environment().get_template(template).render(**values)
 
 

@@ -1,1 +1,1 @@
-"""The book's site: building and serving it, and the Sphinx extensions that it is built with."""
+"""The book's site: building and serving it, and the Sphinx extension that it is built with."""

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup, Tag
 from playwright.sync_api import sync_playwright
 from pypdf import PdfReader, PdfWriter
 
-from grader.pages.render import page as filled_in
+from grader.pages import render
 from grader.site.site import PDF
 
 SCREEN_ONLY = ".downloads, .headerlink, .toctree-wrapper, details.hide"
@@ -21,8 +21,11 @@ SHOW_ONLY_PAGE_NUMBERS = """numbers => {
 }"""
 
 
-def write(site: Path, pages: list[str], chromium: str) -> None:
-    """The pages, named without ".html", become one document, so that links stay inside it."""
+def write_pdf(site: Path, pages: list[str], chromium: str) -> None:
+    """Print the site's pages, named without ".html", into one PDF with contents and bookmarks.
+
+    They are first joined into one document, so that links between them stay inside the PDF.
+    """
     soups = {
         f"{page}.html": BeautifulSoup((site / f"{page}.html").read_bytes(), "html.parser")
         for page in pages
@@ -31,10 +34,19 @@ def write(site: Path, pages: list[str], chromium: str) -> None:
     styles = [urljoin(first, str(link["href"])) for link in soup.select("link[rel=stylesheet]")]
     articles = {_anchor(page): _article(soup, page, list(soups)) for page, soup in soups.items()}
     whole = site / "whole-book.html"
-    whole.write_text(filled_in("book.html", styles=styles, articles=articles), encoding="utf-8")
+    whole.write_text(render.page("book.html", styles=styles, articles=articles), encoding="utf-8")
+    book, starts = _printed(whole, list(articles), chromium)
+    whole.unlink()
+    for article, start in zip(articles.values(), starts, strict=True):
+        book.add_outline_item(article.select("h1")[0].text, start)
+    book.write(site / PDF)
+
+
+def _printed(document: Path, anchors: list[str], chromium: str) -> tuple[PdfWriter, list[int]]:
+    """The document with page numbers in its contents, and each anchor's page, counted from 0."""
     with sync_playwright() as playwright:
         tab = playwright.chromium.launch(executable_path=chromium).new_page()
-        tab.goto(whole.as_uri(), timeout=0)
+        tab.goto(document.as_uri(), timeout=0)
         tab.evaluate("async () => { await MathJax.startup.promise; await document.fonts.ready }")
         printed = tab.pdf(
             prefer_css_page_size=True,
@@ -46,20 +58,18 @@ def write(site: Path, pages: list[str], chromium: str) -> None:
         )
         reader = PdfReader(BytesIO(printed))
         places = reader.named_destinations
-        starts = [reader.get_destination_page_number(places[f"/{name}"]) or 0 for name in articles]
+        starts = [reader.get_destination_page_number(places[f"/{name}"]) or 0 for name in anchors]
         tab.evaluate(SHOW_ONLY_PAGE_NUMBERS, [start + 1 for start in starts])
         numbers = PdfReader(BytesIO(tab.pdf(prefer_css_page_size=True)))
-    whole.unlink()
 
     book = PdfWriter(clone_from=reader)
     for contents, numbered in zip(book.pages, numbers.pages, strict=False):
         contents.merge_page(numbered)
-    for article, start in zip(articles.values(), starts, strict=True):
-        book.add_outline_item(article.select("h1")[0].text, start)
-    book.write(site / PDF)
+    return book, starts
 
 
 def _article(soup: BeautifulSoup, page: str, pages: list[str]) -> Tag:
+    """The page's article, with its IDs and addresses changed to work in the joined document."""
     (article,) = soup.select("article.bd-article")
     for element in article.select(SCREEN_ONLY):
         element.decompose()
@@ -77,4 +87,5 @@ def _article(soup: BeautifulSoup, page: str, pages: list[str]) -> Tag:
 
 
 def _anchor(page: str, section: str = "") -> str:
+    """The ID of a page, or of one of its sections, in the joined document."""
     return f"{Path(page).stem}--{section}"

@@ -1,27 +1,23 @@
 """A chapter as a notebook that reads well in plain Jupyter, which knows no MyST."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from grader.errors import CourseError
+from grader.pages import myst
 
-ROLE = re.compile(r"\{(?P<name>\w+)\}(?P<ticks>`+)(?P<text>.+?)(?P=ticks)", re.DOTALL)
-DIRECTIVE = re.compile(
-    r"^(?P<fence>`{3,}|:{3,})\{(?P<name>[\w-]+)\} *(?P<title>[^\n]*)\n"
-    r"(?::[\w-]+:[^\n]*\n)*(?P<body>.*?)^(?P=fence)$",
-    re.DOTALL | re.MULTILINE,
-)
-LABEL = re.compile(r"^\([\w-]+\)=\n", re.MULTILINE)
 # JupyterLab folds all that is under such a heading, code cells too, up to the next heading.
 SOLUTION = "#### Solution"
+MARKDOWN_ESCAPES = str.maketrans({character: f"\\{character}" for character in "*_$<\\`"})
 
 
 @dataclass(frozen=True)
-class Page:
+class BuiltPage:
     """What the built page shows in place of the chapter's MyST."""
 
     values: Iterator[str]  # one for each {eval}, in order
@@ -29,54 +25,76 @@ class Page:
     link: Callable[[str, str, str], str]  # from a role's name, its target and any words of its own
 
 
-def plain_cells(cells: list[NotebookNode], page: Page) -> Iterator[NotebookNode]:
+def plain_cells(cells: list[NotebookNode], page: BuiltPage) -> Iterator[NotebookNode]:
+    """The executed chapter's cells without MyST, and without those tagged `remove-cell`.
+
+    Raises CourseError for MyST that has no plain form.
+    """
     for cell in cells:
         if cell.cell_type == "markdown":
-            yield from _prose(cell.source, page)
+            yield from _prose_cells(cell.source, page)
         elif "remove-cell" not in cell.metadata.get("tags", []):
-            yield from _code(cell)
+            yield from _code_and_caption(cell)
     if [*page.values, *page.listings]:
         raise CourseError("the page has values or listings that its text does not account for")
 
 
-def _prose(myst: str, page: Page) -> Iterator[NotebookNode]:
-    text = ROLE.sub(lambda role: _role(role, page), LABEL.sub("", myst))
-    text = DIRECTIVE.sub(lambda directive: _directive(directive, page), text)
-    # A cell is folded by its highest heading, so each heading begins a cell.
-    for part in filter(str.strip, re.split(rf"^(?=##+ )|(?<={SOLUTION}\n)", text, flags=re.M)):
-        folded = {"jp-MarkdownHeadingCollapsed": True} if part.strip() == SOLUTION else {}
-        yield new_markdown_cell(part.strip(), metadata=folded)
+def no_plain_form(name: str) -> CourseError:
+    """The error for a role or a directive that a downloaded notebook cannot show."""
+    return CourseError(f"a downloaded notebook has no plain form for {{{name}}}")
 
 
-def _role(role: re.Match[str], page: Page) -> str:
-    if role["name"] == "eval":
-        return re.sub(r"[*_$<\\`]", r"\\\g<0>", next(page.values))
-    words, _, target = " ".join(role["text"].split()).removesuffix(">").rpartition("<")
-    return page.link(role["name"], target, words.strip())
+def _prose_cells(source: str, page: BuiltPage) -> Iterator[NotebookNode]:
+    markdown = myst.to_markdown(source, partial(_plain_role, page), partial(_plain_directive, page))
+    for section in _sections(markdown):
+        metadata = {"jp-MarkdownHeadingCollapsed": True} if section == SOLUTION else {}
+        yield new_markdown_cell(section, metadata=metadata)
 
 
-def _directive(directive: re.Match[str], page: Page) -> str:
-    name, title, body = directive["name"], directive["title"], directive["body"].strip()
-    match name:
+def _sections(markdown: str) -> list[str]:
+    """The text, split before each heading, because a cell is folded by its highest heading.
+
+    A solution's heading stands alone, so that all the rest of the solution folds away.
+    """
+    lines = markdown.split("\n")
+    headings = myst.subheading_lines(markdown)
+    solutions = [number + 1 for number in headings if lines[number] == SOLUTION]
+    cuts = sorted({0, *headings, *solutions, len(lines)})
+    sections = ["\n".join(lines[start:end]).strip() for start, end in pairwise(cuts)]
+    return [section for section in sections if section]
+
+
+def _plain_role(page: BuiltPage, role: myst.Role) -> str:
+    if role.name == "eval":
+        return next(page.values).translate(MARKDOWN_ESCAPES)
+    text = " ".join(role.text.split())  # "target", or "some words <target>"
+    words, _, target = text.removesuffix(">").rpartition("<")
+    return page.link(role.name, target, words.strip())
+
+
+def _plain_directive(page: BuiltPage, directive: myst.Directive) -> str:
+    title, body = directive.argument, directive.body.strip()
+    match directive.name:
         case "literalinclude":
             return f"```python\n{next(page.listings).rstrip()}\n```"
         case "admonition" | "note" | "tip" | "warning":
-            lines = [f"**{title or name.capitalize()}**", "", *body.splitlines()]
+            lines = [f"**{title or directive.name.capitalize()}**", "", *body.splitlines()]
             return "\n".join(f"> {line}".rstrip() for line in lines)
         case "exercise":
-            return f"### Exercise{title and ': '}{title}\n\n{body}"
+            heading = f"Exercise: {title}" if title else "Exercise"
+            return f"### {heading}\n\n{body}"
         case "solution-start":
-            return f"{SOLUTION}\n"
+            return SOLUTION
         case "solution-end":
             return ""
-    raise CourseError(f"a downloaded notebook has no plain form for {{{name}}}")
+    raise no_plain_form(directive.name)
 
 
-def _code(cell: NotebookNode) -> Iterator[NotebookNode]:
-    """The cell, folded if the page hides it, and then its figure's caption."""
+def _code_and_caption(cell: NotebookNode) -> Iterator[NotebookNode]:
+    """The cell, folded if the page hides it, and then its figure's caption if it has one."""
     caption = cell.metadata.get("mystnb", {}).get("figure", {}).get("caption")
-    hidden = {"hide-input", "remove-input"} & set(cell.metadata.get("tags", []))
-    cell.metadata = {"jupyter": {"source_hidden": True}} if hidden else {}
+    is_hidden = bool({"hide-input", "remove-input"} & set(cell.metadata.get("tags", [])))
+    cell.metadata = {"jupyter": {"source_hidden": True}} if is_hidden else {}
     for output in cell.outputs:
         # Jupyter runs no script in a downloaded output. The picture or text stands in until a run.
         if "<script" in output.get("data", {}).get("text/html", ""):

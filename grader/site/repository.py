@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import yaml
 
 from grader.errors import CourseError
-from grader.site.site import CHECKOUT, PACKED
+from grader.pages.book import CHECKOUT, PACKED
 
 # The Pages workflow puts the built site on this branch, where Colab can open its notebooks.
 BRANCH = "gh-pages"
@@ -14,11 +14,14 @@ BRANCH = "gh-pages"
 
 @dataclass(frozen=True)
 class Repository:
+    """A repository on GitHub."""
+
     owner: str
     name: str
 
     @classmethod
     def at(cls, url: str) -> "Repository":
+        """The repository at an HTTPS or SSH address. Raises CourseError if it is not GitHub's."""
         address = r"(?:https://(?:www\.)?|git@)github\.com[/:]([\w-]+)/([\w.-]+?)(?:\.git)?/?"
         found = re.fullmatch(address, url.strip(), re.ASCII | re.IGNORECASE)
         if not found:
@@ -30,6 +33,7 @@ class Repository:
 
     @property
     def site(self) -> str:
+        """The address at which GitHub Pages publishes the book."""
         host = f"{self.owner}.github.io".lower()
         return f"https://{host}/" + ("" if self.name.lower() == host else f"{self.name}/")
 
@@ -39,7 +43,7 @@ class Repository:
         return f"git+https://github.com/{self.owner}/{self.name}"
 
     def colab(self, notebook: str) -> str:
-        """Opens a notebook, given by its path in the site."""
+        """The address that opens a notebook in Colab, given the notebook's path in the site."""
         return (
             "https://colab.research.google.com/github/"
             f"{self.owner}/{self.name}/blob/{BRANCH}/{notebook}"

@@ -10,6 +10,7 @@ MOST_JOBS = 4
 
 
 def main(source: Path, out: Path) -> int:
+    """Build the book in `source` into `out`, and return the exit code."""
     status = build_sphinx(
         source,
         out,

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -13,30 +14,32 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from grader.errors import CourseError
+from grader.pages.book import CHECKOUT, PACKED, SITE
 
-CHECKOUT = Path(__file__).resolve().parents[2]  # or site-packages, which then holds PACKED
-PACKED = CHECKOUT / "course_book"
-SITE = Path("course-book").absolute() if PACKED.is_dir() else CHECKOUT / "_build" / "html"
 # Lists the files of a build, so that the next build removes those and no others.
 MANIFEST = ".book-files"
 PDF = "clustering.pdf"
 LOG_LINES = 40
 
+Notify = Callable[[str], None]
+PRINT: Notify = partial(print, flush=True)
 
-def build(out: Path | None = None) -> Path:
+
+def build(out: Path | None = None, notify: Notify = PRINT) -> Path:
     """Build the site from scratch, with warnings as errors, and return its index.html.
 
-    A build that fails leaves the earlier site as it was.
+    A build that fails leaves the earlier site as it was. `notify` is given any warning for the
+    user before the slow work begins.
     """
     if find_spec("jupyter_book") is None:
         raise CourseError(
             'This needs the book extra. In a copy of the repository, run: pip install ".[book]"'
         )
     if PACKED.is_dir() and Path("_toc.yml").exists():
-        print("Building the book as it was installed. To build edits, run: pip install -e .")
+        notify("Building the book as it was installed. To build edits, run: pip install -e .")
     site = (out or SITE).resolve()
     try:
-        earlier = _earlier_build(site)
+        earlier = _files_of_earlier_build(site)
         with TemporaryDirectory() as scratch:
             _publish(_run_jupyter_book(Path(scratch)), site, earlier)
     except OSError as error:
@@ -44,25 +47,31 @@ def build(out: Path | None = None) -> Path:
     return site / "index.html"
 
 
-def serve(site: Path) -> None:
-    """Serve a site, given as its folder or its index.html, to this computer until Ctrl+C."""
+def serve(site: Path, notify: Notify = PRINT) -> None:
+    """Serve a site, given as its folder or its index.html, to this computer until Ctrl+C.
+
+    `notify` is given a line with the address, once the server is listening.
+    """
     folder = site.parent if site.is_file() else site
     if not (folder / "index.html").is_file():
         raise CourseError(f"There is no book in {folder}. Build it first.")
     handler = partial(SimpleHTTPRequestHandler, directory=str(folder))
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, suppress(KeyboardInterrupt):
-        print(f"The book is at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops)", flush=True)
+        notify(f"The book is at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops)")
         server.serve_forever()
 
 
 def chromium() -> str | None:
     """The browser that prints the PDF: the one that CHROMIUM names, or one on PATH."""
     names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
-    return next(filter(None, map(shutil.which, names)), None)
+    for name in names:
+        if path := shutil.which(name):
+            return path
+    return None
 
 
-def _earlier_build(site: Path) -> set[str]:
-    """The files that an earlier build put in the folder."""
+def _files_of_earlier_build(site: Path) -> set[str]:
+    """The files that an earlier build put in the folder. Refuses a folder that is not ours."""
     if (site / MANIFEST).is_file():
         return set((site / MANIFEST).read_text(encoding="utf-8").splitlines())
     if site.exists() and any(site.iterdir()):
@@ -92,7 +101,7 @@ def _run_jupyter_book(scratch: Path) -> Path:
         errors="replace",
     )
     if run.returncode != 0:
-        raise CourseError(f"The book did not build:\n{_end_of(run.stderr)}")
+        raise CourseError(f"The book did not build:\n{_log_tail(run.stderr)}")
     return html
 
 
@@ -106,10 +115,11 @@ def _sources(scratch: Path) -> Path:
     return copy
 
 
-def _end_of(log: str) -> str:
+def _log_tail(log: str) -> str:
     """The log's last lines, less colours and the kernels' chatter."""
     lines = re.sub(r"\x1b\[[\d;]*m", "", log).splitlines()
-    return "\n".join([line for line in lines if line and "[IPKernelApp]" not in line][-LOG_LINES:])
+    useful = [line for line in lines if line and "[IPKernelApp]" not in line]
+    return "\n".join(useful[-LOG_LINES:])
 
 
 def _publish(html: Path, site: Path, earlier: set[str]) -> None:

@@ -46,6 +46,7 @@ def pages(checkout, monkeypatch):
     return names
 
 
+@pytest.mark.slow
 def test_this_python_runs_the_pages_quietly(checkout, tmp_path, monkeypatch, capfd):
     other = tmp_path / "jupyter" / "kernels" / "python3"
     other.mkdir(parents=True)
@@ -60,6 +61,7 @@ def test_this_python_runs_the_pages_quietly(checkout, tmp_path, monkeypatch, cap
     assert capfd.readouterr() == ("", "")
 
 
+@pytest.mark.slow
 def test_a_warning_fails_the_build_and_keeps_the_earlier_site(checkout, tmp_path):
     (checkout / "p.ipynb").unlink()
     (checkout / "p.md").write_text("# Page\n\n{ref}`no-such-label`")
@@ -72,6 +74,7 @@ def test_a_warning_fails_the_build_and_keeps_the_earlier_site(checkout, tmp_path
     assert (site / "index.html").read_text() == "earlier"
 
 
+@pytest.mark.slow
 def test_a_failing_cell_is_reported_with_its_error(checkout):
     write_page(checkout, "1 / 0")
     with pytest.raises(CourseError, match="ZeroDivisionError"):

@@ -1,4 +1,8 @@
-"""The chapters as stored, and the check that holds them to their outputs."""
+"""The chapters as stored, and the check that holds them to their outputs.
+
+The site's build runs every cell, and so the hidden assertions. Here a chapter runs as a reader's
+download does: without its removed cells, in an empty folder.
+"""
 
 import shutil
 import subprocess
@@ -8,34 +12,67 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from book.refresh import run
+
 ROOT = Path(__file__).parents[2]
 CHAPTERS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+every_chapter = pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
+def code_cells(chapter):
+    return [cell for cell in nbformat.read(chapter, 4).cells if cell.cell_type == "code"]
+
+
+def is_removed(cell):
+    return "remove-cell" in cell.metadata.get("tags", [])
+
+
+def outputs_of(cells):
+    """Each cell's source and outputs, less the count of cells run, which removing cells changes."""
+    return [
+        (cell.source, [{**output, "execution_count": None} for output in cell.outputs])
+        for cell in cells
+    ]
+
+
+def fresh_outputs_of(cells, folder):
+    notebook = nbformat.from_dict({"metadata": {}, "cells": cells})
+    run(notebook, folder)
+    return outputs_of(notebook.cells)
+
+
+@every_chapter
 def test_a_chapter_is_stored_run_and_with_text_outputs_only(chapter):
-    """nbval compares nothing in a cell that was never run. book/refresh.py mends both faults."""
-    code = [cell for cell in nbformat.read(chapter, 4).cells if cell.cell_type == "code"]
+    """book/refresh.py mends either fault."""
+    code = code_cells(chapter)
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     kinds = {kind for cell in code for output in cell.outputs for kind in output.get("data", {})}
     assert kinds == {"text/plain"}
 
 
-def test_a_changed_number_fails_nbval(tmp_path):
-    notebook = nbformat.read(ROOT / "notebooks" / "02-merging-by-hand.ipynb", 4)
-    notebook.cells = [cell for cell in notebook.cells if cell.cell_type == "code"][:2]
-    table = notebook.cells[1].outputs[0].data
+@every_chapter
+def test_removed_cells_store_no_output_that_would_go_unchecked(chapter):
+    assert [cell.source for cell in code_cells(chapter) if is_removed(cell) and cell.outputs] == []
+
+
+@pytest.mark.slow
+@every_chapter
+def test_without_its_removed_cells_a_chapter_gives_its_stored_outputs(chapter, tmp_path):
+    cells = [cell for cell in code_cells(chapter) if not is_removed(cell)]
+    assert fresh_outputs_of(cells, tmp_path) == outputs_of(cells)
+
+
+@pytest.mark.slow
+def test_a_changed_number_is_noticed(tmp_path):
+    cells = code_cells(ROOT / "notebooks" / "02-merging-by-hand.ipynb")[:2]
+    table = cells[1].outputs[0].data
     table["text/plain"] = table["text/plain"].replace("13", "14")
-    nbformat.write(notebook, tmp_path / "changed.ipynb")
-    for settings in ("conftest.py", "pyproject.toml"):
-        shutil.copy(ROOT / settings, tmp_path)
-
-    command = [sys.executable, "-m", "pytest", "changed.ipynb"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert "mismatch 'text/plain'" in run.stdout
-    assert "1 failed, 1 passed" in run.stdout
+    fresh, stored = fresh_outputs_of(cells, tmp_path), outputs_of(cells)
+    assert fresh[0] == stored[0]
+    assert fresh[1] != stored[1]
 
 
+@pytest.mark.slow
 def test_refresh_stores_a_text_copy_as_a_notebook_with_fresh_text_outputs(tmp_path):
     for folder in ("book", "notebooks"):
         (tmp_path / folder).mkdir()

@@ -1,8 +1,6 @@
 """The notebooks and the PDF that a reader downloads."""
 
 import re
-import subprocess
-import sys
 import unicodedata
 from pathlib import Path
 
@@ -13,23 +11,16 @@ from pypdf import PdfReader
 
 from grader.site.site import PDF, chromium
 
-NOTEBOOKS = sorted(path.stem for path in Path(__file__).parents[2].glob("notebooks/*.ipynb"))
-# Runs each notebook from nothing. One process does for them all, to save the imports.
-RUNNER = """
-import sys, nbformat
-from IPython.core.interactiveshell import InteractiveShell
-InteractiveShell.enable_gui = lambda *args: None
-shell = InteractiveShell.instance()
-for file in sys.argv[1:]:
-    shell.reset()
-    for cell in nbformat.read(file, 4).cells:
-        if cell.cell_type == "code":
-            shell.run_cell(cell.source, silent=True).raise_error()
-"""
+CHAPTERS = Path(__file__).parents[2] / "notebooks"
+NOTEBOOKS = sorted(path.stem for path in CHAPTERS.glob("*.ipynb"))
 
 
 def squeezed(text):
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text))
+
+
+def code_of(cells):
+    return [cell.source for cell in cells if cell.cell_type == "code"]
 
 
 def html_of(site, name):
@@ -59,12 +50,13 @@ def test_the_download_says_what_the_page_says_without_myst(site, name):
     assert len(folded) == len(page.select(".solution"))
 
 
-def test_the_downloads_run_in_an_empty_folder(site, tmp_path):
-    files = [site / "downloads" / f"{name}.ipynb" for name in NOTEBOOKS]
-    run = subprocess.run(
-        [sys.executable, "-c", RUNNER, *files], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert run.returncode == 0, run.stdout[-3000:] + run.stderr[-3000:]
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_the_download_holds_the_code_that_test_chapters_runs(site, name):
+    stored = nbformat.read(CHAPTERS / f"{name}.ipynb", 4).cells
+    shown = [cell for cell in stored if "remove-cell" not in cell.metadata.get("tags", [])]
+    download = nbformat.read(site / "downloads" / f"{name}.ipynb", 4).cells
+    without_install = [cell for cell in download if "google.colab" not in cell.source]
+    assert code_of(without_install) == code_of(shown)
 
 
 @pytest.mark.usefixtures("browser")

@@ -40,6 +40,7 @@ def small_book(tmp_path, monkeypatch):
     return write
 
 
+@pytest.mark.slow
 def test_colab_links_and_installing_follow_from_the_repository(small_book):
     site = small_book("https://github.com/Owner/course.git", "{eval}`x`, as {ref}`part` says.")
     book.build(site)
@@ -55,6 +56,7 @@ def test_colab_links_and_installing_follow_from_the_repository(small_book):
     assert cells[-1].source == f"42, as {link} says."
 
 
+@pytest.mark.slow
 def test_a_directive_with_no_plain_form_fails_the_build(small_book):
     with pytest.raises(CourseError, match="no plain form for {epigraph}"):
         book.build(small_book("", "```{epigraph}\nWords\n```"))

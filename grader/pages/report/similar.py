@@ -12,9 +12,8 @@ from grader.errors import NeedsAttention
 from grader.grading.intake.files import handed_in, parse_cell
 from grader.grading.intake.work import work_among
 from grader.judge.assignment import Assignment
-from grader.pages.similarity.book import printed
+from grader.pages.similarity.fingerprints import book_fingerprints, fingerprints_in, solutions_in
 from grader.pages.similarity.matches import Match, matches_among
-from grader.pages.similarity.solutions import fingerprints_in, solutions_in
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def similar_code(course: Course, assignment: Assignment, students: list[str]) ->
     models = [solutions_in((e.source for e in form.functions), ids) for form in forms]
     given = (parse_cell(c) for r in releases.values() for c in [*r.notebook["cells"], *r.reworded])
     stubs = fingerprints_in({cell.source for cell in given if cell.kind == "code"})
-    matches = matches_among(class_, models, printed() | stubs)
+    matches = matches_among(class_, models, book_fingerprints() | stubs)
     groups = _groups([match for match in matches if match.other])
     return Similar(len(class_), unread, groups, [match for match in matches if not match.other])
 

@@ -10,9 +10,8 @@ from pathlib import Path
 from textwrap import indent
 
 from grader.demo.students import functions
-from grader.pages.similarity.book import printed
+from grader.pages.similarity.fingerprints import book_fingerprints, solutions_in
 from grader.pages.similarity.matches import matches_among
-from grader.pages.similarity.solutions import solutions_in
 
 DBSCAN_HEADS = {
     "neighbourhood": "X, row, eps",
@@ -121,9 +120,9 @@ def _block(lines):
 def renamed(source, rng=None):
     """New names, docstring, comments and layout."""
     tree = ast.parse(source)
-    kept = {*vars(builtins), *LINKAGE, *DBSCAN, "np"}
+    unchanged = {*vars(builtins), *LINKAGE, *DBSCAN, "np"}
     for node in ast.walk(tree):
-        if isinstance(node, ast.Name) and node.id not in kept:
+        if isinstance(node, ast.Name) and node.id not in unchanged:
             node.id = f"my_{node.id[::-1]}"
         elif isinstance(node, ast.arg):
             node.arg, node.annotation = f"my_{node.arg[::-1]}", None
@@ -153,4 +152,4 @@ def flagged(class_, assignment):
     forms = map(assignment.with_rule, assignment.twists)
     models = [solutions_in([e.source for e in form.functions], ids) for form in forms]
     code = {student: solutions_in(work.values(), ids) for student, work in class_.items()}
-    return [(m.student, m.other) for m in matches_among(code, models, printed())]
+    return [(m.student, m.other) for m in matches_among(code, models, book_fingerprints())]

@@ -6,8 +6,9 @@ import pytest
 
 from grader.assignments import NAMES, built_in
 from grader.assignments.linkage import ASSIGNMENT
-from grader.pages.similarity import book, matches
-from grader.pages.similarity.solutions import fingerprints_in, solutions_in
+from grader.pages import book
+from grader.pages.similarity import matches
+from grader.pages.similarity.fingerprints import book_fingerprints, fingerprints_in, solutions_in
 from lecture_lib.density.dbscan import grow, textbook_dbscan
 from tests.grader.pages.similarity.classes import (
     LINKAGE,
@@ -61,9 +62,9 @@ def test_a_crowd_of_copiers_is_one_group(honest):
 
 
 def test_a_large_class_is_searched_without_trying_every_pair(monkeypatch):
-    class_, tried, alike = of_one_mind(200, Random(0)), [], matches._alike
+    class_, tried, alike = of_one_mind(200, Random(0)), [], matches._likenesses
     class_["c"] = class_["s0"] | {"agglomerate": renamed(class_["s199"]["agglomerate"])}
-    monkeypatch.setattr(matches, "_alike", lambda *args: tried.append(1) or alike(*args))
+    monkeypatch.setattr(matches, "_likenesses", lambda *args: tried.append(1) or alike(*args))
     assert flagged(class_, ASSIGNMENT) == [("c", "s199")]
     assert len(tried) < 25 * len(class_)
 
@@ -72,16 +73,16 @@ def test_what_the_book_prints_is_left_out(monkeypatch):
     source = inspect.getsource(textbook_dbscan).replace("textbook_dbscan", "agglomerate")
     class_ = dict.fromkeys("ab", {"main": source, "helper": inspect.getsource(grow)})
     assert flagged(class_, ASSIGNMENT) == []
-    monkeypatch.setattr("tests.grader.pages.similarity.classes.printed", frozenset)
+    monkeypatch.setattr("tests.grader.pages.similarity.classes.book_fingerprints", frozenset)
     assert flagged(class_, ASSIGNMENT) == [("a", "b")]
 
 
 def test_the_book_is_found_where_a_wheel_keeps_it(tmp_path, monkeypatch):
     (tmp_path / "notebooks").mkdir()
     shutil.copy(book.CHECKOUT / "notebooks/09-dbscan.ipynb", tmp_path / "notebooks")
-    everything = book.printed()
+    everything = book_fingerprints()
     monkeypatch.setattr(book, "PACKED", tmp_path)
-    assert fingerprints_in([inspect.getsource(grow)]) < book.printed.__wrapped__() < everything
+    assert fingerprints_in([inspect.getsource(grow)]) < book_fingerprints.__wrapped__() < everything
 
 
 def test_helpers_count_once_wherever_they_are_and_faulty_cells_are_read():

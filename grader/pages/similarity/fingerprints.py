@@ -1,0 +1,185 @@
+"""Turn a notebook's cells into fingerprints that ignore names, comments and layout.
+
+copydetect normalises each statement: every name becomes one letter, and spaces go. A *passage* is
+any run of `PASSAGE_LENGTH` characters of the result, and its hash is a *fingerprint*.
+"""
+
+import ast
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
+
+from copydetect.utils import filter_code, hashed_kgrams
+
+from grader.grading.intake.files import parse_notebook
+from grader.grading.intake.statements import statements_in
+from grader.pages import book, myst
+
+PASSAGE_LENGTH = 25  # about a line
+IGNORED_NODES = (ast.FunctionDef, ast.Import, ast.ImportFrom, ast.Pass, ast.Assert)
+PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+@dataclass(frozen=True)
+class Code:
+    """The `lines` as written, and for each statement its normalised text and its range of lines."""
+
+    lines: tuple[str, ...] = ()
+    statements: tuple[tuple[str, range], ...] = ()
+
+    def __add__(self, other: "Code") -> "Code":
+        """This code, a blank line, and then the other."""
+        above = (*self.lines, "") if self.lines else ()
+        shifted = [
+            (text, range(span.start + len(above), span.stop + len(above)))
+            for text, span in other.statements
+        ]
+        return Code((*above, *other.lines), (*self.statements, *shifted))
+
+    @cached_property
+    def normalised(self) -> str:
+        return "".join(text for text, _ in self.statements)
+
+    def fingerprints(self) -> list[int]:
+        """One for every passage, in order. Winnowing would select different ones on every run."""
+        return hashed_kgrams(self.normalised, PASSAGE_LENGTH).tolist()
+
+    def lines_covered_by(self, fingerprints: set[int]) -> set[int]:
+        """The line numbers of each statement that these passages cover more than half of."""
+        starts = [n for n, found in enumerate(self.fingerprints()) if found in fingerprints]
+        covered = {start + n for start in starts for n in range(PASSAGE_LENGTH)}
+        lines, start = set[int](), 0
+        for text, span in self.statements:
+            if 2 * len(covered.intersection(range(start, start + len(text)))) > len(text):
+                lines.update(span)
+            start += len(text)
+        return lines
+
+
+class _TopLevel(NamedTuple):
+    """A top-level statement, and the lines of the source that it was parsed from."""
+
+    node: ast.stmt
+    lines: list[str]
+
+
+def solutions_in(cells: Iterable[str], exercises: Sequence[str]) -> dict[str, Code]:
+    """By exercise, the last definition of its function, followed by the helpers that it uses.
+
+    A helper goes only with the first exercise that uses it, so that it counts once.
+    """
+    definitions = {}
+    for statement in _top_level_statements(cells):
+        if name := _defined_name(statement.node):
+            definitions[name] = statement
+    helpers = {name: found for name, found in definitions.items() if name not in exercises}
+    solutions = {}
+    for exercise in exercises:
+        if exercise not in definitions:
+            continue
+        parts = [definitions[exercise]]
+        for part in parts:  # which grows, so that the helpers' helpers are found too
+            used = (node.id for node in ast.walk(part.node) if isinstance(node, ast.Name))
+            parts += [helpers.pop(name) for name in used if name in helpers]
+        solutions[exercise] = _joined_code(parts)
+    return solutions
+
+
+def fingerprints_in(cells: Iterable[str]) -> set[int]:
+    """The fingerprints of all the code in the cells, whatever it defines."""
+    found = set[int]()
+    for cell in cells:
+        found.update(_joined_code(_top_level_statements([cell])).fingerprints())
+    return found
+
+
+@cache
+def book_fingerprints() -> frozenset[int]:
+    """The fingerprints of the code that the book prints, which any student may use."""
+    return frozenset(fingerprints_in(set(_book_sources())))
+
+
+def _book_sources() -> Iterator[str]:
+    """The chapters' code, and the whole of each file of the library that they print from."""
+    for chapter in (book.sources_folder() / "notebooks").glob("*.ipynb"):
+        for cell in parse_notebook(chapter.read_bytes()).cells:
+            if cell.kind == "code":
+                yield cell.source
+            # Parsing is slow, and most prose holds no code.
+            elif "```python" in cell.source or "{literalinclude}" in cell.source:
+                yield from myst.code_blocks_in(cell.source, "python")
+                yield from _included_sources(cell.source)
+
+
+def _included_sources(prose: str) -> Iterator[str]:
+    for directive in myst.directives_in(prose):
+        if directive.name == "literalinclude" and directive.argument.endswith(".py"):
+            path = book.CHECKOUT / directive.argument.removeprefix("../")
+            yield path.read_text(encoding="utf-8")
+
+
+def _top_level_statements(cells: Iterable[str]) -> Iterator[_TopLevel]:
+    """The cells' statements in order. A cell with a syntax error gives those that do parse."""
+    for cell in cells:
+        for source in [cell] if _parsed(cell) else statements_in(cell):
+            lines = source.split("\n")
+            yield from (_TopLevel(node, lines) for node in _parsed(source))
+
+
+def _parsed(source: str) -> list[ast.stmt]:
+    """The source's top-level statements, or none if it does not parse."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source).body
+    except PARSE_ERRORS:
+        return []
+
+
+def _defined_name(node: ast.stmt) -> str | None:
+    """The name of the function, class, lambda or alias that the statement defines, if any."""
+    match node:
+        case ast.FunctionDef(name) | ast.ClassDef(name):
+            return name
+        case ast.Assign([ast.Name(name)], ast.Lambda() | ast.Name()):
+            return name
+    return None
+
+
+def _joined_code(statements: Iterable[_TopLevel]) -> Code:
+    return sum((_code_of(node, lines) for node, lines in statements), Code())
+
+
+def _code_of(top: ast.stmt, lines: list[str]) -> Code:
+    """A top-level statement, without signatures, docstrings, annotations, imports or prints."""
+    nodes = [node for node in ast.walk(top) if isinstance(node, ast.stmt) and not _is_ignored(node)]
+    nodes.sort(key=lambda node: (node.lineno, node.col_offset))
+    statements = [(_normalised(_header(node)), _line_span(node, top.lineno)) for node in nodes]
+    return Code(tuple(lines[top.lineno - 1 : top.end_lineno]), tuple(statements))
+
+
+def _is_ignored(node: ast.stmt) -> bool:
+    match node:
+        case ast.Expr(ast.Constant() | ast.Call(ast.Name("print"))) | ast.AnnAssign(value=None):
+            return True
+    return isinstance(node, IGNORED_NODES)
+
+
+def _header(node: ast.stmt) -> str:
+    """A statement in standard spelling, without an annotation or the block under it."""
+    match node:
+        case ast.AnnAssign(target, _, ast.expr() as value):
+            return f"{ast.unparse(target)} = {ast.unparse(value)}"
+    return ast.unparse(node).partition("\n")[0]
+
+
+def _line_span(node: ast.stmt, first_line: int) -> range:
+    """The statement's lines, counted from `first_line`, without the block under it."""
+    last_line = node.lineno if hasattr(node, "body") else node.end_lineno or node.lineno
+    return range(node.lineno - first_line, last_line - first_line + 1)
+
+
+@lru_cache(maxsize=100_000)
+def _normalised(statement: str) -> str:
+    return filter_code(statement, "", "python")[0] + ";"

@@ -1,0 +1,179 @@
+"""The book's Sphinx extension: it writes the downloads, links to them, and mends the theme.
+
+The downloads are a plain notebook of each chapter, a practice release of each assignment, and the
+whole book as a PDF.
+"""
+
+import shutil
+from functools import partial
+from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import nbformat
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util import docname_join, logging
+
+from grader.assignments import NAMES
+from grader.errors import CourseError
+from grader.site.pdf import write_pdf
+from grader.site.plain import BuiltPage, no_plain_form, plain_cells
+from grader.site.repository import Repository
+from grader.site.site import PDF, chromium
+from grader.workflow.init import init
+from grader.workflow.release import release
+
+ASSIGNMENTS_PAGE = "book/assignments"
+PRACTICE_SEED = 0
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    """Connect the handlers. Sphinx calls this, because _config.yml names this module."""
+    # These don't say that they are safe, but they take no part in reading a page.
+    for name in ("sphinx_multitoc_numbering", "sphinx-mathjax-offline"):
+        app.setup_extension(name)
+        app.extensions[name].parallel_read_safe = True
+    app.add_config_value("book_repository", "", "html")
+    app.connect("config-inited", read_repository)
+    app.connect("doctree-resolved", add_download_links)
+    app.connect("html-page-context", drop_repeated_scripts, priority=900)
+    app.connect("build-finished", write_downloads)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}
+
+
+def read_repository(app: Sphinx, config: Any) -> None:
+    """Take the repository's address from the theme, which would refuse some spellings of it."""
+    config.book_repository = config.html_theme_options.pop("repository_url", "")
+    _repository(app)  # refuses a bad address before any chapter runs
+
+
+def add_download_links(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """Put a row of links under the title of each chapter, and of the first page."""
+    links = {}
+    is_chapter = page in _chapters(app)
+    if is_chapter:
+        links["Download this notebook"] = _download_path(page)
+        if repository := _repository(app):
+            links["Open in Colab"] = repository.colab(_download_path(page))
+    if (is_chapter or page == app.config.root_doc) and chromium():
+        links["The whole book as a PDF"] = PDF
+    if links:
+        row = " ".join(_html_link(page, words, url) for words, url in links.items())
+        title = next(doctree.findall(nodes.title))
+        title.parent.insert(1, nodes.raw("", f'<p class="downloads">{row}</p>', format="html"))
+
+
+def drop_repeated_scripts(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
+) -> None:
+    """Load each script once. A repeat would throw an error on every page."""
+    scripts = context["script_files"]
+    by_content = {(s.filename or "", s.attributes.get("body")): s for s in scripts}
+    scripts[:] = by_content.values()
+
+
+def write_downloads(app: Sphinx, failure: Exception | None) -> None:
+    """Write all the downloads into the built site, unless the build failed."""
+    if failure:
+        return
+    if ASSIGNMENTS_PAGE in app.env.found_docs:
+        _write_assignments(Path(app.outdir, "assignments"))
+    for page in _chapters(app):
+        try:
+            _write_notebook(app, page)
+        except CourseError as error:
+            logging.getLogger(__name__).warning(str(error), location=page)
+    if browser := chromium():
+        write_pdf(Path(app.outdir), list(app.env.collect_relations()), browser)
+
+
+def _write_assignments(folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    with TemporaryDirectory() as scratch:
+        course = init(Path(scratch, "practice"))
+        for name in NAMES:
+            release(course, name, PRACTICE_SEED)
+            shutil.copy(course.notebook("release", name), folder)
+
+
+def _write_notebook(app: Sphinx, page: str) -> None:
+    """Write the plain form of a chapter, with the outputs that the build gave it."""
+    executed = Path(app.env.mystnb_config.output_folder, f"{page}.ipynb")  # type: ignore[attr-defined]
+    notebook = nbformat.read(executed, 4)
+    cells = list(plain_cells(notebook.cells, _built_page(app, page)))
+    needs_sklearn = any(c.cell_type == "code" and "from sklearn" in c.source for c in cells)
+    cells = _install_cells(_repository(app), needs_sklearn) + cells
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"
+    file = Path(app.outdir, _download_path(page))
+    file.parent.mkdir(exist_ok=True)
+    metadata = {"kernelspec": notebook.metadata.kernelspec, "language_info": {"name": "python"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), file)
+
+
+def _built_page(app: Sphinx, page: str) -> BuiltPage:
+    doctree = app.env.get_doctree(page)
+    values = (
+        node.astext() for node in doctree.findall(nodes.inline) if "text_plain" in node["classes"]
+    )
+    listings = (
+        node.astext()
+        for node in doctree.findall(nodes.literal_block)
+        if node.get("source", "").endswith(".py")
+    )
+    return BuiltPage(values, listings, partial(_markdown_link, app, page))
+
+
+def _install_cells(
+    repository: Repository | None, needs_sklearn: bool
+) -> list[nbformat.NotebookNode]:
+    """The cells that say how to get the library, and that get it on Colab."""
+    others = " scikit-learn" if needs_sklearn else ""
+    command = f"pip install {repository.requirement if repository else '.'}{others}"
+    where = "" if repository else " in a copy of the course's repository"
+    note = nbformat.v4.new_markdown_cell(
+        f"> This notebook needs the course's library: run `{command}`{where}. "
+        "Then run all cells, which also starts any demo or quiz."
+    )
+    install = f'import sys\n\nif "google.colab" in sys.modules:\n    %{command} --quiet'
+    return [note, nbformat.v4.new_code_cell(install)] if repository else [note]
+
+
+def _markdown_link(app: Sphinx, page: str, role: str, target: str, words: str) -> str:
+    """A link into the published site. If the site has no known address, just its words."""
+    if role == "doc":
+        page, anchor = docname_join(page, target), ""
+        title = app.env.titles[page].astext() if page in app.env.titles else target
+    elif role == "ref":
+        labels = app.env.domaindata["std"]["labels"]
+        page, anchor, title = labels.get(target, (page, target, target))
+    elif role == "term":
+        return words or target
+    else:
+        raise no_plain_form(role)
+    if repository := _repository(app):
+        fragment = f"#{anchor}" if anchor else ""
+        return f"[{words or title}]({repository.site}{page}.html{fragment})"
+    return words or f"“{title}”"
+
+
+def _html_link(page: str, words: str, url: str) -> str:
+    """A link from the page to another site, or to a download given by its path in this one."""
+    if "://" in url:
+        return f'<a href="{escape(url)}">{words}</a>'
+    to_root = "../" * page.count("/")
+    return f'<a href="{to_root}{url}" download>{words}</a>'
+
+
+def _chapters(app: Sphinx) -> list[str]:
+    return sorted(page for page in app.env.found_docs if page.startswith("notebooks/"))
+
+
+def _download_path(page: str) -> str:
+    return f"downloads/{Path(page).name}.ipynb"
+
+
+def _repository(app: Sphinx) -> Repository | None:
+    return Repository.at(app.config.book_repository) if app.config.book_repository else None

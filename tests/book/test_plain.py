@@ -1,0 +1,52 @@
+"""MyST turned into the Markdown of a downloaded notebook."""
+
+import pytest
+from nbformat.v4 import new_markdown_cell
+
+from grader.errors import CourseError
+from grader.pages import myst
+from grader.site.plain import BuiltPage, plain_cells
+
+
+def plain(text, values=(), listings=()):
+    page = BuiltPage(iter(values), iter(listings), lambda *parts: "/".join(parts))
+    return [cell.source for cell in plain_cells([new_markdown_cell(text)], page)]
+
+
+def test_roles_are_replaced_and_other_text_stays_as_written():
+    text = "*  {eval}`a`  and {ref}`some\n   words <label>`\n\n| {eval}`b` | $x_1$ |\n|-|-|"
+    expected = "*  1\\*2  and ref/label/some words\n\n| 3 | $x_1$ |\n|-|-|"
+    assert plain(text, values=["1*2", "3"]) == [expected]
+
+
+def test_code_that_looks_like_myst_is_left_alone():
+    text = "``{eval}`x` ``\n\n```r\n## a comment\n(label)=\n{ref}`x`\n```"
+    assert plain(text) == [text]
+
+
+def test_headings_begin_cells_and_a_solutions_heading_stands_alone():
+    text = (
+        "# Title\n(label)=\n## Part\n```{exercise} Add\n:label: add\n\nTry.\n```\n"
+        "```{solution-start} add\n:class: dropdown\n```\nSo.\n```{solution-end}\n```"
+    )
+    assert plain(text) == [
+        "# Title",
+        "## Part",
+        "### Exercise: Add\n\nTry.",
+        "#### Solution",
+        "So.",
+    ]
+
+
+def test_directives_can_be_nested():
+    text = ":::{tip} Of {eval}`n`\n```{literalinclude} ../a.py\n:pyobject: f\n```\n:::"
+    assert plain(text, ["3"], ["f()\n"]) == ["> **Of 3**\n>\n> ```python\n> f()\n> ```"]
+    assert [directive.argument for directive in myst.directives_in(text)][1] == "../a.py"
+    assert myst.code_blocks_in(":::{tip}\n```python\nf()\n```\n:::", "python") == ["f()\n"]
+
+
+def test_what_has_no_plain_form_or_is_unaccounted_for_is_refused():
+    with pytest.raises(CourseError, match="no plain form for {epigraph}"):
+        plain("```{epigraph}\nWords\n```")
+    with pytest.raises(CourseError, match="does not account for"):
+        plain("Words", values=["1"])
