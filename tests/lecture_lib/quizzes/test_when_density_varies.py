@@ -34,7 +34,7 @@ def test_stability_is_the_area_under_the_count_of_points():
 
 def test_the_cut_of_the_plot_gives_the_clusters_of_dbscan():
     min_pts, core_of_j, eps = map(int, re.findall(r"\d+", PLOT.question))
-    points = when_density_varies.WALKED
+    points = when_density_varies.POINTS
     assert core_of_j == np.sort(abs(points.coordinates.ravel() - 30))[min_pts - 1] > eps
     labels = DBSCAN(eps, min_samples=min_pts).fit(points.coordinates).labels_
     groups = ["".join(np.array(points.names)[labels == c]) for c in range(labels.max() + 1)]

@@ -61,6 +61,7 @@ def test_a_crowd_of_copiers_is_one_group(honest):
     assert {student for pair in pairs for student in pair} == {"s3", *crowd}
 
 
+@pytest.mark.slow
 def test_a_large_class_is_searched_without_trying_every_pair(monkeypatch):
     class_, tried, alike = of_one_mind(200, Random(0)), [], matches._likenesses
     class_["c"] = class_["s0"] | {"agglomerate": renamed(class_["s199"]["agglomerate"])}
