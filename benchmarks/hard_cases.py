@@ -11,39 +11,43 @@ from typing import Any
 
 from grader.assignments import NAMES
 from grader.judge.assignment import generator
-from grader.judge.examples import shrunk
+from grader.judge.examples import shrink
 from grader.judge.exercise import Args, CodeExercise
-from grader.judge.trials import Trial, checked
+from grader.judge.trials import Trial, check_reply
 from grader.judge.values import shown_call
-from tests.grader.assignments.harness import answers, functions, reply
+from tests.grader.assignments.harness import answers_to, functions, reply
 
 DRAWS = 20_000
 
 
-def missing_case(exercise: CodeExercise, wrong: Callable[..., Any], wild: Any) -> str | None:
+def missing_case(exercise: CodeExercise, wrong: Callable[..., Any], any_input: Any) -> str | None:
     """A call that shows the fault, or None if a fixed input shows it already."""
 
     def attempt(args: Args) -> Trial:
-        return checked(exercise, args, reply(wrong, args))
+        return check_reply(exercise, args, reply(wrong, args))
 
     if any(attempt(args).fault for args in exercise.fixed_inputs):
         return None
     rng = generator("hard cases", exercise.id)
-    draws = (draw(rng) for _ in range(DRAWS // 2) for draw in (exercise.small or wild, wild))
+    draws = (
+        draw(rng) for _ in range(DRAWS // 2) for draw in (exercise.small or any_input, any_input)
+    )
     failed = next((trial for trial in map(attempt, draws) if trial.fault), None)
     if failed is None:
         return f"It passes {DRAWS:,} more inputs. Construct one by hand."
-    return shown_call(exercise.id, shrunk(exercise, attempt, failed, lambda trial: 1).args)
+    return shown_call(exercise.id, shrink(exercise, attempt, failed, lambda trial: 1).args)
 
 
 def main(names: list[str]) -> int:
     warnings.simplefilter("ignore")
     missing = 0
     for name in names:
-        for place, (key, wrong, _) in enumerate(answers(name).WRONG):
-            if case := missing_case(functions(name)[key], wrong, answers(name).WILD[key]):
-                print(f"{name}, {key}, wrong answer {place}:\n{case}\n", flush=True)
-                missing += 1
+        for key, exercise in functions(name).items():
+            answers = answers_to(name, key)
+            for place, (wrong, _) in enumerate(answers.wrong):
+                if case := missing_case(exercise, wrong, answers.any_input):
+                    print(f"{name}, {key}, wrong answer {place}:\n{case}\n", flush=True)
+                    missing += 1
     print(f"Wrong answers that need a hard case: {missing}")
     return bool(missing)
 

@@ -24,9 +24,9 @@ from grader.judge.code import judge_code
 from grader.judge.exercise import CodeExercise
 from grader.judge.reply import Reply
 from grader.judge.trials import fault_in
-from tests.grader.assignments.harness import answers, functions, reply
+from tests.grader.assignments.harness import answers_to, functions, reply
 
-COURSES, WILD_INPUTS, SECONDS = 3, 2000, 0.25
+COURSES, OTHER_INPUTS, SECONDS = 3, 2000, 0.25
 
 
 def mutants(exercise: CodeExercise) -> Iterator[tuple[str, Callable[..., Any]]]:
@@ -55,7 +55,7 @@ def limited(function: Callable[..., Any], args: tuple[Any, ...]) -> Reply:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
-def fate(exercise: CodeExercise, mutant: Callable[..., Any], wild: list[Any]) -> str:
+def fate(exercise: CodeExercise, mutant: Callable[..., Any], other_inputs: list[Any]) -> str:
     class Lost(Exception):
         """One wrong result loses marks, so the judge need not go on to explain it."""
 
@@ -73,7 +73,7 @@ def fate(exercise: CodeExercise, mutant: Callable[..., Any], wild: list[Any]) ->
             fates.append(str(lost))
     if len(fates) == COURSES:
         return fates[0]
-    wrong = (fault_in(limited(mutant, args), exercise, args) for args in wild)
+    wrong = (fault_in(limited(mutant, args), exercise, args) for args in other_inputs)
     return "missed" if fates or any(wrong) else "equivalent"
 
 
@@ -88,9 +88,9 @@ def main(names: list[str]) -> None:
         found: Counter[str] = Counter()
         for key, exercise in functions(name).items():
             rng = generator(key)
-            wild = [answers(name).WILD[key](rng) for _ in range(WILD_INPUTS)]
+            other_inputs = [answers_to(name, key).any_input(rng) for _ in range(OTHER_INPUTS)]
             for line, mutant in mutants(exercise):
-                found[outcome := fate(exercise, mutant, wild)] += 1
+                found[outcome := fate(exercise, mutant, other_inputs)] += 1
                 if outcome in ("missed", "equivalent"):
                     print(f"  {outcome} in {key}: {line}", flush=True)
         print(row(name, found), flush=True)

@@ -52,18 +52,23 @@ class Assignment:
 
     @property
     def twist(self) -> CodeExercise | None:
-        return self.twists[self.rule or next(iter(self.twists))] if self.twists else None
+        """The twist under the chosen rule, or under the first if none is chosen."""
+        if not self.twists:
+            return None
+        first_rule = next(iter(self.twists))
+        return self.twists[self.rule or first_rule]
 
     @property
     def functions(self) -> list[CodeExercise]:
-        return [*self.code, *filter(None, [self.twist])]
+        return [*self.code, self.twist] if self.twist else [*self.code]
 
     @property
     def exercises(self) -> list[Exercise]:
         """In the order of the notebook, where work on one's own data follows the functions."""
         by_hand = [problem for problem in self.pencil if not problem.sample]
         on_data = [problem for problem in self.pencil if problem.sample]
-        return [*by_hand, *self.functions, *on_data, *filter(None, [self.written])]
+        written = [self.written] if self.written else []
+        return [*by_hand, *self.functions, *on_data, *written]
 
     @property
     def points(self) -> dict[str, float]:
@@ -72,7 +77,7 @@ class Assignment:
 
     @property
     def mistakes(self) -> dict[str, Mistake]:
-        """By id, all that its feedback can name."""
+        """All the mistakes that its feedback can name, by id."""
         by_hand = [m for problem in self.pencil for m in problem.mistakes]
         in_code = [m for e in [*self.code, *self.twists.values()] for m in e.named_mistakes]
         return {m.id: m for m in [*GENERAL_MISTAKES, *by_hand, *in_code]}
@@ -83,8 +88,9 @@ class Assignment:
         return replace(self, rule=rule)
 
     def with_seed(self, seed: int) -> Self:
-        """Seeds that follow one another, such as years, never pick the same rule."""
-        return self.with_rule(list(self.twists)[seed % len(self.twists)] if self.twists else "")
+        """With the rule that the seed picks. Consecutive seeds, such as years, pick others."""
+        rules = list(self.twists) or [""]
+        return self.with_rule(rules[seed % len(rules)])
 
     def only(self, ids: Collection[str]) -> Self:
         return replace(
@@ -114,7 +120,7 @@ class Assignment:
         return replace(self, pencil=pencil, code=code, written=edited(self.written))
 
     def dropped(self, exercise: str) -> Self:
-        """Left out of the notebook or, once work has come in, worth nothing."""
+        """With the exercise left out of the notebook or, once work has come in, worth nothing."""
         return replace(self.reweighted(exercise, 0), left_out=self.left_out | {exercise})
 
     def added(self, exercise: PencilProblem | CodeExercise) -> Self:

@@ -46,9 +46,9 @@ def judge_code(
 
 
 def _score(exercise: CodeExercise, trials: Sequence[Trial], diagnosis: Diagnosis) -> float:
-    """The best of three: the points earned, a share of those earned in another form, and a third.
+    """The most of: the points earned, a share of those earned when corrected, and a third of all.
 
-    One slip can spoil every behaviour, so the third is for a function that is fully explained.
+    One mistake can spoil every behaviour, so the third is for a function that is fully explained.
     """
     scores = [points_earned(exercise, trials)]
     if diagnosis.correction:

@@ -1,14 +1,20 @@
-"""Find out why a function fails: a wrong form, a slip in its Python, or a catalogued mistake."""
+"""Find out why a function fails: a wrong form, a slip in its Python, or a catalogued mistake.
+
+Forms and slips are found by correcting them, and catalogued mistakes from the results alone.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
 
-from grader.judge.catalogue import Made, could_be_explained, explanation, partial_explanation
-from grader.judge.corrections import Correction
-from grader.judge.exercise import CodeExercise
+import numpy as np
+
+from grader.judge.exercise import CodeExercise, Test
 from grader.judge.forms import form_corrections
+from grader.judge.marks import Mistake
 from grader.judge.repairs import (
     FIRST_REPAIRS,
     STATE_KEPT,
@@ -17,21 +23,34 @@ from grader.judge.repairs import (
     fresh_start,
     last_repairs,
 )
-from grader.judge.trials import Trial, checked, points_earned
+from grader.judge.trials import (
+    Correction,
+    Trial,
+    has_new_result,
+    points_earned,
+    retry_with,
+    right_result,
+)
+from grader.judge.values import as_numbers, matches
 
-MOST_BESIDE_CATALOGUE = 2  # forms or slips of Python that are named with catalogued mistakes
+MAX_BESIDE_CATALOGUE = 2  # forms or slips of Python that are named with catalogued mistakes
+
+Mistakes = tuple[Mistake, ...]
+EVIDENCE_BESIDE_ERRORS = 3  # wrong values that mistakes must explain before errors are put on them
+EVIDENCE_IN_ONE_BEHAVIOUR = 5
 
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """`trials` holds the outcomes after the `correction`, if any, and `made` the mistakes in them.
+    """Why a function fails.
 
+    `trials` holds the outcomes after the `correction`, if any, and `made` the mistakes in them.
     It `is_complete` if the correction and those mistakes account for every outcome.
     """
 
     trials: Sequence[Trial]
     correction: Correction | None = None
-    made: Made = ()
+    made: Mistakes = ()
     is_complete: bool = False
 
 
@@ -45,21 +64,14 @@ def diagnose(exercise: CodeExercise, trials: Sequence[Trial], source: Source | N
     forms = list(form_corrections(exercise, _probes(trials)))
     first, last = _repairs_to_try(exercise, trials, source)
     for corrections in (forms, first):
-        if found := _by_correction(exercise, trials, corrections, must_mend_all=made is not None):
+        if found := _diagnosis_by_correction(
+            exercise, trials, corrections, must_fix_all=made is not None
+        ):
             return found
     if made is not None:
         return Diagnosis(trials, None, made, is_complete=True)
-    return _by_correction(exercise, trials, last) or _in_part(exercise, trials, forms)
-
-
-def corrected(exercise: CodeExercise, trial: Trial, correction: Correction) -> Trial:
-    """The trial as it turns out with the correction made."""
-    reply = correction.retry(trial)
-    return trial if reply == trial.reply else checked(exercise, trial.args, reply, trial.behaviour)
-
-
-def is_changed(before: Trial, after: Trial) -> bool:
-    return repr(before.reply.value) != repr(after.reply.value)  # repr, since NaN != NaN
+    found = _diagnosis_by_correction(exercise, trials, last)
+    return found or _partial_diagnosis(exercise, trials, forms)
 
 
 def _repairs_to_try(
@@ -68,27 +80,30 @@ def _repairs_to_try(
     """The edits to try before the catalogue, and those to try after it."""
     if source is None or source.is_random:
         return (), ()
-    fresh, finished = fresh_start(source), [trial for trial in trials if not trial.reply.fatal]
-    if any(is_changed(probe, corrected(exercise, probe, fresh)) for probe in _probes(finished)):
+    fresh = fresh_start(source)
+    finished = [trial for trial in trials if not trial.reply.fatal]
+    if any(
+        has_new_result(probe, retry_with(exercise, probe, fresh)) for probe in _probes(finished)
+    ):
         return [fresh], ()  # every edit starts afresh too, so the effect of one could not be seen
     return first_repairs(source), last_repairs(source)
 
 
-def _by_correction(
+def _diagnosis_by_correction(
     exercise: CodeExercise,
     trials: Sequence[Trial],
     corrections: Iterable[Correction],
-    must_mend_all: bool = False,
+    must_fix_all: bool = False,
 ) -> Diagnosis | None:
     """The first correction that makes the function right or, failing that, easy to explain."""
     probes, second_best = _probes(trials), None
     with suppress(EndlessLoop):
         for correction in corrections:
-            is_simple = len(correction.mistakes) <= MOST_BESIDE_CATALOGUE
-            may_leave_faults = is_simple and not must_mend_all and second_best is None
+            is_simple = len(correction.mistakes) <= MAX_BESIDE_CATALOGUE
+            may_leave_faults = is_simple and not must_fix_all and second_best is None
             if not _is_promising(exercise, probes, correction, may_leave_faults):
                 continue
-            after = [_retried(exercise, trial, correction) for trial in trials]
+            after = [_retry_unless_endless(exercise, trial, correction) for trial in trials]
             if not any(trial.fault for trial in after):
                 return Diagnosis(after, correction, is_complete=True)
             is_candidate = may_leave_faults and _is_progress(trials, after, correction)
@@ -101,54 +116,163 @@ def _is_promising(
     exercise: CodeExercise, probes: Sequence[Trial], correction: Correction, may_leave_faults: bool
 ) -> bool:
     """Does it make a few failed trials right, or change them into what the catalogue explains?"""
-    after = (_retried(exercise, probe, correction) for probe in probes)
+    after = (_retry_unless_endless(exercise, probe, correction) for probe in probes)
     if not may_leave_faults:
         return not any(trial.fault for trial in after)
     returned = [(old, new) for old, new in zip(probes, after, strict=True) if not new.reply.error]
-    if not any(is_changed(old, new) for old, new in returned):
+    if not any(has_new_result(old, new) for old, new in returned):
         return False
-    return could_be_explained(exercise, sorted((new for _, new in returned), key=lambda t: t.size))
+    smallest_first = sorted((new for _, new in returned), key=lambda trial: trial.size)
+    return _could_be_explained(exercise, smallest_first)
 
 
 def _is_progress(before: Sequence[Trial], after: Sequence[Trial], correction: Correction) -> bool:
-    """An edit could also swap one fault for another. It must mend some trials and spoil none.
+    """Does the correction fix some trials and break none? An edit could only swap two faults.
 
-    The first repairs undo what is never meant, so they need not mend a trial by themselves.
+    The first repairs undo what is never meant, so they need not fix a trial by themselves.
     """
     if correction.share:
         return True
     pairs = list(zip(before, after, strict=True))
-    spoils = any(new.fault and not old.fault for old, new in pairs)
-    mends = any(old.fault and not new.fault for old, new in pairs)
-    return not spoils and (mends or correction.mistakes[0] in [STATE_KEPT, *FIRST_REPAIRS.values()])
+    breaks = any(new.fault and not old.fault for old, new in pairs)
+    fixes = any(old.fault and not new.fault for old, new in pairs)
+    if breaks:
+        return False
+    return fixes or correction.mistakes[0] in [STATE_KEPT, *FIRST_REPAIRS.values()]
 
 
-def _retried(exercise: CodeExercise, trial: Trial, correction: Correction) -> Trial:
-    after = corrected(exercise, trial, correction)
+def _retry_unless_endless(exercise: CodeExercise, trial: Trial, correction: Correction) -> Trial:
+    after = retry_with(exercise, trial, correction)
     if after.reply.fatal and correction.edit:
         raise EndlessLoop
     return after
 
 
-def _in_part(
+def _partial_diagnosis(
     exercise: CodeExercise, trials: Sequence[Trial], forms: Iterable[Correction]
 ) -> Diagnosis:
-    """A form that mends most results and earns more, and mistakes that explain a behaviour."""
+    """What can still be said: a form that fixes most results, and mistakes in one behaviour."""
     probes, failures = _probes(trials), sum(bool(trial.fault) for trial in trials)
     for form in forms:
-        if any(not corrected(exercise, probe, form).fault for probe in probes):
-            after = [corrected(exercise, trial, form) for trial in trials]
-            mends_most = 2 * sum(bool(trial.fault) for trial in after) < failures
+        if any(not retry_with(exercise, probe, form).fault for probe in probes):
+            after = [retry_with(exercise, trial, form) for trial in trials]
+            fixes_most = 2 * sum(bool(trial.fault) for trial in after) < failures
             earns_more = points_earned(exercise, after) > points_earned(exercise, trials)
-            if earns_more and (mends_most or not form.mistakes):
+            if earns_more and (fixes_most or not form.mistakes):
                 return Diagnosis(after, form, partial_explanation(exercise, after))
     return Diagnosis(trials, None, partial_explanation(exercise, trials))
 
 
 def _probes(trials: Sequence[Trial]) -> list[Trial]:
-    """The middle and the last failed trial of each behaviour, and of the small inputs."""
+    """A few failed trials to try a correction on: the middle and last of each behaviour.
+
+    The small inputs count as one more behaviour.
+    """
     failed = defaultdict(list)
     for trial in trials:
         if trial.fault:
             failed[trial.behaviour].append(trial)
     return [group[n] for group in failed.values() for n in {len(group) // 2, len(group) - 1}]
+
+
+def explanation(exercise: CodeExercise, trials: Sequence[Trial]) -> Mistakes | None:
+    """The fewest mistakes that account for every result, right ones too, or None if none do.
+
+    If several sets of that size do, the evidence supports only the mistakes that they share.
+    """
+    if _is_trivial([trial for trial in trials if not trial.reply.error]):
+        return None
+    wrong_first = sorted(trials, key=lambda trial: (not trial.returned_wrong, trial.size))
+    for _, same_size in groupby(sorted(exercise.explanations, key=len), key=len):
+        fitting = [made for made in same_size if _explains_all(exercise, made, wrong_first)]
+        if fitting:
+            first, *others = fitting
+            return tuple(mistake for mistake in first if all(mistake in made for made in others))
+    return None
+
+
+def partial_explanation(exercise: CodeExercise, trials: Sequence[Trial]) -> Mistakes:
+    """Mistakes that account for most of the wrong results, in a function with other faults too.
+
+    They must explain the whole of one behaviour, and over half of the wrong values in all. Only
+    results with fractions count, because labels and row numbers can agree by chance.
+    """
+    wrong = [t for t in trials if t.behaviour and t.returned_wrong and _has_fraction(t.reply.value)]
+    for behaviour in exercise.behaviours:
+        if sum(trial.behaviour is behaviour for trial in wrong) < EVIDENCE_IN_ONE_BEHAVIOUR:
+            continue
+        made = explanation(exercise, [trial for trial in trials if trial.behaviour is behaviour])
+        if made and 2 * sum(could_give(exercise, made, trial) for trial in wrong) > len(wrong):
+            return made
+    return ()
+
+
+def _could_be_explained(exercise: CodeExercise, trials: Sequence[Trial]) -> bool:
+    """A quick test on a few trials: are they all right, or all what some mistakes give?"""
+    if not any(trial.fault for trial in trials):
+        return True
+    return any(all(could_give(exercise, made, t) for t in trials) for made in exercise.explanations)
+
+
+def could_give(exercise: CodeExercise, made: Mistakes, trial: Trial) -> bool:
+    """Could these mistakes have given the trial's outcome?"""
+    return any(test(trial.reply.value, *trial.args) for test in exercise.explanations.get(made, ()))
+
+
+def _explains_all(exercise: CodeExercise, made: Mistakes, trials: Sequence[Trial]) -> bool:
+    """Does one way of making these mistakes account for all the trials?
+
+    Mistakes may also cause an error on any input for which they cannot give a right result. Such
+    errors are no evidence, so each mistake must show in some other trial.
+    """
+    has_evidence = sum(trial.returned_wrong for trial in trials) >= EVIDENCE_BESIDE_ERRORS
+
+    def accounts_for(test: Test, trial: Trial) -> bool:
+        if test(trial.reply.value, *trial.args):
+            return True
+        is_excused = bool(trial.reply.error) and has_evidence
+        return is_excused and not test(right_result(exercise, trial.args), *trial.args)
+
+    def shows(mistake: Mistake) -> bool:
+        rest = tuple(m for m in made if m is not mistake)
+        failed = (trial for trial in trials if trial.fault)
+        return any(
+            could_give(exercise, made, t) and not could_give(exercise, rest, t) for t in failed
+        )
+
+    tests = exercise.explanations[made]
+    fits = any(all(accounts_for(test, trial) for trial in trials) for test in tests)
+    return fits and all(map(shows, made))
+
+
+def _is_trivial(trials: Sequence[Trial]) -> bool:
+    """Could these results come from code that does none of the work?
+
+    Mistakes can add up to that too, so such results are no evidence for them. They are those that
+    repeat the first argument or its largest entry, and those that depend only on the arguments'
+    sizes. A table with several values takes work even then, as when each point merges with itself.
+    """
+    with_array = [t for t in trials if t.args and isinstance(t.args[0], np.ndarray) and t.size]
+    for shortcut in (np.asarray, np.max):
+        if with_array and all(matches(t.reply.value, shortcut(t.args[0])) for t in with_array):
+            return True
+    sizes = {repr(_shapes(trial)) for trial in trials}
+    outcomes = {repr((_shapes(trial), trial.reply.value)) for trial in trials}
+    sizes_repeat = len(sizes) <= len(trials) / 2
+    ignores_the_data = sizes_repeat and len(outcomes) == len(sizes)
+    return ignores_the_data and not any(_is_varied_table(trial.reply.value) for trial in trials)
+
+
+def _is_varied_table(value: Any) -> bool:
+    numbers = as_numbers(value, np.array(value, dtype=object).shape)
+    return numbers is not None and numbers.ndim == 2 and len(np.unique(numbers)) > 1
+
+
+def _shapes(trial: Trial) -> list[tuple[int, ...]]:
+    return [arg.shape for arg in trial.args if isinstance(arg, np.ndarray)]
+
+
+def _has_fraction(value: Any) -> bool:
+    if isinstance(value, list):
+        return any(map(_has_fraction, value))
+    return isinstance(value, float) and 0 < value % 1 < 1

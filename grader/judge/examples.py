@@ -1,24 +1,40 @@
 """Choose, shrink and write out the inputs that show a student what is wrong."""
 
 from collections.abc import Callable, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from grader.judge.catalogue import Made, clarity, gives
-from grader.judge.corrections import Correction
-from grader.judge.diagnosis import Diagnosis, corrected, is_changed
+from grader.judge.diagnosis import Diagnosis, Mistakes, could_give
 from grader.judge.exercise import Args, CodeExercise
-from grader.judge.sketch import Sketch
-from grader.judge.sketches import numbers_sketch
-from grader.judge.trials import Call, Trial, checked, right_result
+from grader.judge.marks import Mistake
+from grader.judge.sketch import Sketch, numbers_sketch
+from grader.judge.trials import (
+    Call,
+    Correction,
+    Trial,
+    check_reply,
+    has_new_result,
+    retry_with,
+    right_result,
+)
 from grader.judge.values import plain, shown, shown_call
 
 Attempt = Callable[[Args], Trial]
 Rating = Callable[[Trial], int]
-BEST = 4  # the highest rating
-FEWEST_ROWS_FOR_A_FORM = 4  # on fewer rows, two forms can look alike
-MOST_ROWS_FOR_A_FORM = 8  # more are hard to read
+MIN_ROWS_FOR_A_FORM = 4  # on fewer rows, two forms can look alike
+MAX_ROWS_FOR_A_FORM = 8  # more are hard to read
+
+
+class Clarity(IntEnum):
+    """How well a failed trial shows one mistake, from the worst to the best."""
+
+    NOT_SHOWN = 0
+    WITH_OTHER_MISTAKES = 1
+    AS_AN_ERROR = 2
+    AMBIGUOUS = 3  # another mistake gives the same result
+    CLEAR = 4
 
 
 class Example(NamedTuple):
@@ -31,30 +47,30 @@ class Example(NamedTuple):
 def examples(
     exercise: CodeExercise, call: Call, trials: Sequence[Trial], diagnosis: Diagnosis
 ) -> list[Example]:
-    """One for the correction, one for each catalogued mistake, and one for what is unexplained."""
+    """An example for the correction, for each catalogued mistake, and for what is unexplained."""
     correction, made = diagnosis.correction, diagnosis.made
 
     def attempt(args: Args) -> Trial:
-        return checked(exercise, args, call(args))
+        return check_reply(exercise, args, call(args))
 
     def attempt_corrected(args: Args) -> Trial:
-        return corrected(exercise, attempt(args), correction) if correction else attempt(args)
+        return retry_with(exercise, attempt(args), correction) if correction else attempt(args)
 
     found: list[Example] = []
     if correction and correction.mistakes:
-        found.append(_of_correction(exercise, attempt, trials, diagnosis.trials, correction))
+        found.append(_correction_example(exercise, attempt, trials, diagnosis.trials, correction))
     later = "After that correction, " if found else ""
     for mistake in made:
-        rate = clarity(exercise, mistake, made)
+        rate = _mistake_rating(exercise, mistake, made)
         trial = _clearest(exercise, attempt_corrected, diagnosis.trials, rate)
         heading = _heading(f"{later}this shows “{mistake.name}”") if later or len(made) > 1 else ""
-        found.append(Example(trial, heading + _text(exercise, trial, trial.fault)))
+        found.append(Example(trial, heading + _example_text(exercise, trial, trial.fault)))
     if not found or not diagnosis.is_complete:
         trial = _clearest(
-            exercise, attempt_corrected, diagnosis.trials, _unexplained(exercise, made)
+            exercise, attempt_corrected, diagnosis.trials, _unexplained_rating(exercise, made)
         )
         heading = _heading(f"{later}this is wrong for another reason") if found else ""
-        found.append(Example(trial, heading + _text(exercise, trial, trial.fault)))
+        found.append(Example(trial, heading + _example_text(exercise, trial, trial.fault)))
     return found
 
 
@@ -76,7 +92,7 @@ def pictures(exercise: CodeExercise, trial: Trial) -> dict[str, Sketch]:
     return {caption: plain(sketch) for caption, sketch in found.items() if sketch}
 
 
-def _of_correction(
+def _correction_example(
     exercise: CodeExercise,
     attempt: Attempt,
     before: Sequence[Trial],
@@ -85,30 +101,44 @@ def _of_correction(
 ) -> Example:
     """An input on which the correction matters, and if possible one that it makes right."""
     pairs = [(old, new) for old, new in zip(before, after, strict=True) if old.fault]
-    mended = [old for old, new in pairs if not new.fault]
-    candidates = mended or [old for old, new in pairs if is_changed(old, new)]
+    fixed = [old for old, new in pairs if not new.fault]
+    candidates = fixed or [old for old, new in pairs if has_new_result(old, new)]
     if correction.share:  # only the form is wrong, so the check of the content would mislead
-        trial = min(
-            candidates,
-            key=lambda t: (
-                _rows(t) < FEWEST_ROWS_FOR_A_FORM,
-                _rows(t) > MOST_ROWS_FOR_A_FORM,
-                not _is_random(t),
-                t.size,
-            ),
-        )
-        return Example(trial, _text(exercise, trial, None, correction.edit))
+        trial = min(candidates, key=_drawbacks_for_a_form)
+        return Example(trial, _example_text(exercise, trial, None, correction.edit))
 
     def rate(trial: Trial) -> int:
-        retried = corrected(exercise, trial, correction)
-        return is_changed(trial, retried) + (0 if retried.fault else 3)
+        retried = retry_with(exercise, trial, correction)
+        becomes_right = not retried.fault  # which counts for more than a mere change
+        return 2 * becomes_right + has_new_result(trial, retried)
 
-    trial = shrunk(exercise, attempt, min(candidates, key=lambda t: t.size), rate)
-    return Example(trial, _text(exercise, trial, trial.fault, correction.edit))
+    trial = shrink(exercise, attempt, min(candidates, key=lambda t: t.size), rate)
+    return Example(trial, _example_text(exercise, trial, trial.fault, correction.edit))
 
 
-def _unexplained(exercise: CodeExercise, made: Made) -> Rating:
-    return lambda trial: 0 if gives(exercise, made, trial) else BEST
+def _mistake_rating(exercise: CodeExercise, mistake: Mistake, made: Mistakes) -> Rating:
+    """A function that rates how clearly a failed trial shows one of the mistakes made."""
+    rest = tuple(m for m in made if m is not mistake)
+    rivals = [other for other in exercise.explanations if len(other) == 1 and mistake not in other]
+
+    def rate(trial: Trial) -> int:
+        is_enough = could_give(exercise, (mistake,), trial)
+        is_explained = is_enough or could_give(exercise, made, trial)
+        if not is_explained or could_give(exercise, rest, trial):
+            return Clarity.NOT_SHOWN
+        if not is_enough:
+            return Clarity.WITH_OTHER_MISTAKES
+        if trial.reply.error:
+            return Clarity.AS_AN_ERROR
+        is_ambiguous = any(could_give(exercise, rival, trial) for rival in rivals)
+        return Clarity.AMBIGUOUS if is_ambiguous else Clarity.CLEAR
+
+    return rate
+
+
+def _unexplained_rating(exercise: CodeExercise, made: Mistakes) -> Rating:
+    """A function that rates a failed trial as clear if the mistakes made do not account for it."""
+    return lambda trial: Clarity.NOT_SHOWN if could_give(exercise, made, trial) else Clarity.CLEAR
 
 
 def _clearest(
@@ -116,40 +146,41 @@ def _clearest(
 ) -> Trial:
     """The smallest failed trial among those with the highest rating, shrunk."""
     failed = sorted((trial for trial in trials if trial.fault), key=lambda trial: trial.size)
-    clearest = next((trial for trial in failed if rate(trial) == BEST), None) or max(
-        failed, key=rate
-    )
-    return shrunk(exercise, attempt, clearest, rate)
+    first_clear = next((trial for trial in failed if rate(trial) == Clarity.CLEAR), None)
+    clearest = first_clear or max(failed, key=rate)
+    return shrink(exercise, attempt, clearest, rate)
 
 
-def shrunk(exercise: CodeExercise, attempt: Attempt, trial: Trial, rate: Rating) -> Trial:
-    """Take points out for as long as the function fails as clearly, unless it hangs or crashes."""
+def shrink(exercise: CodeExercise, attempt: Attempt, trial: Trial, rate: Rating) -> Trial:
+    """The trial with points taken out while it fails as clearly. A hang or a crash ends that."""
     if trial.reply.fatal or not exercise.smaller:
         return trial
     rating = rate(trial)
     for candidate in map(attempt, exercise.smaller(*trial.args)):
         if candidate.fault and rate(candidate) >= rating:
-            return shrunk(exercise, attempt, candidate, rate)
+            return shrink(exercise, attempt, candidate, rate)
         if candidate.reply.fatal:
             break
     return trial
 
 
-def _is_random(trial: Trial) -> bool:
-    """Constructed and small inputs have round numbers, which can hide a difference in form."""
-    cases = trial.behaviour.cases.values() if trial.behaviour else [trial.args]
-    return not any(args is trial.args for args in cases)
+def _drawbacks_for_a_form(trial: Trial) -> tuple[bool, bool, bool, int]:
+    """A sort key that puts the best input for showing a wrong form first.
 
-
-def _rows(trial: Trial) -> int:
-    return max((len(arg) for arg in trial.args if isinstance(arg, np.ndarray | list)), default=0)
+    Constructed and small inputs have round numbers, which can hide a difference in form.
+    """
+    tables = (arg for arg in trial.args if isinstance(arg, np.ndarray | list))
+    rows = max(map(len, tables), default=0)
+    behaviour = trial.behaviour
+    is_fixed = behaviour is None or any(args is trial.args for args in behaviour.cases.values())
+    return rows < MIN_ROWS_FOR_A_FORM, rows > MAX_ROWS_FOR_A_FORM, is_fixed, trial.size
 
 
 def _heading(text: str) -> str:
     return f"# {text[0].upper()}{text[1:]}:\n"
 
 
-def _text(exercise: CodeExercise, trial: Trial, fault: str | None, edit: str = "") -> str:
+def _example_text(exercise: CodeExercise, trial: Trial, fault: str | None, edit: str = "") -> str:
     if trial.reply.error:
         returned = ""
     elif trial.reply.value is None:

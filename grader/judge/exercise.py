@@ -1,4 +1,4 @@
-"""A function for students to write."""
+"""A code exercise: its solution, the behaviours that earn its points, and its mistakes."""
 
 import inspect
 import re
@@ -16,7 +16,18 @@ from grader.judge.sketch import Sketch
 Args = tuple[Any, ...]
 Test = Callable[..., bool]
 Catalogue = Mapping[Any, Test | Sequence[Test]]  # keyed by a Mistake, or by a tuple of them
+Draw = Callable[[np.random.Generator, Any], Args]  # given one entry of `sizes`
+DEFAULT_SIZES = (2, 3, 4, 5, 6, 7, 9, 12, 20)
 SMALL_INPUTS = 100
+
+
+@dataclass(frozen=True)
+class DrawnCase:
+    """A special kind of random input, such as "large distances": `draw(rng, n)` for each size n."""
+
+    name: str
+    draw: Draw
+    sizes: Sequence[Any]
 
 
 @dataclass(frozen=True)
@@ -24,14 +35,21 @@ class Behaviour:
     """One thing that the function must do. `draw(rng, n)` makes arguments for each size n.
 
     `cases` holds constructed arguments, by what makes them hard. They are the same in every
-    course, so a fault that they catch does not depend on the course's secret.
+    course, so a fault that they catch does not depend on the course's secret. `drawn_cases` adds
+    the kinds of random input that `draw` does not give.
     """
 
     name: str
     points: float
-    draw: Callable[[np.random.Generator, int], Args]
-    sizes: tuple[int, ...] = (2, 3, 4, 5, 6, 7, 9, 12, 20)
+    draw: Draw
+    sizes: tuple[Any, ...] = DEFAULT_SIZES
     cases: Mapping[str, Args] = field(default_factory=dict, compare=False)
+    drawn_cases: Sequence[DrawnCase] = field(default=(), compare=False)
+
+    def random_inputs(self, rng: np.random.Generator) -> list[Args]:
+        """The ordinary random arguments, and then those of the drawn cases."""
+        ordinary = [self.draw(rng, n) for n in self.sizes]
+        return ordinary + [case.draw(rng, n) for case in self.drawn_cases for n in case.sizes]
 
 
 @dataclass(frozen=True)
@@ -39,7 +57,7 @@ class Form:
     """A reasonable form for a result, other than the one that the task asks for.
 
     `convert(value, *args)` gives the value in the form asked for, or None if the value is not in
-    this other form. `mistake` tells the student what differs.
+    this other form. It must not change the value. `mistake` tells the student what differs.
     """
 
     mistake: Mistake
@@ -48,7 +66,9 @@ class Form:
 
 @dataclass(frozen=True)
 class CodeExercise:
-    """`solution` has its body between `# BEGIN SOLUTION` and `# END SOLUTION`. Students write
+    """A function for students to write, and all that is needed to judge it.
+
+    `solution` has its body between `# BEGIN SOLUTION` and `# END SOLUTION`. Students write
     it under `name`, if that is given. `tests` are the examples that they can see.
 
     These are called with a result, which is None after an error, and then the arguments:
@@ -116,6 +136,6 @@ class CodeExercise:
 
     @property
     def named_mistakes(self) -> list[Mistake]:
-        """Those of its catalogue and of its other forms."""
+        """The mistakes of its catalogue and of its other forms, each once."""
         catalogued = [mistake for made in self.explanations for mistake in made]
         return list(dict.fromkeys([*catalogued, *(form.mistake for form in self.forms)]))

@@ -5,21 +5,21 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from operator import is_not
 from typing import Any
 
 import numpy as np
 
-from grader.judge.corrections import WRONG_FORM_SHARE, Correction
-from grader.judge.exercise import CodeExercise, Form
+from grader.judge.exercise import Args, CodeExercise, Form
 from grader.judge.marks import Mistake
 from grader.judge.reply import Reply
-from grader.judge.trials import Trial, right_result
+from grader.judge.trials import WRONG_FORM_SHARE, Correction, Trial, right_result
 from grader.judge.values import as_numbers
 
-MOST_VALUES = 4  # that a function may return side by side
-MOST_CONVERSIONS = 3
+MAX_VALUES = 4  # that a function may return side by side
+MAX_CONVERSIONS = 3
 PAIR = re.compile(r"\((\d{1,2})(?:\.0)?, (\d{1,2})(?:\.0)?\)")  # a tuple as a key in JSON
-MOST_DECIMALS = 5  # rounding to more is within the tolerance
+MAX_DECIMALS = 5  # rounding to more is within the tolerance
 
 EXTRA_VALUE = Mistake(
     "extra-value",
@@ -60,25 +60,40 @@ FORM_MISTAKES = (EXTRA_VALUE, DICTIONARY, ROW_LAYOUT, EXTRA_BRACKETS, TRANSPOSED
 
 
 def form_corrections(exercise: CodeExercise, failed: Sequence[Trial]) -> Iterator[Correction]:
-    """Other letter case, which costs nothing, and then chains of conversions, shortest first.
+    """The corrections of form to try: chains of conversions, shortest first.
 
+    The first is the empty chain, which changes only the letter case and costs nothing.
     A chain is left out unless it turns the results of these trials into something new.
     """
-    forms, seen = [*exercise.forms, *_general_forms(exercise)], set()
-    chains: deque[tuple[Form, ...]] = deque([()])
+    forms = [*exercise.forms, *_general_forms(exercise)]
+    returned = [trial for trial in failed if not trial.reply.error]
+    unconverted = [_converted((), trial).value for trial in returned]
+    seen = {repr(unconverted)}
+    chains: deque[tuple[tuple[Form, ...], list[Any]]] = deque([((), unconverted)])
     while chains:
-        steps = chains.popleft()
-        results = repr([_converted(steps, trial).value for trial in failed])
-        if results in seen:
-            continue
-        seen.add(results)
+        steps, values = chains.popleft()
         mistakes = tuple(dict.fromkeys(form.mistake for form in steps))
         yield Correction(mistakes, partial(_converted, steps), WRONG_FORM_SHARE if steps else 1)
-        if len(steps) < MOST_CONVERSIONS and ROUNDED not in mistakes:
-            chains.extend((*steps, form) for form in forms if form not in steps)
+        if len(steps) == MAX_CONVERSIONS or ROUNDED in mistakes:
+            continue
+        for form in (form for form in forms if form not in steps):
+            converted = list(map(partial(_apply, form), values, returned))
+            is_changed = any(map(is_not, converted, values))  # quicker to see than a new repr
+            if is_changed and (results := repr(converted)) not in seen:
+                seen.add(results)
+                chains.append(((*steps, form), converted))
 
 
 def _general_forms(exercise: CodeExercise) -> list[Form]:
+    # By the identity of the arguments, which are stored too so that no others can take it over.
+    right_results: dict[tuple[int, ...], tuple[Any, Args]] = {}
+
+    def unrounded(value: Any, *args: Any) -> Any:
+        key = tuple(map(id, args))
+        if key not in right_results:
+            right_results[key] = right_result(exercise, args), args
+        return _unrounded(value, right_results[key][0])
+
     return [
         Form(DICTIONARY, _values_in_order),
         Form(DICTIONARY, _rows_from_pairs),
@@ -89,8 +104,8 @@ def _general_forms(exercise: CodeExercise) -> list[Form]:
         Form(EXTRA_BRACKETS, _without_inner_brackets),
         Form(TRANSPOSED, _transposed),
         Form(TEXT, lambda value, *args: _with_each_string(_number, value)),
-        Form(ROUNDED, lambda value, *args: _unrounded(value, right_result(exercise, args))),
-        *(Form(EXTRA_VALUE, partial(_one_of_several, place)) for place in range(MOST_VALUES)),
+        Form(ROUNDED, unrounded),
+        *(Form(EXTRA_VALUE, partial(_one_of_several, place)) for place in range(MAX_VALUES)),
     ]
 
 
@@ -100,9 +115,14 @@ def _converted(steps: Sequence[Form], trial: Trial) -> Reply:
         return trial.reply
     value = _with_each_string(lambda text: text.strip().lower(), trial.reply.value)
     for form in steps:
-        converted = form.convert(value, *trial.args)
-        value = value if converted is None else converted
+        value = _apply(form, value, trial)
     return Reply(value)
+
+
+def _apply(form: Form, value: Any, trial: Trial) -> Any:
+    """The converted value, or the same one if it is not in this form."""
+    converted = form.convert(value, *trial.args)
+    return value if converted is None else converted
 
 
 def _with_each_string(change: Callable[[str], Any], value: Any, depth: int = 3) -> Any:
@@ -120,7 +140,7 @@ def _number(text: str) -> float | str:
 
 def _one_of_several(place: int, value: Any, *args: Any) -> Any:
     values = list(value.values()) if isinstance(value, dict) else value
-    is_several = isinstance(values, list) and max(2, place + 1) <= len(values) <= MOST_VALUES
+    is_several = isinstance(values, list) and max(2, place + 1) <= len(values) <= MAX_VALUES
     return values[place] if is_several else None
 
 
@@ -198,7 +218,7 @@ def _unrounded(value: Any, right: Any) -> Any:
     numbers = as_numbers(value, exact.shape)
     if numbers is None or not (np.abs(numbers) < 1e12).all():
         return None
-    for decimals in range(1, MOST_DECIMALS + 1):
+    for decimals in range(1, MAX_DECIMALS + 1):
         if (numbers.round(decimals) == numbers).all():
             is_close = np.abs(numbers - exact) < 10.0**-decimals
             return np.where(is_close, exact, numbers).tolist()

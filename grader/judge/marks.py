@@ -23,6 +23,9 @@ class Mistake:
     advice: str
     section: Section | None = None
 
+    def __hash__(self) -> int:
+        return hash(self.id)  # quicker than all the fields, and detectors look up very many
+
     def __str__(self) -> str:
         return f"The mistake: {self.name}. {self.advice}"
 

@@ -1,4 +1,4 @@
-"""Problems that differ from student to student, and their marks."""
+"""Pencil problems: draw the instances that differ from student to student, and mark them."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.errors import CourseError
 from grader.judge.marks import Mark, Mistake, Section
-from grader.judge.rounding import NOISE, Fit, fit
+from grader.judge.rounding import FLOAT_ERROR, Fit, fit
 from grader.judge.sketch import Sketch
 from grader.judge.typed import Blank, is_blank, says_none
 from grader.judge.values import plain, shown
@@ -20,7 +20,7 @@ HALF_A_HUNDREDTH = 0.005
 MOST_DRAWS = 500  # for each instance wanted
 ROUNDING_CREDIT = 0.5
 TOO_FEW_DECIMALS = "Your rounding kept too few decimals, so it earns half its mark."
-ROUNDING_OR_SLIP = (
+ROUNDING_OR_MISTAKE = (
     "That may be your rounding, or a mistake that gives nearly the same number, "
     "so it earns half its mark."
 )
@@ -58,7 +58,9 @@ class Instance:
 
 @dataclass(frozen=True)
 class PencilProblem:
-    """`blanks` maps the variables to fill in to their kinds. They share the points equally.
+    """A problem of which each student gets their own instance.
+
+    `blanks` maps the variables to fill in to their kinds. They share the points equally.
 
     `draw(rng)` gives an instance, or None if the numbers it drew make a poor one.
     `follow(instance, given)` gives the later answers that follow from a student's earlier ones.
@@ -92,7 +94,9 @@ def draw_pool(problem: PencilProblem, rng: np.random.Generator, size: int) -> li
     """Different instances, on each of which the key and all the mistakes can be told apart."""
     pool: dict[str, Instance] = {}
     for _ in range(MOST_DRAWS * size):
-        if (drawn := problem.draw(rng)) and _tells_apart([drawn.key, *drawn.slips.values()]):
+        if (drawn := problem.draw(rng)) and _are_distinguishable(
+            [drawn.key, *drawn.slips.values()]
+        ):
             stored = Instance(**plain(vars(drawn)))
             pool[repr([stored.question, stored.figure, stored.sample])] = stored
         if len(pool) == size:
@@ -102,35 +106,47 @@ def draw_pool(problem: PencilProblem, rng: np.random.Generator, size: int) -> li
     return list(pool.values())
 
 
-def judge_pencil(problem: PencilProblem, instance: Instance, typed: Mapping[str, Any]) -> Mark:
-    """Points for each blank that is right, or follows. What cannot be read is left to a person."""
-    answered = [name for name in instance.key if problem.blanks[name].is_answered(typed[name])]
-    read = {name: problem.blanks[name].reading(typed[name]) for name in answered}
-    # Any blank whose key is 0 can be answered with "none".
-    read |= {n: 0.0 for n in instance.key if says_none(typed[n]) and instance.key[n] == 0}
-    if all(is_blank(typed[name]) for name in read):
+def judge_pencil(problem: PencilProblem, instance: Instance, entered: Answers) -> Mark:
+    """The mark for what a student entered in the blanks.
+
+    A blank earns its points if it is right, or follows from the student's earlier answers. What
+    cannot be read is left to a person.
+    """
+    given = _readings(problem, instance, entered)
+    if all(is_blank(entered[name]) for name in given):
         return Mark.not_answered(problem.points, problem.section)
     worked = f"{instance.question}\n\n{instance.working}"
-    if unread := [name for name in read if read[name] is None]:
+    if unreadable := [name for name in given if given[name] is None]:
         message = "\n".join(
-            f"For {problem.described(name)}, {name} = {shown(typed[name])} could not be read."
-            for name in unread
+            f"For {problem.described(name)}, {name} = {shown(entered[name])} could not be read."
+            for name in unreadable
         )
         return Mark(None, problem.points, message, worked)
 
-    mark = _mark(problem, instance, read, worked)
-    if doubt := problem.doubt and problem.doubt(instance, read):
-        # The student may see the message before the deadline, so it holds no corrections.
-        worth = f"If they are accepted, the answers earn {mark.score:g} of {mark.max_score:g}."
-        return Mark(None, problem.points, doubt, f"{worth}\n{mark.text}")
-    return mark
+    mark = _mark(problem, instance, given, worked)
+    reason_to_hold = problem.doubt(instance, given) if problem.doubt else None
+    if not reason_to_hold:
+        return mark
+    # The student may see the message before the deadline, so it holds no corrections.
+    worth = f"If they are accepted, the answers earn {mark.score:g} of {mark.max_score:g}."
+    return Mark(None, problem.points, reason_to_hold, f"{worth}\n{mark.text}")
 
 
 def fault_at(found: Fit, correction: str) -> Fault | None:
-    """The fault in an answer that fits so, if any. `correction` tells the student the right one."""
+    """The fault, if any, in an answer with this fit. `correction` gives the right answer."""
     if found == Fit.TOO_SHORT:
         return Fault(correction, ROUNDING_CREDIT, TOO_FEW_DECIMALS)
     return Fault(correction) if found == Fit.WRONG else None
+
+
+def _readings(problem: PencilProblem, instance: Instance, entered: Answers) -> Answers:
+    """Each answered blank in the form of the key, or None where it cannot be read."""
+    answered = [name for name in instance.key if problem.blanks[name].is_answered(entered[name])]
+    readings = {name: problem.blanks[name].reading(entered[name]) for name in answered}
+    for name, right in instance.key.items():
+        if right == 0 and says_none(entered[name]):  # whatever the kind of blank
+            readings[name] = 0.0
+    return readings
 
 
 def _mark(problem: PencilProblem, instance: Instance, given: Answers, worked: str) -> Mark:
@@ -145,14 +161,15 @@ def _mark(problem: PencilProblem, instance: Instance, given: Answers, worked: st
         message="\n".join([*map(str, faults), str(mistake or "")]).strip(),
         example=worked,
         mistake=mistake.id if mistake else None,
-        section=mistake and mistake.section or problem.section,
+        section=(mistake.section if mistake else None) or problem.section,
         pictures={"Your problem": instance.figure} if instance.figure else {},
     )
 
 
 def _faults(problem: PencilProblem, instance: Instance, given: Answers) -> list[Fault]:
-    """One for each blank that is not right, in the order of the blanks."""
-    found = (problem.faults or partial(_corrections, problem))(instance, given)
+    """A fault for each blank that is not right, in the order of the blanks."""
+    find_faults = problem.faults or partial(_faults_against_key, problem)
+    found = find_faults(instance, given)
     implied = problem.follow(instance, given) if problem.follow else {}
     faults = []
     for name in instance.key:
@@ -160,29 +177,35 @@ def _faults(problem: PencilProblem, instance: Instance, given: Answers) -> list[
             faults.append(Fault(f"You gave no answer for {problem.described(name)} ({name})."))
         elif fault := found.get(name):
             follows = fit(given[name], implied.get(name))
-            faults.append(_followed(Fault(fault) if isinstance(fault, str) else fault, follows))
+            faults.append(
+                _with_follow_through(Fault(fault) if isinstance(fault, str) else fault, follows)
+            )
     return faults
 
 
-def _corrections(problem: PencilProblem, instance: Instance, given: Answers) -> dict[str, Fault]:
-    """The faults against the key. What fits a slip better is never right by rounding."""
-    slipped = {n for slip in instance.slips.values() for n in _traces(slip, instance.key, given)}
+def _faults_against_key(
+    problem: PencilProblem, instance: Instance, given: Answers
+) -> dict[str, Fault]:
+    """The faults against the key. What fits a mistake better is never right by rounding."""
+    mistaken = set()
+    for wrong_key in instance.slips.values():
+        mistaken.update(_blanks_showing(wrong_key, instance.key, given))
     all_are_close = all(fit(given.get(n), right) > Fit.WRONG for n, right in instance.key.items())
     faults = {}
     for name, answer in given.items():
         right = instance.key[name]
         correction = (
-            f"For {problem.described(name)}, you gave {_written(answer)}, "
-            f"and the answer is {_written(right)}."
+            f"For {problem.described(name)}, you gave {_answer_text(answer)}, "
+            f"and the answer is {_answer_text(right)}."
         )
-        if name in slipped and all_are_close:
-            faults[name] = Fault(correction, ROUNDING_CREDIT, ROUNDING_OR_SLIP)
-        elif fault := fault_at(Fit.WRONG if name in slipped else fit(answer, right), correction):
+        if name in mistaken and all_are_close:
+            faults[name] = Fault(correction, ROUNDING_CREDIT, ROUNDING_OR_MISTAKE)
+        elif fault := fault_at(Fit.WRONG if name in mistaken else fit(answer, right), correction):
             faults[name] = fault
     return faults
 
 
-def _followed(fault: Fault, follows: Fit) -> Fault:
+def _with_follow_through(fault: Fault, follows: Fit) -> Fault:
     """The fault, with credit for how well the answer fits the student's own earlier ones."""
     if follows >= Fit.CUT_OFF:
         return Fault(fault.correction, 1, f"{FOLLOWS}, so it earns its mark.")
@@ -191,9 +214,11 @@ def _followed(fault: Fault, follows: Fit) -> Fault:
     return fault
 
 
-def _traces(slip: Answers, key: Answers, given: Answers) -> list[str]:
-    """The blanks that fit the slip better than the key, unless another blank rules the slip out."""
-    gains = {n: fit(given[n], slip[n]) - fit(given[n], key[n]) for n in slip if n in given}
+def _blanks_showing(wrong_key: Answers, key: Answers, given: Answers) -> list[str]:
+    """The blanks that fit a mistake's answers better than the key. None do if one fits worse."""
+    gains = {
+        n: fit(given[n], wrong_key[n]) - fit(given[n], key[n]) for n in wrong_key if n in given
+    }
     is_ruled_out = any(gain < 0 for gain in gains.values())
     return [] if is_ruled_out else [name for name, gain in gains.items() if gain > 0]
 
@@ -202,27 +227,27 @@ def _mistake_behind(problem: PencilProblem, instance: Instance, given: Answers) 
     """The one mistake that leads to all these answers, and fits them better than any other."""
     fitting: dict[int, list[Mistake]] = {}
     for mistake in problem.mistakes:
-        slip = instance.slips.get(mistake.id, {})
-        fits = [fit(given.get(name), value) for name, value in slip.items()]
-        if Fit.WRONG not in fits and _traces(slip, instance.key, given):
+        wrong_key = instance.slips.get(mistake.id, {})
+        fits = [fit(given.get(name), value) for name, value in wrong_key.items()]
+        if Fit.WRONG not in fits and _blanks_showing(wrong_key, instance.key, given):
             fitting.setdefault(sum(fits), []).append(mistake)
     best = fitting[max(fitting)] if fitting else []
     return best[0] if len(best) == 1 else None
 
 
-def _written(answer: Any) -> str:
+def _answer_text(answer: Any) -> str:
     if isinstance(answer, str):
         return answer or "none"
     return shown(round(answer, 4) if isinstance(answer, float) else answer)
 
 
-def _tells_apart(sheets: list[Answers]) -> bool:
+def _are_distinguishable(answer_sets: list[Answers]) -> bool:
     """Does each of these differ from each other one, in some blank, by more than a hundredth?"""
 
     def differ(a: Any, b: Any) -> bool:
         if isinstance(a, Real) and isinstance(b, Real):
-            return abs(float(a) - float(b)) > 2 * HALF_A_HUNDREDTH + NOISE
+            return abs(float(a) - float(b)) > 2 * HALF_A_HUNDREDTH + FLOAT_ERROR
         return bool(a != b)
 
-    pairs = ((a, b) for n, a in enumerate(sheets) for b in sheets[:n])
+    pairs = ((a, b) for n, a in enumerate(answer_sets) for b in answer_sets[:n])
     return all(any(differ(a.get(name), b[name]) for name in b) for a, b in pairs)

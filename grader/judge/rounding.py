@@ -7,7 +7,7 @@ import math
 from enum import IntEnum
 from numbers import Real
 
-NOISE = 1e-9  # of floating-point arithmetic
+FLOAT_ERROR = 1e-9  # the most that floating-point arithmetic is taken to be out by
 
 
 class Fit(IntEnum):
@@ -27,15 +27,17 @@ def fit(given: object, exact: object, decimals: int = 2) -> Fit:
     """
     if not (isinstance(given, Real) and isinstance(exact, Real)):
         return Fit.ROUNDED if given == exact else Fit.WRONG
-    typed, right = float(given), float(exact)
-    if _is_near(typed, right, decimals):
+    answer, right = float(given), float(exact)
+    if _is_near(answer, right, decimals):
         return Fit.ROUNDED
-    if _is_cut_off(typed, right, decimals):
+    if _is_cut_off(answer, right, decimals):
         return Fit.CUT_OFF
     fewer = decimals - 1
-    is_rounded = _is_near(typed, right, fewer) and abs(typed - round(typed, fewer)) <= NOISE
-    is_short = is_rounded or _is_cut_off(typed, right, fewer)
-    return Fit.TOO_SHORT if is_short and typed != 0 else Fit.WRONG  # 0 keeps no digit at all
+    is_rounded = (
+        _is_near(answer, right, fewer) and abs(answer - round(answer, fewer)) <= FLOAT_ERROR
+    )
+    is_short = is_rounded or _is_cut_off(answer, right, fewer)
+    return Fit.TOO_SHORT if is_short and answer != 0 else Fit.WRONG  # 0 keeps no digit at all
 
 
 def agrees(given: object, exact: object) -> bool:
@@ -44,11 +46,11 @@ def agrees(given: object, exact: object) -> bool:
 
 
 def _is_near(given: float, exact: float, decimals: int) -> bool:
-    return abs(given - exact) <= 0.5 / 10**decimals + NOISE
+    return abs(given - exact) <= 0.5 / 10**decimals + FLOAT_ERROR
 
 
 def _is_cut_off(given: float, exact: float, decimals: int) -> bool:
     if not abs(given - exact) < 1:  # also true of infinity and NaN, which have no decimals
         return False
-    kept = math.floor((abs(exact) + NOISE) * 10**decimals) / 10**decimals
-    return abs(given - math.copysign(kept, exact)) <= NOISE
+    truncated = math.floor((abs(exact) + FLOAT_ERROR) * 10**decimals) / 10**decimals
+    return abs(given - math.copysign(truncated, exact)) <= FLOAT_ERROR

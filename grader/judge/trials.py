@@ -1,16 +1,21 @@
-"""Call a student's function on an exercise's inputs, and check each result."""
+"""Call a student's function on an exercise's inputs, check each result, and retry a trial."""
 
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from grader.judge.exercise import Args, Behaviour, CodeExercise
+from grader.judge.marks import Mistake
 from grader.judge.reply import Reply
 from grader.judge.values import mismatch, plain
 
 Call = Callable[[Args], Reply]
+
+
+WRONG_FORM_SHARE = 0.75  # of the points, for right content in another form
 
 
 class Trial(NamedTuple):
@@ -31,8 +36,23 @@ class Trial(NamedTuple):
         return bool(self.fault) and not self.reply.error
 
 
+@dataclass(frozen=True)
+class Correction:
+    """What may make a function right: another form for its results, or an edit of its code.
+
+    `retry(trial)` gives the trial's outcome with the correction made. If it works, the function
+    has made the `mistakes`, and keeps `share` of the points that it earns when corrected. `edit`
+    describes a change to the code.
+    """
+
+    mistakes: tuple[Mistake, ...]
+    retry: Callable[[Trial], Reply]
+    share: float = 0
+    edit: str = ""
+
+
 def run_trials(exercise: CodeExercise, call: Call, rng: np.random.Generator) -> list[Trial]:
-    """Each behaviour's random and constructed inputs, and then the small inputs.
+    """A trial for each behaviour's random and constructed inputs, and then for the small inputs.
 
     A call that hangs is slow, so it ends its behaviour, and the small inputs are left out.
     """
@@ -40,22 +60,35 @@ def run_trials(exercise: CodeExercise, call: Call, rng: np.random.Generator) -> 
 
     def run(inputs: Iterable[Args], behaviour: Behaviour | None) -> None:
         for args in inputs:
-            trials.append(checked(exercise, args, call(args), behaviour))
+            trials.append(check_reply(exercise, args, call(args), behaviour))
             if trials[-1].reply.fatal:
                 return
 
     for behaviour in exercise.behaviours:
-        drawn = [behaviour.draw(rng, n) for n in behaviour.sizes]
-        run([*drawn, *behaviour.cases.values()], behaviour)
+        run([*behaviour.random_inputs(rng), *behaviour.cases.values()], behaviour)
     if not any(trial.reply.fatal for trial in trials):
         run(exercise.small_inputs, None)
     return trials
 
 
-def checked(
+def check_reply(
     exercise: CodeExercise, args: Args, reply: Reply, behaviour: Behaviour | None = None
 ) -> Trial:
+    """The trial for a call that had this outcome."""
     return Trial(args, reply, fault_in(reply, exercise, args), behaviour)
+
+
+def retry_with(exercise: CodeExercise, trial: Trial, correction: Correction) -> Trial:
+    """The trial as it turns out with the correction made."""
+    reply = correction.retry(trial)
+    if reply == trial.reply:
+        return trial
+    return check_reply(exercise, trial.args, reply, trial.behaviour)
+
+
+def has_new_result(before: Trial, after: Trial) -> bool:
+    """Did the function return something else the second time?"""
+    return repr(before.reply.value) != repr(after.reply.value)  # repr, since NaN != NaN
 
 
 def fault_in(reply: Reply, exercise: CodeExercise, args: Args) -> str | None:
@@ -70,6 +103,7 @@ def fault_in(reply: Reply, exercise: CodeExercise, args: Args) -> str | None:
 
 
 def right_result(exercise: CodeExercise, args: Args) -> Any:
+    """What the model solution returns, as JSON. The arguments are not changed."""
     return plain(exercise.solution(*deepcopy(args)))
 
 
@@ -78,7 +112,7 @@ def failed_behaviours(trials: Sequence[Trial]) -> list[Behaviour]:
 
 
 def points_earned(exercise: CodeExercise, trials: Sequence[Trial]) -> float:
-    """A behaviour earns its points if the function is right on all its inputs.
+    """The points of the behaviours on whose inputs the function is always right.
 
     A function that fails only on small inputs loses the points of the cheapest behaviour.
     """

@@ -44,13 +44,13 @@ class Blank:
     description: str = ""
     none: Answer | None = None
 
-    def is_answered(self, typed: Any) -> bool:
+    def is_answered(self, answer: Any) -> bool:
         """Did the student give an answer, readable or not?"""
-        return self.none is not None if says_none(typed) else not is_blank(typed)
+        return self.none is not None if says_none(answer) else not is_blank(answer)
 
-    def reading(self, typed: Any) -> Answer | None:
+    def reading(self, answer: Any) -> Answer | None:
         """An answer in the form of the key, or None if it cannot be read."""
-        return self.none if says_none(typed) else self.read(typed)
+        return self.none if says_none(answer) else self.read(answer)
 
 
 def number(hint: str = "", *, description: str = "") -> Blank:
@@ -160,11 +160,14 @@ def read_letters(answer: Any, count: int | None = None, but: str = "") -> str | 
     """The points named in "CD", "dc", "points C and D" or {"C", "D"}, as "CD", else None."""
     if but:
         found = read_letters(re.sub(rf"(?i)\b{but}\b", "", str(answer))) or read_letters(answer)
-        return found and (found.replace(but, "") or but)
+        if found is None:
+            return None
+        return found.replace(but, "") or but  # `but` alone is not the empty set
     words = [w for w in re.findall(r"[^\W_]+", str(answer).upper()) if w not in FILLERS]
     found = "".join(words)
     is_prose = len(words) > 1 and max(map(len, words)) > 1 and not re.fullmatch("[A-L]+", found)
-    if is_prose or not re.fullmatch("[A-Z]+", found) or len(set(found)) != (count or len(found)):
+    has_right_count = len(set(found)) == (count or len(found))
+    if is_prose or not re.fullmatch("[A-Z]+", found) or not has_right_count:
         return None
     return "".join(sorted(set(found)))
 

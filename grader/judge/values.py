@@ -22,7 +22,9 @@ def as_numbers(value: Any, shape: tuple[int, ...]) -> np.ndarray | None:
 def matches(value: Any, expected: Any) -> bool:
     """Is the value the expected number or array, to within rounding?"""
     numbers = as_numbers(value, np.shape(expected))
-    return numbers is not None and bool((np.abs(numbers - expected) <= _slack(expected)).all())
+    return numbers is not None and bool(
+        (np.abs(numbers - expected) <= _absolute_tolerance(expected)).all()
+    )
 
 
 def mismatch(value: Any, expected: Any) -> str | None:
@@ -33,7 +35,7 @@ def mismatch(value: Any, expected: Any) -> str | None:
     if numbers is None:
         kind = f"numbers in the shape {right.shape}" if right.ndim else "one number"
         return f"The result should be {kind}."
-    place = np.argwhere(~(np.abs(numbers - right) <= _slack(right)))[0].tolist()
+    place = np.argwhere(~(np.abs(numbers - right) <= _absolute_tolerance(right)))[0].tolist()
     which = f"The first wrong entry is {place}: it" if place else "It"
     return f"{which} is {shown(numbers[*place])}, and should be {shown(right[*place])}."
 
@@ -45,11 +47,11 @@ def plain(value: Any) -> Any:
     )
 
 
-def _slack(expected: Any) -> float:
+def _absolute_tolerance(expected: Any) -> float:
     return TOLERANCE * np.abs(expected).max(initial=1.0)
 
 
-class _Short(reprlib.Repr):
+class _ShortRepr(reprlib.Repr):
     def __init__(self) -> None:
         super().__init__()
         self.maxlist, self.maxdict, self.maxlevel, self.maxstring = 25, 25, 3, 80
@@ -64,15 +66,17 @@ class _Short(reprlib.Repr):
 
 def shown(value: Any) -> str:
     """A value as a student would type it, cut short if it is large."""
-    return _Short().repr(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)
+    return _ShortRepr().repr(
+        value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    )
 
 
 def shown_call(name: str, args: tuple[Any, ...]) -> str:
     """A call that the student can paste into the notebook."""
 
-    def typed(arg: Any) -> str:
+    def as_python(arg: Any) -> str:
         if not isinstance(arg, np.ndarray):
             return repr(arg)
         return f"np.array({arg.tolist()})".replace("], [", "],\n    [").replace("([[", "([\n    [")
 
-    return f"{name}({', '.join(map(typed, args))})"
+    return f"{name}({', '.join(map(as_python, args))})"

@@ -9,7 +9,7 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments.capstone import mistakes
-from grader.assignments.common.catalogues import Made, combined
+from grader.assignments.common.catalogue import Made, catalogue
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.values import matches, mismatch
 
@@ -223,5 +223,5 @@ assert np.isclose(adjusted_rand(np.array([0, 0, 1, 1]), np.array([0, 0, -1, -1])
     fault=fault,
     smaller=smaller,
     small=small,
-    mistakes=combined(could_give, WRONG_ROWS, WRONG_COUNTS, WRONG_FORMULAS),
+    mistakes=catalogue(could_give, WRONG_ROWS, WRONG_COUNTS, WRONG_FORMULAS),
 )

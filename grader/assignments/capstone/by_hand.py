@@ -9,8 +9,8 @@ import lecture_lib as ll
 from grader.assignments import sections
 from grader.assignments.capstone import mistakes
 from grader.assignments.capstone.adjusted_rand import pair_counts
-from grader.assignments.dbscan.mistakes import K_DIST_OFF_BY_ONE
-from grader.assignments.dbscan.paper import line_table, named, paragraphs
+from grader.assignments.common.k_dist import K_DIST_OFF_BY_ONE
+from grader.assignments.common.pencil import letters_where, line_table, paragraphs
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.typed import how_many, number
 
@@ -95,7 +95,7 @@ def agreement(rng: np.random.Generator) -> Instance | None:
         return None
 
     def groups(labels: np.ndarray) -> list[str]:
-        return sorted(named(labels == label, NAMES) for label in set(labels.tolist()))
+        return sorted(letters_where(labels == label, NAMES) for label in set(labels.tolist()))
 
     def added(labels: np.ndarray) -> str:
         return " + ".join(str(len(g) * (len(g) - 1) // 2) for g in groups(labels))

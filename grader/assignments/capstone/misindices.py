@@ -9,8 +9,8 @@ from scipy.spatial.distance import pdist
 from grader.assignments.capstone import mistakes
 from grader.assignments.capstone.adjusted_rand import without_gaps
 from grader.assignments.capstone.mutual_reachability import measured
-from grader.assignments.common.catalogues import Made
-from grader.assignments.dbscan.distances import stops_at_columns
+from grader.assignments.common.catalogue import Made
+from grader.assignments.common.wrong_distances import stops_at_columns
 from grader.judge.values import matches
 from lecture_lib import NOISE
 from lecture_lib.core.arrays import Floats, Ints

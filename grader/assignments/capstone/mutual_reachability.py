@@ -7,16 +7,29 @@ from scipy.spatial.distance import cdist, squareform
 
 from grader.assignments import sections
 from grader.assignments.capstone import mistakes
-from grader.assignments.common.catalogues import Made, combined, matches_where_defined
-from grader.assignments.dbscan import mistakes as of_dbscan
-from grader.assignments.dbscan.core_distances import WRONG_LISTS, WRONG_PICKS, core_distances
-from grader.assignments.dbscan.distances import WRONG_DISTANCES, distances, stops_at_columns
-from grader.assignments.dbscan.k_dist import CASES, distinct, small, smaller, with_duplicates
+from grader.assignments.common.catalogue import Made, catalogue, matches_where_defined
+from grader.assignments.common.k_dist import (
+    K_DIST_OFF_BY_ONE,
+    NEAREST_ONLY,
+    WRONG_LISTS,
+    WRONG_PICKS,
+    distinct_points,
+    duplicates_behaviour,
+    small_k_dist_input,
+    smaller_k_dist_inputs,
+    wrong_k_dists,
+)
+from grader.assignments.common.wrong_distances import (
+    TWO_COLUMNS,
+    WRONG_DISTANCES,
+    stops_at_columns,
+    wrong_distances,
+)
 from grader.judge.exercise import Args, Behaviour, CodeExercise, Form
 from grader.judge.marks import Mistake
 from grader.judge.values import TOLERANCE, as_numbers, matches, mismatch
 
-WRONG_MEASURES = (*WRONG_DISTANCES, of_dbscan.TWO_COLUMNS, mistakes.STANDARDISED)
+WRONG_MEASURES = (*WRONG_DISTANCES, TWO_COLUMNS, mistakes.STANDARDISED)
 WRONG_FORMULAS = (
     mistakes.ONE_CORE,
     mistakes.CORES_ONLY,
@@ -50,7 +63,7 @@ def parts(X: np.ndarray, min_pts: int) -> tuple[np.ndarray, np.ndarray]:
 
 def spread_out(rng: np.random.Generator, n: int) -> Args:
     """With a min_pts below 3 the result is only the distances."""
-    X, _ = distinct(rng, n)
+    X, _ = distinct_points(rng, n)
     return X, int(rng.integers(3, min(n, 6)))
 
 
@@ -73,7 +86,7 @@ def measured(made: Made, X: np.ndarray) -> np.ndarray:
     """The distances between the rows that these mistakes give."""
     if mistakes.STANDARDISED in made:
         X = X / np.where(X.std(axis=0) > 0, X.std(axis=0), np.nan)
-    return distances(made, X)
+    return wrong_distances(made, X)
 
 
 def wrong_formulas(made: Made, D: np.ndarray, core: np.ndarray) -> list[np.ndarray]:
@@ -108,7 +121,7 @@ def could_give(made: Made, value: Any, X: np.ndarray, min_pts: int) -> bool:
     )
     return any(
         matches_where_defined(value, np.where(is_zero, 0, matrix))
-        for core in core_distances(made, D, min_pts)
+        for core in wrong_k_dists(made, D, min_pts)
         for matrix in wrong_formulas(made, D, core)
     )
 
@@ -145,23 +158,21 @@ assert np.allclose(np.array(result, dtype=float), [[0, 0, 5], [0, 0, 5], [5, 5, 
 )""",
     section=sections.MUTUAL_REACHABILITY,
     behaviours=(
-        Behaviour("min_pts 1", 1, lambda rng, n: (distinct(rng, n)[0], 1), (3, 4, 6)),
+        Behaviour("min_pts 1", 1, lambda rng, n: (distinct_points(rng, n)[0], 1), (3, 4, 6)),
         Behaviour("different points in the plane", 2, spread_out, (4, 5, 6, 7, 12, 20)),
-        Behaviour(
-            "duplicates, any min_pts and columns", 1, with_duplicates, (*range(5, 13),), CASES
-        ),
+        duplicates_behaviour("duplicates, any min_pts and columns"),
     ),
     fault=fault,
-    smaller=smaller,
-    small=lambda rng: small(rng, fewest_rows=2),
-    mistakes=combined(
+    smaller=smaller_k_dist_inputs,
+    small=lambda rng: small_k_dist_input(rng, fewest_rows=2),
+    mistakes=catalogue(
         could_give,
         WRONG_MEASURES,
         WRONG_LISTS,
-        [pick for pick in WRONG_PICKS if pick is not of_dbscan.NEAREST_ONLY],  # see CORES_UNUSED
+        [pick for pick in WRONG_PICKS if pick is not NEAREST_ONLY],  # see CORES_UNUSED
         WRONG_FORMULAS,
         WRONG_ZEROS,
-        common=(of_dbscan.K_DIST_OFF_BY_ONE, mistakes.DIAGONAL),
+        common=(K_DIST_OFF_BY_ONE, mistakes.DIAGONAL),
     ),
     forms=[Form(HALF_A_MATRIX, whole_matrix)],
 )

@@ -15,7 +15,7 @@ from grader.assignments.capstone.shortcuts import (
     why_doubtful,
 )
 from grader.assignments.capstone.standardise import standardise
-from grader.assignments.dbscan.paper import paragraphs
+from grader.assignments.common.pencil import paragraphs
 from grader.judge.pencil import Answers, Fault, Instance, PencilProblem, fault_at
 from grader.judge.rounding import Fit, agrees, fit
 from grader.judge.typed import labels, number

@@ -10,7 +10,7 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments.capstone.standardise import standardise
-from grader.assignments.dbscan.legal import same_clusters
+from grader.assignments.common.labels import same_clusters_and_noise
 from lecture_lib.core.arrays import Ints
 
 COLUMNS = ("bill length", "bill depth", "flipper length", "body mass")
@@ -27,12 +27,12 @@ def rival(X: np.ndarray) -> Ints:
 
 def is_copy(X: np.ndarray, labels: Ints) -> bool:
     """Are the labels the rival's, however numbered, on a sample where no usual method gives it?"""
-    return same_clusters(labels, rival(X)) and not _is_usual_result(X, labels)
+    return same_clusters_and_noise(labels, rival(X)) and not _is_usual_result(X, labels)
 
 
 def why_doubtful(X: np.ndarray, labels: Ints) -> str | None:
     """Why the labels may have been made without clustering, or None if nothing suggests it."""
-    if same_clusters(labels, rival(X)):
+    if same_clusters_and_noise(labels, rival(X)):
         return f"These labels are the rival split at {HEAVY} g, which a method may also give here."
     if _is_stable(standardise(X), labels):
         return None
@@ -78,7 +78,9 @@ def _is_usual_result(X: np.ndarray, labels: Ints) -> bool:
 
 
 def _is_result(Y: np.ndarray, labels: Ints) -> bool:
-    return _is_stable(Y, labels) or any(same_clusters(labels, y) for y in _usual_results(Y))
+    return _is_stable(Y, labels) or any(
+        same_clusters_and_noise(labels, y) for y in _usual_results(Y)
+    )
 
 
 def _scalings(X: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -105,4 +107,6 @@ def _is_stable(Y: np.ndarray, labels: Ints) -> bool:
     if ll.NOISE in labels:
         return False
     means = [Y[labels == label].mean(axis=0) for label in np.unique(labels)]
-    return same_clusters(labels, np.linalg.norm(Y[:, None] - means, axis=2).argmin(axis=1))
+    return same_clusters_and_noise(
+        labels, np.linalg.norm(Y[:, None] - means, axis=2).argmin(axis=1)
+    )

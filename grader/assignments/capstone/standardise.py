@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.assignments import sections
 from grader.assignments.capstone import mistakes
-from grader.assignments.common.catalogues import Made, combined, matches_where_defined
+from grader.assignments.common.catalogue import Made, catalogue, matches_where_defined
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.values import as_numbers, matches, mismatch
 
@@ -133,7 +133,7 @@ assert np.allclose(result, [[-0.5]] * 4 + [[2]]), "this column has mean 2 and st
     fault=fault,
     smaller=smaller,
     small=small,
-    mistakes=combined(
+    mistakes=catalogue(
         could_give, WRONG_CENTRES, WRONG_SPREADS, [mistakes.SAMPLE_SPREAD], [mistakes.WRONG_AXIS]
     ),
 )

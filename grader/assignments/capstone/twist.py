@@ -10,8 +10,8 @@ from scipy.spatial.distance import pdist
 from grader.assignments import sections
 from grader.assignments.capstone import indices, misindices, mistakes
 from grader.assignments.capstone.mutual_reachability import WRONG_MEASURES
-from grader.assignments.common.catalogues import combined
-from grader.assignments.dbscan.inputs import small_table
+from grader.assignments.common.catalogue import catalogue
+from grader.assignments.common.inputs import small_grid_points
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.marks import Mistake
 from grader.judge.values import mismatch
@@ -140,7 +140,7 @@ def clustered(noise: int, is_awkward: bool, rng: np.random.Generator, n: int) ->
 
 def small(rng: np.random.Generator) -> Args:
     while True:
-        X = small_table(rng, fewest_rows=3) * 1.5
+        X = small_grid_points(rng, fewest_rows=3) * 1.5
         labels = rng.choice([NOISE, 0, 0, 1, 1, 4], len(X))
         if is_allowed(X, labels):
             return X, labels
@@ -179,7 +179,7 @@ def exercise(rule: Rule) -> CodeExercise:
         fault=partial(fault, rule.solution),
         smaller=smaller,
         small=small,
-        mistakes=combined(
+        mistakes=catalogue(
             partial(misindices.could_give, rule.misapplied),
             WRONG_MEASURES,
             WRONG_ROWS,

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from grader.judge.marks import Mistake
 from grader.judge.values import as_numbers
+from lecture_lib.core.pairwise import square_matrix
 
 MASK = Mistake(
     "mask-for-rows",
@@ -45,7 +45,7 @@ def masked_rows(value: Any, n: int) -> list[int] | None:
 def matrix_from_pairs(value: Any, n: int) -> list[Any] | None:
     """The (n, n) matrix for a list that holds each pair's entry once."""
     pairs = as_numbers(value, (n * (n - 1) // 2,))
-    return None if pairs is None else squareform(pairs).tolist()
+    return None if pairs is None else square_matrix(pairs).tolist()
 
 
 def matrix_from_triangle(value: Any, n: int) -> list[Any] | None:

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogues import Made, combined
+from grader.assignments.common.catalogue import Made, catalogue
+from grader.assignments.common.k_dist import ZEROS_DROPPED
+from grader.assignments.common.labels import whole_numbers
+from grader.assignments.common.wrong_distances import TWO_COLUMNS, stops_at_columns
 from grader.assignments.dbscan import forms, hard_cases, inputs, mistakes
-from grader.assignments.dbscan.distances import stops_at_columns
 from grader.assignments.dbscan.families import (
     BESIDE_LOST_BORDERS,
     LOST_BORDERS,
@@ -15,7 +17,7 @@ from grader.assignments.dbscan.families import (
     could_grow,
     for_each_way,
 )
-from grader.assignments.dbscan.legal import first_fault, near_and_core, whole_numbers
+from grader.assignments.dbscan.legal import first_fault, near_and_core
 from grader.assignments.dbscan.miscounts import (
     COMMON,
     MISCOUNTS,
@@ -56,9 +58,9 @@ def could_give(
     return any(could_grow(growth, labels, near, core, min_pts) for near, core in found)
 
 
-ANY_GROWTH = combined(
+ANY_GROWTH = catalogue(
     could_give,
-    [mistakes.TWO_COLUMNS],
+    [TWO_COLUMNS],
     WRONG_RADII,
     [mistakes.STRICT_EPS],
     MISCOUNTS,
@@ -66,12 +68,12 @@ ANY_GROWTH = combined(
     common=(*COMMON, mistakes.EARLY_NOISE),
 )
 # Mistakes from the same step above that are often made together.
-USUAL_PAIRS = combined(
+USUAL_PAIRS = catalogue(
     could_give,
-    [mistakes.TWO_COLUMNS],
+    [TWO_COLUMNS],
     [mistakes.STRICT_EPS],
     [mistakes.MIN_PTS_PLUS_ONE],
-    [mistakes.ZEROS_DROPPED],
+    [ZEROS_DROPPED],
     BESIDE_LOST_BORDERS,
     LOST_BORDERS,
     common=(*COMMON, *LOST_BORDERS),

@@ -9,8 +9,8 @@ from functools import partial
 
 import numpy as np
 
-from grader.assignments.common.caching import remembered
-from grader.assignments.common.catalogues import Made
+from grader.assignments.common.caching import memoize
+from grader.assignments.common.catalogue import Made
 from grader.assignments.dbscan import mistakes
 from grader.assignments.dbscan.legal import is_legal, pieces
 from grader.assignments.dbscan.misgrowth import (
@@ -22,7 +22,8 @@ from grader.assignments.dbscan.misgrowth import (
     noise_as_cluster,
     with_borders,
 )
-from grader.judge.exercise import Catalogue
+from grader.judge.exercise import Catalogue, Test
+from grader.judge.marks import Mistake
 from lecture_lib import NOISE
 from lecture_lib.core.arrays import Bools, Floats
 
@@ -122,15 +123,14 @@ def ways_to_grow(made: Made) -> list[Growth]:
     return [test for mistake in wrong for test in WRONG_GROWTH[mistake]] or [grown_rightly]
 
 
-@remembered
+@memoize
 def could_grow(growth: Growth, labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
     return growth(labels, near, core, min_pts)
 
 
-def for_each_way(catalogue: Catalogue) -> Catalogue:
+def for_each_way(catalogue: dict[tuple[Mistake, ...], list[Test]]) -> Catalogue:
     """The catalogue with each test made into a list: one for each `growth` that it can be given."""
     return {
         made: [partial(test, growth=way) for way in ways_to_grow(frozenset(made))]
-        for made, test in catalogue.items()
-        if callable(test)
+        for made, [test] in catalogue.items()
     }

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments.common.forms import COUNTED_FROM_ONE, MASK, POINTS_FOR_ROWS, masked_rows
-from grader.assignments.dbscan.legal import as_mask
+from grader.assignments.common.labels import as_mask
 from grader.judge.exercise import Form
 from grader.judge.marks import Mistake
 from grader.judge.values import as_numbers

@@ -10,6 +10,7 @@ from itertools import product
 
 import numpy as np
 
+from grader.assignments.common.inputs import lattice_points, small_grid_points
 from grader.assignments.dbscan import hard_cases
 from grader.assignments.dbscan.legal import within
 from grader.judge.exercise import Args, Behaviour
@@ -88,10 +89,8 @@ def staged(scene: Scene, rng: np.random.Generator, n: int, eps: float = 1.0) -> 
 
 def cloud(rng: np.random.Generator, n: int) -> Args:
     """n points on a lattice, with 1, 2 or 3 coordinates, at any scale."""
-    columns, unit = 1 + n % 3, float(rng.choice([0.125, 0.25, 2, 64]))
-    side = round((5, 4, 3.5)[n % 3] * n ** (1 / columns) * (0.6, 1, 1)[n % 3])
-    X = rng.integers(side, size=(n, columns)) - side // 2
-    return X * unit, 5 * unit, int(rng.integers(3, 6))
+    X, spacing = lattice_points(rng, n, columns=1 + n % 3)
+    return X, 5 * spacing, int(rng.integers(3, 6))
 
 
 def any_data(rng: np.random.Generator, n: int) -> Args:
@@ -113,15 +112,8 @@ ANY_DATA = Behaviour(
 )
 
 
-def small_table(rng: np.random.Generator, fewest_rows: int = 1) -> np.ndarray:
-    """Up to 10 points on a coarse grid, so that many distances are equal and some are 0."""
-    columns = int(rng.choice([1, 2, 2, 3]))
-    side = (9, 4, 3)[columns - 1]
-    return rng.integers(side, size=(rng.integers(fewest_rows, 11), columns)) - 1.0
-
-
 def small(rng: np.random.Generator) -> Args:
-    X, unit = small_table(rng), float(rng.choice([0.5, 2]))
+    X, unit = small_grid_points(rng), float(rng.choice([0.5, 2]))
     min_pts = min(len(X), int(rng.choice([1, 2, 3, 3, 4, 4, 5])))
     return X * unit, float(rng.choice([1, 1, 1.5, 2])) * unit, min_pts
 

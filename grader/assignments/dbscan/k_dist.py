@@ -1,6 +1,5 @@
 """Exercise: the numbers of the k-dist plot."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,12 +7,25 @@ from scipy.spatial.distance import cdist
 
 import lecture_lib as ll
 from grader.assignments import sections
-from grader.assignments.common.catalogues import Made, combined, matches_where_defined
+from grader.assignments.common.catalogue import Made, catalogue, matches_where_defined
+from grader.assignments.common.k_dist import (
+    K_DIST_OFF_BY_ONE,
+    WRONG_LISTS,
+    WRONG_PICKS,
+    distinct_points,
+    duplicates_behaviour,
+    small_k_dist_input,
+    smaller_k_dist_inputs,
+    wrong_k_dists,
+)
+from grader.assignments.common.labels import whole_numbers
+from grader.assignments.common.wrong_distances import (
+    TWO_COLUMNS,
+    WRONG_DISTANCES,
+    stops_at_columns,
+    wrong_distances,
+)
 from grader.assignments.dbscan import forms, mistakes
-from grader.assignments.dbscan.core_distances import WRONG_LISTS, WRONG_PICKS, core_distances
-from grader.assignments.dbscan.distances import WRONG_DISTANCES, distances, stops_at_columns
-from grader.assignments.dbscan.inputs import cloud, small_table, without_a_row
-from grader.assignments.dbscan.legal import whole_numbers
 from grader.judge.exercise import Args, Behaviour, CodeExercise, Form
 from grader.judge.marks import Mistake
 from grader.judge.values import as_numbers, matches, mismatch
@@ -23,16 +35,6 @@ ALL_NEAREST = Mistake(
     "all the nearest distances",
     "You returned a list of distances for each point. Return only the last of each list.",
 )
-CASES: dict[str, Args] = {
-    "equal rows only": (np.full((3, 2), 4.0), 3),
-    "more equal rows than min_pts": (np.array([[1.0], [5], [1], [1], [1], [2]]), 3),
-    "equal distances on both sides": (np.array([[0.0, 0], [3, 4], [-3, -4], [5, 0], [9, 9]]), 4),
-    "min_pts is the number of rows": (np.array([[0.0, 1], [2, 5], [7, 3], [4, 4]]), 4),
-    "a large min_pts": (np.arange(30.0)[:, None] ** 2 % 47, 23),
-    "large distances": (np.arange(12.0)[:, None] ** 2 % 29 * 1e6, 3),
-    "tiny distances": (np.arange(12.0)[:, None] ** 2 % 29 / 2**12, 3),
-    "five columns": (np.arange(20.0).reshape(4, 5) ** 2 % 13, 3),
-}
 
 
 def k_dist(X: np.ndarray, min_pts: int) -> np.ndarray:
@@ -42,35 +44,12 @@ def k_dist(X: np.ndarray, min_pts: int) -> np.ndarray:
     # END SOLUTION
 
 
-def distinct(rng: np.random.Generator, n: int) -> Args:
-    X = np.column_stack(np.divmod(rng.choice(900, n, replace=False), 30)) / 2 - 5
-    return X, int(rng.integers(2, min(n, 6)))
-
-
 def without_ties(rng: np.random.Generator, n: int) -> Args:
     """No two of a point's min_pts lowest distances are equal."""
     while True:
-        X, min_pts = distinct(rng, n)
+        X, min_pts = distinct_points(rng, n)
         if np.diff(np.sort(cdist(X, X))[:, :min_pts]).all():
             return X, min_pts
-
-
-def with_duplicates(rng: np.random.Generator, n: int) -> Args:
-    """min_pts goes from 1 to n."""
-    X, _, _ = cloud(rng, n)
-    X[1] = X[0]
-    return rng.permutation(X), {5: 1, 6: n}.get(n, 2 + n % 4)
-
-
-def small(rng: np.random.Generator, fewest_rows: int = 1) -> Args:
-    X = small_table(rng, fewest_rows) * 1.5
-    return X, int(rng.integers(1, min(len(X), 6) + 1))
-
-
-def smaller(X: np.ndarray, min_pts: int) -> Iterator[Args]:
-    yield from ((Y, min_pts) for Y in without_a_row(X, min_pts + 1))
-    if min_pts > 2:
-        yield X, min_pts - 1
 
 
 def fault(value: Any, X: np.ndarray, min_pts: int) -> str | None:
@@ -88,13 +67,13 @@ def fault(value: Any, X: np.ndarray, min_pts: int) -> str | None:
 def could_give(made: Made, value: Any, X: np.ndarray, min_pts: int) -> bool:
     if stops_at_columns(made, value, X):
         return True
-    D = distances(made, X)
+    D = wrong_distances(made, X)
     if mistakes.ROW_FOR_DISTANCE in made and value is not None:
         rows = whole_numbers(value, len(X))
         if rows is None or not np.isin(rows, range(len(X))).all():
             return False
         value = D[range(len(X)), rows.astype(int)]
-    results = list(core_distances(made, D, min_pts))
+    results = list(wrong_k_dists(made, D, min_pts))
     if mistakes.K_DIST_SORTED in made:
         results = [np.sort(result)[::step] for result in results for step in (1, -1)]
     return any(matches_where_defined(value, result) for result in results)
@@ -125,21 +104,19 @@ assert np.allclose(np.array(result, dtype=float), [5, 0, 0]), "an equal row is a
     section=sections.K_DIST,
     behaviours=(
         Behaviour("different points in the plane", 1, without_ties, (3, 4, 5, 7, 12, 20)),
-        Behaviour(
-            "ties, duplicates, any min_pts and columns", 1, with_duplicates, (*range(5, 13),), CASES
-        ),
+        duplicates_behaviour("ties, duplicates, any min_pts and columns"),
     ),
     fault=fault,
-    smaller=smaller,
-    small=small,
-    mistakes=combined(
+    smaller=smaller_k_dist_inputs,
+    small=small_k_dist_input,
+    mistakes=catalogue(
         could_give,
-        [mistakes.TWO_COLUMNS],
+        [TWO_COLUMNS],
         WRONG_DISTANCES,
         WRONG_LISTS,
         WRONG_PICKS,
         [mistakes.K_DIST_SORTED, mistakes.ROW_FOR_DISTANCE],
-        common=(mistakes.K_DIST_OFF_BY_ONE, mistakes.K_DIST_SORTED, mistakes.TWO_COLUMNS),
+        common=(K_DIST_OFF_BY_ONE, mistakes.K_DIST_SORTED, TWO_COLUMNS),
     ),
     forms=[Form(ALL_NEAREST, last_of_each_row), *map(forms.column_of_pairs, (0, 1))],
 )

@@ -6,11 +6,9 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
+from grader.assignments.common.k_dist import K_DIST_OFF_BY_ONE
+from grader.assignments.common.pencil import line_table, paragraphs
 from grader.assignments.dbscan import mistakes
-from grader.assignments.dbscan.paper import (
-    line_table,
-    paragraphs,
-)
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.sketch import Sketch
 from grader.judge.typed import how_many, number
@@ -35,7 +33,7 @@ def k_dists_by_hand(rng: np.random.Generator) -> Instance | None:
         + f"\n\n{line_table(places)}",
         key=dict(zip(K_DISTS.blanks, right, strict=True)),
         working="\n".join(["Sort a point's distances, starting with the 0 to itself.", *steps]),
-        slips={mistakes.K_DIST_OFF_BY_ONE.id: dict(zip(K_DISTS.blanks, too_far, strict=True))},
+        slips={K_DIST_OFF_BY_ONE.id: dict(zip(K_DISTS.blanks, too_far, strict=True))},
     )
 
 
@@ -106,7 +104,7 @@ K_DISTS = PencilProblem(
     },
     section=sections.K_DIST,
     draw=k_dists_by_hand,
-    mistakes=(mistakes.K_DIST_OFF_BY_ONE,),
+    mistakes=(K_DIST_OFF_BY_ONE,),
 )
 READ_THE_PLOT = PencilProblem(
     id="read_the_plot",

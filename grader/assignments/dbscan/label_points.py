@@ -6,15 +6,11 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
+from grader.assignments.common.pencil import letters_where, line_table, paragraphs
 from grader.assignments.dbscan import mistakes
 from grader.assignments.dbscan.legal import within
 from grader.assignments.dbscan.miscounts import miscounted
-from grader.assignments.dbscan.paper import (
-    line_table,
-    named,
-    neighbourhoods_table,
-    paragraphs,
-)
+from grader.assignments.dbscan.paper import neighbourhoods_table
 from grader.assignments.dbscan.point_kinds import kinds
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.typed import letters
@@ -25,7 +21,7 @@ MOST_MISJUDGED = 2  # core points, for the answers that follow from them to earn
 
 def by_kind(near: Bools, core: Bools, names: Sequence[str]) -> dict[str, str]:
     found = np.array(kinds(near, core))
-    return {f"{k}_letters": named(found == k, names) for k in ("core", "border", "noise")}
+    return {f"{k}_letters": letters_where(found == k, names) for k in ("core", "border", "noise")}
 
 
 def ten_places(rng: np.random.Generator, eps: int, min_pts: int) -> np.ndarray | None:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from grader.judge.values import as_numbers
+from grader.assignments.common.labels import connected_components, whole_numbers
 from lecture_lib import NOISE
 from lecture_lib.core.arrays import Bools, Floats, Ints
 from lecture_lib.core.tolerance import widened
@@ -25,43 +25,13 @@ def near_and_core(X: np.ndarray, eps: float, min_pts: int) -> tuple[Bools, Bools
 
 def pieces(near: Bools, core: Bools) -> Ints:
     """For each core point, the first row that a chain of core points links it to."""
-    linked = (near & core & core[:, None]) | np.eye(len(core), dtype=bool)
-    first = linked.argmax(axis=1)
-    while True:
-        order = first.argsort()
-        lower = first[order[linked[:, order].argmax(axis=1)]]  # the least among the neighbours
-        if (lower == first).all():
-            return first
-        first = lower[lower]
+    return connected_components(near & core & core[:, None])
 
 
 def legal_labels(near: Bools, core: Bools) -> Ints:
     """One legal result, in which a cluster is named by its first core row."""
     reaches = near & core
     return np.where(reaches.any(axis=1), pieces(near, core)[reaches.argmax(axis=1)], NOISE)
-
-
-def same_clusters(a: np.ndarray, b: np.ndarray) -> bool:
-    """Do two lists of labels have the same noise and the same clusters, however numbered?"""
-    pairs = set(zip(a.tolist(), b.tolist(), strict=True))
-    is_one_to_one = len(pairs) == len({x for x, _ in pairs}) == len({y for _, y in pairs})
-    return is_one_to_one and all((x == NOISE) == (y == NOISE) for x, y in pairs)
-
-
-def whole_numbers(value: Any, n: int) -> Floats | None:
-    numbers = as_numbers(value, (n,))
-    if numbers is None or not (np.isfinite(numbers) & (numbers == np.floor(numbers))).all():
-        return None
-    return numbers
-
-
-def as_mask(value: Any, n: int) -> Bools | None:
-    """Which of n rows the value lists, if it lists rows and none twice."""
-    rows = whole_numbers(value, len(value)) if isinstance(value, list) else None
-    if rows is None:
-        return None
-    mask = (np.arange(n)[:, None] == rows).any(axis=1)
-    return mask if mask.sum() == len(rows) else None
 
 
 def is_legal(labels: Floats, near: Bools, core: Bools) -> bool:

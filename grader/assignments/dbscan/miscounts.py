@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.assignments.common.caching import remembered
-from grader.assignments.common.catalogues import Made
+from grader.assignments.common.caching import memoize
+from grader.assignments.common.catalogue import Made
+from grader.assignments.common.k_dist import ZEROS_DROPPED
+from grader.assignments.common.wrong_distances import TWO_COLUMNS, WRONG_DISTANCES, wrong_distances
 from grader.assignments.dbscan import mistakes
-from grader.assignments.dbscan.distances import WRONG_DISTANCES, distances
 from grader.judge.marks import Mistake
 from lecture_lib.core.arrays import Bools, Floats
 from lecture_lib.core.tolerance import widened
@@ -23,10 +24,10 @@ MISCOUNTS = (
     mistakes.ONE_SIDE,
     mistakes.EXACTLY_MIN_PTS,
     mistakes.MIN_PTS_IGNORED,
-    mistakes.ZEROS_DROPPED,
+    ZEROS_DROPPED,
     mistakes.DUPLICATES_MERGED,
 )
-COMMON = (mistakes.STRICT_EPS, mistakes.MIN_PTS_PLUS_ONE, mistakes.TWO_COLUMNS)
+COMMON = (mistakes.STRICT_EPS, mistakes.MIN_PTS_PLUS_ONE, TWO_COLUMNS)
 
 
 def radii(made: Made, eps: float) -> list[float]:
@@ -54,7 +55,7 @@ def miscounts(
     """
     counts = near.sum(axis=1) if counts is None else counts
     needed = min_pts + sum(EXTRA_NEIGHBOURS.get(mistake, 0) for mistake in made)
-    if mistakes.ZEROS_DROPPED in made:
+    if ZEROS_DROPPED in made:
         others = near & (D > 0)
         with_itself = others | np.eye(len(D), dtype=bool)
         for counted in (others, with_itself):
@@ -72,10 +73,10 @@ def miscounts(
         yield near, counts >= needed
 
 
-@remembered
+@memoize
 def cores_found(made: Made, X: np.ndarray, eps: float, min_pts: int) -> list[tuple[Bools, Bools]]:
     """`near_and_core`, for each way of making these mistakes."""
-    D = distances(made, X)
+    D = wrong_distances(made, X)
     nears = (neighbours(made, D, radius) for radius in radii(made, eps))
     return [found for near in nears for found in miscounts(made, near, D, min_pts)]
 

@@ -5,8 +5,9 @@ from functools import partial
 
 import numpy as np
 
+from grader.assignments.common.labels import same_clusters_and_noise
 from grader.assignments.dbscan import mistakes
-from grader.assignments.dbscan.legal import is_legal, legal_labels, pieces, same_clusters
+from grader.assignments.dbscan.legal import is_legal, legal_labels, pieces
 from grader.judge.marks import Mistake
 from lecture_lib import NOISE
 from lecture_lib.core.arrays import Bools, Floats, Ints
@@ -48,7 +49,7 @@ def is_like(result: Ints, labels: Floats, near: Bools, core: Bools) -> bool:
     if ((labels == NOISE) != (result == NOISE)).any():
         return False
     is_free = ~core & (near.T & core & (labels == labels[:, None])).any(axis=1)
-    return same_clusters(labels[~is_free], result[~is_free])
+    return same_clusters_and_noise(labels[~is_free], result[~is_free])
 
 
 def has_core_and_noise_right(labels: Floats, near: Bools, core: Bools) -> bool:
@@ -64,7 +65,7 @@ def through_border(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bo
         near & core & core[:, None] & ~same
     ).any():
         return False
-    is_connected = same_clusters(
+    is_connected = same_clusters_and_noise(
         labels, np.where(is_labelled, pieces(near & same, is_labelled), NOISE)
     )
     return is_connected and set(labels[is_labelled]) == set(labels[core])
@@ -117,7 +118,9 @@ def unclaimed_only(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bo
 
 def last_circle(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
     """Each core point in turn gives its neighbours a new label, even if it has one."""
-    return same_clusters(labels, np.where(near & core, np.arange(len(core)), NOISE).max(axis=1))
+    return same_clusters_and_noise(
+        labels, np.where(near & core, np.arange(len(core)), NOISE).max(axis=1)
+    )
 
 
 def single_circles(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
@@ -187,7 +190,9 @@ def least_size(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
     if (kept_sizes < min_pts).any():
         return False
     piece = pieces(near, np.ones_like(core))
-    if same_clusters(labels, np.where(np.bincount(piece)[piece] >= min_pts, piece, NOISE)):
+    if same_clusters_and_noise(
+        labels, np.where(np.bincount(piece)[piece] >= min_pts, piece, NOISE)
+    ):
         return True
     lost = legal_labels(near, core & (labels == NOISE))
     lost[labels != NOISE] = NOISE
@@ -205,7 +210,7 @@ def noise_as_cluster(labels: Floats, near: Bools, core: Bools, min_pts: int) -> 
 
 
 def one_number(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:
-    return same_clusters(labels, np.where((near & core).any(axis=1), 0, NOISE))
+    return same_clusters_and_noise(labels, np.where((near & core).any(axis=1), 0, NOISE))
 
 
 def one_cluster_only(labels: Floats, near: Bools, core: Bools, min_pts: int) -> bool:

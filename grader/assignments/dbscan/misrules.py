@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.assignments.common.catalogues import Made
+from grader.assignments.common.catalogue import Made
+from grader.assignments.common.wrong_distances import wrong_distances, wrong_lengths
 from grader.assignments.dbscan import mistakes
-from grader.assignments.dbscan.distances import distances, lengths
 from grader.assignments.dbscan.miscounts import miscounts, neighbours
 from lecture_lib.core.arrays import Bools
 
@@ -17,7 +17,7 @@ Found = Iterator[tuple[Bools, Bools]]
 
 
 def weighted(made: Made, X: np.ndarray, eps: float, min_pts: int, weights: np.ndarray) -> Found:
-    D = distances(made, X)
+    D = wrong_distances(made, X)
     near = neighbours(made, D, eps)
     if mistakes.OWN_LEFT_OUT in made:  # the point counts as nothing, or as one
         totals = [near @ weights - weights + own for own in (0, 1)]
@@ -40,12 +40,12 @@ def wrapped(made: Made, X: np.ndarray, eps: float, min_pts: int, periods: np.nda
     else:
         gaps = [np.minimum(abs(direct), periods - abs(direct))]
     for gap in gaps:
-        D = lengths(made, gap)
+        D = wrong_lengths(made, gap)
         yield from miscounts(made, neighbours(made, D, eps), D, min_pts)
 
 
 def dated(made: Made, X: np.ndarray, eps: float, min_pts: int, days: np.ndarray) -> Found:
-    D, later = distances(made, X), days[:, None] - days
+    D, later = wrong_distances(made, X), days[:, None] - days
     in_place = neighbours(made, D, eps)
     for apart in (later, -later) if mistakes.SIGN_KEPT in made else (abs(later),):
         in_time = apart < 2 if mistakes.STRICT_DAYS in made else apart <= 2
@@ -54,7 +54,7 @@ def dated(made: Made, X: np.ndarray, eps: float, min_pts: int, days: np.ndarray)
 
 
 def witnessed(made: Made, X: np.ndarray, eps: float, min_pts: int, who: np.ndarray) -> Found:
-    D = distances(made, X)
+    D = wrong_distances(made, X)
     near = neighbours(made, D, eps)
     if mistakes.OTHER_WITNESSES in made:
         counts = 1 + (near & (who[:, None] != who)).sum(axis=1)
@@ -65,7 +65,7 @@ def witnessed(made: Made, X: np.ndarray, eps: float, min_pts: int, who: np.ndarr
 
 
 def discs(made: Made, X: np.ndarray, eps: float, min_pts: int, radii: np.ndarray) -> Found:
-    D, own = distances(made, X), radii[:, None]
+    D, own = wrong_distances(made, X), radii[:, None]
     taken = [own, radii, 2 * own, 2 * radii] if mistakes.ONE_RADIUS in made else [own + radii]
     for radius in taken:
         gap = abs(D - radius) if mistakes.OVERLAP_AS_GAP in made else D - radius

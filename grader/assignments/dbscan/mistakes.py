@@ -16,22 +16,10 @@ MIN_PTS_PLUS_ONE = Mistake(
     "exactly minPts is enough. A core test built on a k-dist that is off by one does the same.",
     sections.POINT_KINDS,
 )
-ZEROS_DROPPED = Mistake(
-    "zero-distances-dropped",
-    "duplicates left out",
-    "You passed over distances of 0. A duplicate of a point is its neighbour, as is the point.",
-    sections.NEIGHBOURHOOD,
-)
 STRICT_EPS = Mistake(
     "strict-eps",
     "< for eps",
     "You left out what is at exactly eps; test with <=.",
-    sections.NEIGHBOURHOOD,
-)
-SQUARED = Mistake(
-    "squared-against-eps",
-    "squared distances",
-    "You used squared distances where the task needs distances. Take the square root.",
     sections.NEIGHBOURHOOD,
 )
 THROUGH_BORDER = Mistake(
@@ -87,54 +75,13 @@ NOISE_AS_CLUSTER = Mistake(
     "Noise is in no cluster. Label it -1, and leave it out when you count the clusters.",
     sections.NOISE,
 )
-K_DIST_OFF_BY_ONE = Mistake(
-    "k-dist-off-by-one",
-    "k-dist off by one",
-    "You went one neighbour too far. The point counts itself, so take the distance to the "
-    "(minPts − 1)-th nearest other point.",
-    sections.K_DIST,
-)
 K_DIST_SORTED = Mistake(
     "k-dist-sorted",
     "k-dists sorted",
     "You sorted the result. Keep the order of the rows, and sort only to plot them.",
     sections.K_DIST,
 )
-REPEATS_DROPPED = Mistake(
-    "repeated-distances-dropped",
-    "repeated distances dropped",
-    "You kept each distance only once, as `set` and `np.unique` do. Two points at the same "
-    "distance count as two, so sort the whole list.",
-    sections.K_DIST,
-)
 
-# Distances
-CITY_BLOCK = Mistake(
-    "city-block-distance",
-    "city-block distance",
-    "You added up the sizes of the differences, as a square root inside the sum also does. Square "
-    "the differences, add them, and then take one square root.",
-    sections.SCALING,
-)
-LARGEST_DIFFERENCE = Mistake(
-    "largest-difference",
-    "each column compared by itself",
-    "You used the largest difference in any one column, which draws a box and not a circle. "
-    "Square the differences, add them, and take the square root.",
-    sections.SCALING,
-)
-SUM_BEFORE_SQUARE = Mistake(
-    "sum-before-square",
-    "differences added before they are squared",
-    "Differences of opposite sign then cancel. Square each difference first, and then add.",
-    sections.SCALING,
-)
-TWO_COLUMNS = Mistake(
-    "two-columns-assumed",
-    "exactly two columns assumed",
-    "X may have one column, or more than two. Add up the squared differences in all of them.",
-    sections.SCALING,
-)
 
 # Neighbourhoods and core points
 EPS_SQUARED = Mistake(
@@ -331,85 +278,6 @@ START_LEFT_OUT = Mistake(
     sections.DBSCAN_STEPS,
 )
 
-# k-dist
-K_DIST_TWO_TOO_FAR = Mistake(
-    "k-dist-two-too-far",
-    "k-dist two neighbours too far",
-    "The point counts itself, and Python counts from 0. In the sorted distances to all the rows, "
-    "the point's own included, take the one at index min_pts - 1.",
-    sections.K_DIST,
-)
-K_DIST_TOO_NEAR = Mistake(
-    "k-dist-one-too-near",
-    "k-dist one neighbour too near",
-    "You allowed for the point itself twice. In the sorted distances to all the rows, the point's "
-    "own included, take the one at index min_pts - 1.",
-    sections.K_DIST,
-)
-NEAREST_ONLY = Mistake(
-    "nearest-neighbour-only",
-    "the nearest neighbour, whatever min_pts is",
-    "The circle must hold min_pts points, so go out to the (min_pts − 1)-th nearest other point.",
-    sections.K_DIST,
-)
-FARTHEST_ONLY = Mistake(
-    "farthest-point-only",
-    "the farthest point, whatever min_pts is",
-    "The circle need hold only min_pts points. Sort the distances, and stop after that many.",
-    sections.K_DIST,
-)
-MEAN_DISTANCE = Mistake(
-    "mean-of-nearest",
-    "the mean or sum of the nearest distances",
-    "The k-dist is one distance: that to the last of the min_pts nearest points, of which the "
-    "point itself is the first.",
-    sections.K_DIST,
-)
-FARTHEST_FIRST = Mistake(
-    "farthest-first",
-    "counting from the farthest point",
-    "Sort each point's distances from the smallest up, and count from the start.",
-    sections.K_DIST,
-)
-NOT_SORTED = Mistake(
-    "distances-not-sorted",
-    "distances not sorted",
-    "You took a distance by its place in X. Sort each point's distances first, and note that "
-    "sorted() and np.sort() return a new list and leave the old one as it was.",
-    sections.K_DIST,
-)
-SORTED_BY_COLUMN = Mistake(
-    "sorted-along-other-axis",
-    "distances sorted along the wrong axis",
-    "You sorted the columns of the distance matrix and then read along its rows, or the other "
-    "way round. Sort each row, with axis=1, and take one entry from each row.",
-    sections.K_DIST,
-)
-LIST_NOT_EMPTIED = Mistake(
-    "distances-carried-over",
-    "one list of distances for all the points",
-    "Each point's list still holds the distances of the earlier points. Start a new list for "
-    "every point.",
-    sections.K_DIST,
-)
-HALF_FILLED = Mistake(
-    "distances-half-filled",
-    "half of the distance matrix left at 0",
-    "When you work out each pair once, store its distance at both [i, j] and [j, i].",
-    sections.PROXIMITY_MATRIX,
-)
-MIN_PTS_OF_ONE = Mistake(
-    "min-pts-of-one",
-    "min_pts 1 not handled",
-    "With min_pts 1 the point itself is enough, so its k-dist, or core distance, is 0.",
-    sections.K_DIST,
-)
-MIN_PTS_OF_ALL = Mistake(
-    "min-pts-of-all",
-    "min_pts equal to the number of rows not handled",
-    "min_pts may be as large as the number of rows. The circle then reaches the farthest point.",
-    sections.K_DIST,
-)
 ROW_FOR_DISTANCE = Mistake(
     "neighbour-for-distance",
     "the neighbour's row in place of its distance",

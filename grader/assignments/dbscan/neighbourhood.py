@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogues import Made, combined
+from grader.assignments.common.catalogue import Made, catalogue
+from grader.assignments.common.k_dist import ZEROS_DROPPED
+from grader.assignments.common.labels import as_mask, whole_numbers
+from grader.assignments.common.wrong_distances import TWO_COLUMNS, stops_at_columns, wrong_distances
 from grader.assignments.dbscan import forms, hard_cases, inputs, mistakes
-from grader.assignments.dbscan.distances import distances, stops_at_columns
-from grader.assignments.dbscan.legal import as_mask, whole_numbers, within
+from grader.assignments.dbscan.legal import within
 from grader.assignments.dbscan.miscounts import COMMON, WRONG_RADII, neighbours, radii
 from grader.assignments.dbscan.pictures import with_circles
 from grader.judge.exercise import Args, Behaviour, CodeExercise
@@ -17,7 +19,7 @@ from grader.judge.sketch import Sketch
 
 WRONG_LISTS = (
     mistakes.NOT_COUNTED,
-    mistakes.ZEROS_DROPPED,
+    ZEROS_DROPPED,
     mistakes.DUPLICATES_MERGED,
     mistakes.LISTED_TWICE,
     mistakes.ROWS_SHIFTED,
@@ -81,12 +83,12 @@ def smaller(X: np.ndarray, row: int, eps: float) -> Iterator[Args]:
 
 def wrong_lists(made: Made, X: np.ndarray, row: int, radius: float) -> list[np.ndarray]:
     """The row numbers listed, for each way of making these mistakes."""
-    D = distances(made, X)
+    D = wrong_distances(made, X)
     rows = np.flatnonzero(neighbours(made, D[row], radius))
     others = rows[rows != row]
     if mistakes.NOT_COUNTED in made:
         return [others]
-    if mistakes.ZEROS_DROPPED in made:
+    if ZEROS_DROPPED in made:
         apart = rows[D[row, rows] > 0]
         return [apart, np.append(apart, row)]
     if mistakes.DUPLICATES_MERGED in made:
@@ -137,9 +139,9 @@ assert sorted(neighbourhood(np.array([[7.0], [1.0], [7.0]]), 2, 0.5)) == [0, 2],
     picture=picture,
     smaller=smaller,
     small=small,
-    mistakes=combined(
+    mistakes=catalogue(
         could_give,
-        [mistakes.TWO_COLUMNS],
+        [TWO_COLUMNS],
         WRONG_RADII,
         [mistakes.STRICT_EPS],
         WRONG_LISTS,

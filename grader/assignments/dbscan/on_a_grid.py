@@ -7,15 +7,10 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
+from grader.assignments.common.pencil import letters_where, paragraphs
 from grader.assignments.dbscan import mistakes, shapes
 from grader.assignments.dbscan.legal import pieces, within
-from grader.assignments.dbscan.paper import (
-    grid_figure,
-    grid_table,
-    named,
-    neighbourhoods_table,
-    paragraphs,
-)
+from grader.assignments.dbscan.paper import grid_figure, grid_table, neighbourhoods_table
 from grader.assignments.dbscan.point_kinds import kinds
 from grader.assignments.dbscan.shapes import EPS, MIN_PTS
 from grader.judge.pencil import Answers, Instance, PencilProblem
@@ -47,7 +42,9 @@ def reachability(rng: np.random.Generator) -> Instance | None:
 
     def answers(from_start: np.ndarray, to_end: np.ndarray) -> dict[str, str]:
         chosen = near[p] & (rows != p), from_start & (rows != p), to_end & (rows != q)
-        return {b: named(c, names) for b, c in zip(REACHABILITY.blanks, chosen, strict=True)}
+        return {
+            b: letters_where(c, names) for b, c in zip(REACHABILITY.blanks, chosen, strict=True)
+        }
 
     key = answers(reached, to_q)
     return Instance(
@@ -61,11 +58,13 @@ def reachability(rng: np.random.Generator) -> Instance | None:
         working=f"{neighbourhoods_table(near, kinds(near, core), names)}\n\n"
         + paragraphs(
             f"(1) P is core, so it directly reaches its neighbours {key['directly_from_p']}.",
-            f"(2) A chain from P can run through the core points {named(from_p, names)}, and end "
+            f"(2) A chain from P can run through the core points "
+            f"{letters_where(from_p, names)}, and end "
             f"at any of their neighbours: {key['reachable_from_p']}. It cannot go on from the "
             f"border point {names[0]}.",
             "(3) A chain must start at a core point. Among the neighbours of Q that means "
-            f"{named(near[q] & core, names)}. Adding the core points that are linked to those "
+            f"{letters_where(near[q] & core, names)}"
+            f". Adding the core points that are linked to those "
             f"gives {key['those_that_reach_q']}.",
         ),
         slips={
@@ -92,10 +91,10 @@ def whole_run(rng: np.random.Generator) -> Instance | None:
     early = np.any([c & (rank < rank[c & found.core].min()) for c in clusters], axis=0)
 
     def answers(cluster: np.ndarray, noise: np.ndarray, count: int) -> dict[str, Any]:
-        values = named(cluster, names).replace("P", ""), named(noise, names), count
+        values = letters_where(cluster, names).replace("P", ""), letters_where(noise, names), count
         return dict(zip(WHOLE_RUN.blanks, values, strict=True))
 
-    k, listed = found.n_clusters, [named(cluster, names) for cluster in clusters]
+    k, listed = found.n_clusters, [letters_where(cluster, names) for cluster in clusters]
     return Instance(
         question=paragraphs(
             f"Run DBSCAN on these points. {SETTING}",
@@ -119,12 +118,12 @@ def whole_run(rng: np.random.Generator) -> Instance | None:
 def _run_working(
     near: np.ndarray, found: ll.DensityClusters, names: Sequence[str], clusters: list[str]
 ) -> str:
-    cores = [named(found.core & (found.labels == c), names) for c in range(len(clusters))]
+    cores = [letters_where(found.core & (found.labels == c), names) for c in range(len(clusters))]
     return f"{neighbourhoods_table(near, kinds(near, found.core), names)}\n\n" + paragraphs(
         f"Joining the core points that are neighbours gives {len(cores)} pieces: "
         f"{', '.join(cores)}. With their border points, the clusters are {', '.join(clusters)}.",
         f"{names[0]} and {names[5]} are neighbours, but neither is core, so they join nothing. "
-        f"The noise, {named(found.noise, names)}, is not a cluster.",
+        f"The noise, {letters_where(found.noise, names)}, is not a cluster.",
     )
 
 

@@ -8,8 +8,8 @@ from scipy.spatial.distance import cdist
 
 import lecture_lib as ll
 from grader.assignments import sections
+from grader.assignments.common.pencil import paragraphs
 from grader.assignments.dbscan.legal import legal_labels
-from grader.assignments.dbscan.paper import paragraphs
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.typed import how_many, number
 from lecture_lib.core.tolerance import widened

@@ -1,27 +1,12 @@
 """Lettered points as they appear in the pencil problems."""
 
 from collections.abc import Sequence
-from string import ascii_uppercase
-from textwrap import fill
 
 import numpy as np
 
+from grader.assignments.common.pencil import letters_where
 from grader.judge.sketch import Sketch
 from lecture_lib.core.arrays import Bools
-
-
-def paragraphs(*texts: str) -> str:
-    return "\n\n".join(fill(text, 78) for text in texts)
-
-
-def named(rows: Bools, names: Sequence[str]) -> str:
-    """The chosen points' letters, in the alphabet's order."""
-    return "".join(sorted(names[row] for row in np.flatnonzero(rows).tolist()))
-
-
-def line_table(places: np.ndarray, names: Sequence[str] = ascii_uppercase) -> str:
-    heads = "".join(f"{name:>4}" for name in names[: len(places)])
-    return f"point   {heads}\nposition{''.join(f'{x:4d}' for x in places)}"
 
 
 def grid_table(X: np.ndarray, names: Sequence[str]) -> str:
@@ -44,7 +29,7 @@ def grid_figure(X: np.ndarray, names: Sequence[str]) -> Sketch:
 
 def neighbourhoods_table(near: Bools, kinds: Sequence[str], names: Sequence[str]) -> str:
     rows = sorted(
-        f"{name:7}{named(around, names):15}{around.sum():<7}{kind}"
+        f"{name:7}{letters_where(around, names):15}{around.sum():<7}{kind}"
         for name, around, kind in zip(names, near, kinds, strict=True)
     )
     return "\n".join(["point  neighbourhood  count  kind", *rows])

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments.dbscan.legal import within
-from grader.judge.sketch import Sketch
-from grader.judge.sketches import points_sketch
+from grader.judge.sketch import Sketch, points_sketch
 from lecture_lib.core.arrays import Bools
 
 

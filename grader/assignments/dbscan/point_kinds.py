@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from grader.assignments import sections
-from grader.assignments.common.catalogues import Made, combined
+from grader.assignments.common.catalogue import Made, catalogue
+from grader.assignments.common.wrong_distances import TWO_COLUMNS, stops_at_columns, wrong_distances
 from grader.assignments.dbscan import forms, inputs, mistakes
-from grader.assignments.dbscan.distances import distances, stops_at_columns
 from grader.assignments.dbscan.legal import near_and_core, pieces
 from grader.assignments.dbscan.miscounts import (
     COMMON,
@@ -106,7 +106,7 @@ def points_reached(made: Made, X: np.ndarray, near: Bools, core: Bools) -> list[
     if mistakes.ONE_NEIGHBOUR_DECIDES in made:
         lists = (near, near & (rows != rows[:, None]))
         ends = [end for some in lists for end in (some.argmax(1), (some * rows).argmax(1))]
-        nearest = np.where(lists[1], distances(made, X), np.inf).argmin(axis=1)
+        nearest = np.where(lists[1], wrong_distances(made, X), np.inf).argmin(axis=1)
         return [reaches[rows, end] for end in [*ends, nearest]]
     if (
         mistakes.BORDER_OF_BORDER in made
@@ -169,9 +169,9 @@ assert list(point_kinds(np.array([[0.0, 0.0], [0.0, 1.0], [0.0, 5.0]]), 1.5, 3))
     picture=picture,
     smaller=inputs.smaller,
     small=inputs.small,
-    mistakes=combined(
+    mistakes=catalogue(
         could_give,
-        [mistakes.TWO_COLUMNS],
+        [TWO_COLUMNS],
         WRONG_RADII,
         [mistakes.STRICT_EPS],
         MISCOUNTS,

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogues import Made, combined
+from grader.assignments.common.catalogue import Made, catalogue
+from grader.assignments.common.labels import whole_numbers
+from grader.assignments.common.wrong_distances import CITY_BLOCK, SQUARED
 from grader.assignments.dbscan import forms, hard_cases, mistakes
 from grader.assignments.dbscan.families import WRONG_GROWTH, could_grow, for_each_way
-from grader.assignments.dbscan.legal import first_fault, legal_labels, near_and_core, whole_numbers
+from grader.assignments.dbscan.legal import first_fault, legal_labels, near_and_core
 from grader.assignments.dbscan.misgrowth import Growth
 from grader.assignments.dbscan.pictures import with_links
 from grader.assignments.dbscan.rules import RULES, SIDES, Rule
@@ -40,7 +42,7 @@ assert result[0] == result[1] == result[2] != -1 and result[3] == -1, (
 result = dbscan_variant(np.array([[0.0, 0], [0, 1], [0, 2], [0, 4]]), 2.0, 3, np.array({}))
 assert len(set(result)) == 1 and result[0] != -1, "these four points are one cluster"\
 """
-WRONG_DISTANCES = (mistakes.SQUARED, mistakes.CITY_BLOCK)
+WRONG_DISTANCES = (SQUARED, CITY_BLOCK)
 MISCOUNTS = (mistakes.MIN_PTS_PLUS_ONE, mistakes.MIN_PTS_MINUS_ONE)
 BY_PLAIN_COUNTS = (mistakes.UNCLAIMED_ONLY, mistakes.TWO_CORE_TESTS)  # which a rule may replace
 MISGROWTH = [mistake for mistake in WRONG_GROWTH if mistake not in BY_PLAIN_COUNTS]
@@ -152,7 +154,7 @@ def exercise(rule: Rule) -> CodeExercise:
         smaller=partial(smaller, rule),
         small=partial(small, rule),
         mistakes=for_each_way(
-            combined(
+            catalogue(
                 partial(could_give, rule),
                 WRONG_DISTANCES,
                 [mistakes.STRICT_EPS],

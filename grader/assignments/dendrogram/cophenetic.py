@@ -5,15 +5,14 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogues import one_from_each
+from grader.assignments.common.catalogue import catalogue
+from grader.assignments.common.inputs import distinct_heights, tied_heights
 from grader.assignments.dendrogram import forms, trees, wrong_cophenetic
 from grader.assignments.dendrogram.trees import (
     FIVE_LEAVES,
-    distinct_heights,
     leaves_under,
     small_tree,
     smaller_trees,
-    tied_heights,
     tree_with,
 )
 from grader.judge.exercise import Behaviour, CodeExercise
@@ -95,6 +94,6 @@ assert np.allclose(
     fault=fault,
     smaller=lambda Z: ((tree,) for tree in smaller_trees(Z)),
     small=lambda rng: (small_tree(rng),),
-    mistakes=one_from_each(wrong_cophenetic.could_give, *wrong_cophenetic.GROUPS),
+    mistakes=catalogue(wrong_cophenetic.could_give, *wrong_cophenetic.GROUPS),
     forms=forms.COPHENETIC,
 )

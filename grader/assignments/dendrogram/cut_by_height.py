@@ -5,17 +5,16 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogues import one_from_each
+from grader.assignments.common.catalogue import catalogue
+from grader.assignments.common.cuts import SAME_CLUSTERS_SOURCE
+from grader.assignments.common.inputs import distinct_heights, tied_heights
 from grader.assignments.dendrogram import forms, trees, wrong_cuts
 from grader.assignments.dendrogram.labels import cut_fault, cut_sketch
 from grader.assignments.dendrogram.trees import (
     FIVE_LEAVES,
     FOUR_LEAVES,
-    SAME_CLUSTERS,
-    distinct_heights,
     small_tree,
     smaller_trees,
-    tied_heights,
     tree_with,
 )
 from grader.judge.exercise import Args, Behaviour, CodeExercise
@@ -82,7 +81,7 @@ need not allow for rounding: a height that is meant to equal `h` equals it exact
 
 You may call your function above. A fault in one that you call then costs marks here too.""",
     tests=f"""\
-{SAME_CLUSTERS}
+{SAME_CLUSTERS_SOURCE}
 
 
 {FIVE_LEAVES}
@@ -133,6 +132,6 @@ assert same_clusters(
     fault=fault,
     picture=picture,
     smaller=lambda Z, h: ((tree, h) for tree in smaller_trees(Z)),
-    mistakes=one_from_each(wrong_cuts.could_give_by_height, *wrong_cuts.BY_HEIGHT),
+    mistakes=catalogue(wrong_cuts.could_give_by_height, *wrong_cuts.BY_HEIGHT),
     forms=forms.CUTS,
 )

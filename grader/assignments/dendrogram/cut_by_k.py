@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogues import one_from_each
+from grader.assignments.common.catalogue import catalogue
+from grader.assignments.common.cuts import SAME_CLUSTERS_SOURCE
+from grader.assignments.common.inputs import distinct_heights, tied_heights
 from grader.assignments.dendrogram import forms, trees, wrong_cuts
 from grader.assignments.dendrogram.labels import (
     count_fault,
@@ -14,11 +16,8 @@ from grader.assignments.dendrogram.labels import (
 from grader.assignments.dendrogram.trees import (
     FIVE_LEAVES,
     FOUR_LEAVES,
-    SAME_CLUSTERS,
-    distinct_heights,
     small_tree,
     smaller_trees,
-    tied_heights,
     tree_with,
 )
 from grader.judge.exercise import Args, Behaviour, CodeExercise
@@ -76,7 +75,7 @@ at the same height, undo the later rows first; any other choice that leaves k su
 Return n labels: one for leaf 0, one for leaf 1, and so on. Use any numbers you like, so long as
 two leaves have the same label exactly when they are in the same cluster.""",
     tests=f"""\
-{SAME_CLUSTERS}
+{SAME_CLUSTERS_SOURCE}
 
 
 # 0 joins 1 at height 1, 3 joins 4 at 2, 2 joins {{0, 1}} at 4, and the root is at 7.
@@ -128,8 +127,8 @@ assert same_clusters(
     fault=count_fault,
     picture=cut_sketch,
     smaller=smaller,
-    mistakes=one_from_each(
-        wrong_cuts.could_give_by_k, *wrong_cuts.BY_K, most=3, variants=wrong_cuts.miscounts
+    mistakes=catalogue(
+        wrong_cuts.could_give_by_k, *wrong_cuts.BY_K, up_to=3, parameters=wrong_cuts.miscounts
     ),
     forms=forms.CUTS,
 )

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.assignments.common.cuts import GROUPS_FORM
 from grader.assignments.common.forms import (
     CONDENSED,
     ONE_TRIANGLE,
@@ -14,12 +15,6 @@ from grader.judge.exercise import Form
 from grader.judge.marks import Mistake
 from grader.judge.values import as_numbers
 
-GROUPS_FOR_LABELS = Mistake(
-    "groups-for-labels",
-    "the clusters' members in place of labels",
-    "You returned the members of each cluster. Return n labels: entry i names the cluster of i, "
-    "even if i is alone in it.",
-)
 JUNCTIONS_LABELLED = Mistake(
     "junctions-labelled",
     "labels for the junctions as well as the leaves",
@@ -32,18 +27,6 @@ JUNCTIONS_IN_MATRIX = Mistake(
 )
 
 
-def from_groups(value: Any, tree: np.ndarray, _: object) -> list[int] | None:
-    """Labels, from a list or a dictionary of groups. A point that is in no group is alone."""
-    groups = list(value.values()) if isinstance(value, dict) else value
-    if not isinstance(groups, list) or not all(isinstance(group, list) for group in groups):
-        return None
-    points, members = range(len(tree) + 1), [point for group in groups for point in group]
-    if sum(point in members for point in points) != len(members):
-        return None
-    first_member = {point: group[0] for group in groups for point in group}
-    return [first_member.get(point, point) for point in points]
-
-
 def leaf_labels(value: Any, Z: np.ndarray, _: object) -> list[Any] | None:
     return value[: len(Z) + 1] if isinstance(value, list) and len(value) == 2 * len(Z) + 1 else None
 
@@ -53,8 +36,7 @@ def leaf_block(value: Any, Z: np.ndarray) -> list[Any] | None:
     return None if matrix is None else matrix[: len(Z) + 1, : len(Z) + 1].tolist()
 
 
-GROUPS = Form(GROUPS_FOR_LABELS, from_groups)
-CUTS = (GROUPS, Form(JUNCTIONS_LABELLED, leaf_labels))
+CUTS = (GROUPS_FORM, Form(JUNCTIONS_LABELLED, leaf_labels))
 COPHENETIC = (
     Form(CONDENSED, lambda value, Z: matrix_from_pairs(value, len(Z) + 1)),
     Form(ONE_TRIANGLE, lambda value, Z: matrix_from_triangle(value, len(Z) + 1)),

@@ -5,19 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from grader.assignments.common.labels import as_labels
 from grader.assignments.dendrogram.trees import leaves_under
-from grader.judge.sketch import Sketch
-from grader.judge.sketches import tree_sketch
-
-
-def as_labels(value: Any, n: int) -> list[int] | None:
-    """n labels of any kind, renumbered from 0 in order of first appearance, or None."""
-    if not isinstance(value, list) or len(value) != n:
-        return None
-    if not all(isinstance(label, int | float | str) and label == label for label in value):
-        return None
-    number: dict[object, int] = {}
-    return [number.setdefault(label, len(number)) for label in value]
+from grader.judge.sketch import Sketch, tree_sketch
 
 
 def kept_merges(labels: list[int], Z: np.ndarray) -> list[bool]:

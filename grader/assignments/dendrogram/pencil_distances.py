@@ -6,9 +6,9 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
+from grader.assignments.common.pencil import LETTERS, letters_of, matrix_table
 from grader.assignments.dendrogram import mistakes
-from grader.assignments.dendrogram.drawn import LETTERS, library_tree, named
-from grader.assignments.linkage.pencil import grid
+from grader.assignments.dendrogram.drawn import library_tree
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.typed import letters, number, one_of
 
@@ -35,12 +35,14 @@ def one_silhouette(rng: np.random.Generator) -> Instance | None:
     s, name = float(ll.silhouette_values(x, labels)[point]), LETTERS[point]
     sums = [f"({' + '.join(map(str, lengths))}) / {len(lengths)}" for lengths in apart]
     return Instance(
-        question=f"Eight points on a line form the clusters {named(left)}, {named(own)} and "
-        f"{named(right)}.\nFind a, b and the silhouette of the point {name}.\n\n"
-        + grid("Positions", ["x"], LETTERS[:8], np.array([x])),
+        question=f"Eight points on a line form the clusters {letters_of(left)}, "
+        f"{letters_of(own)} and "
+        f"{letters_of(right)}.\nFind a, b and the silhouette of the point {name}.\n\n"
+        + matrix_table("Positions", ["x"], LETTERS[:8], np.array([x])),
         key={"one_point_a": a, "one_point_b": b, "one_point_s": round(s, 6)},
         working=f"From {name} to the others in its cluster: a = {sums[0]} = {a:g}\n"
-        f"To {named(left)}: {sums[1]} = {means[0]:g}\nTo {named(right)}: {sums[2]} = {means[1]:g}\n"
+        f"To {letters_of(left)}: {sums[1]} = {means[0]:g}\nTo "
+        f"{letters_of(right)}: {sums[2]} = {means[1]:g}\n"
         f"b is the lesser of these two, {b:g}.\ns = ({b:g} − {a:g}) / {max(a, b):g} = {s:g}",
         slips={
             mistakes.POINT_COUNTS_ITSELF.id: from_a_and_b(2 * a / 3, b),
@@ -72,16 +74,24 @@ def two_tables(rng: np.random.Generator) -> Instance | None:
     place = int(rng.integers(2))
     tables = dict(zip(["first", "second"], np.roll([sound, spoilt], place, axis=0), strict=True))
     witness = ll.ultrametric_counterexample(ll.Distances(spoilt)) or ()
-    triangle, good, bad = named(map(int, witness[:3])), list(tables)[place], list(tables)[1 - place]
+    triangle, good, bad = (
+        letters_of(map(int, witness[:3])),
+        list(tables)[place],
+        list(tables)[1 - place],
+    )
 
     def sides(D: np.ndarray, corners: tuple[int, ...]) -> str:
         return ", ".join(f"{d:g}" for d in sorted(D[pair] for pair in combinations(corners, 2)))
 
-    rows = [[named(c), *(sides(D, c) for D in tables.values())] for c in combinations(range(5), 3)]
+    rows = [
+        [letters_of(c), *(sides(D, c) for D in tables.values())] for c in combinations(range(5), 3)
+    ]
     return Instance(
         question="One of these tables is an ultrametric. Which? In the other, exactly one\n"
         "triangle shows that it is not. Which three points are its corners?\n\n"
-        + "\n\n".join(grid(f"The {w} table", "ABCDE", "ABCDE", D) for w, D in tables.items()),
+        + "\n\n".join(
+            matrix_table(f"The {w} table", "ABCDE", "ABCDE", D) for w, D in tables.items()
+        ),
         key={"ultrametric_table": good, "failing_triangle": triangle},
         working=f"{ll.Table('The sides of every triangle', ['', *tables], rows)}\n\n"
         f"The two longest must be equal. In the {good} table they always are.\n"
@@ -103,14 +113,15 @@ def missing_distances(rng: np.random.Generator) -> Instance:
     }
 
     def side(i: int, j: int) -> str:
-        return f"{named([i, j])} = {U[i, j]:g}"
+        return f"{letters_of([i, j])} = {U[i, j]:g}"
 
     known = sorted(side(i, j) for i, j in zip(path, path[1:], strict=False))
     least = [lengths[:2].min(), lengths[2:].min(), lengths.min()]
     return Instance(
         question="The distances between the points A to E are an ultrametric. Four of them are\n"
         f"{', '.join(known)}.\n"
-        f"Find the distances {named([p, r])}, {named([r, t])} and {named([p, t])}, in that order.",
+        f"Find the distances {letters_of([p, r])}, {letters_of([r, t])} and "
+        f"{letters_of([p, t])}, in that order.",
         key={blank: U[i, k] for blank, (i, _, k) in triangles.items()},
         working="The two longest sides of a triangle are equal. So when two sides differ, the\n"
         "third equals the longer of them.\n"

@@ -4,16 +4,9 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
+from grader.assignments.common.pencil import LETTERS, cluster_of, letters_of, listed_clusters
 from grader.assignments.dendrogram import mistakes
-from grader.assignments.dendrogram.drawn import (
-    LETTERS,
-    cluster_of,
-    clusters,
-    figure,
-    library_tree,
-    named,
-    whole_heights,
-)
+from grader.assignments.dendrogram.drawn import figure, library_tree, whole_heights
 from grader.assignments.dendrogram.trees import leaves_under, tree_with
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.typed import how_many, letters, number
@@ -32,7 +25,7 @@ def reading(rng: np.random.Generator) -> Instance | None:
     if meets[best] >= min(meets[neighbour], meets[other]):
         return None
     x, options = LETTERS[leaf], {LETTERS[o]: meets[o] for o in sorted([best, neighbour, other])}
-    made = {named(rows): height for rows, height in zip(leaves[7:], tree.heights, strict=True)}
+    made = {letters_of(rows): height for rows, height in zip(leaves[7:], tree.heights, strict=True)}
     fourth = list(made)[3]
     key = {"fourth_cluster": fourth, "fourth_height": made[fourth]}
 
@@ -88,7 +81,7 @@ def cut_into_k(rng: np.random.Generator) -> Instance | None:
         key=keeping[n - k],
         working=f"Undo the top {k} − 1 = {k - 1} merges. Below the cut lie {n} − {k} = {n - k} "
         f"junctions,\nthe highest at {Z[n - k - 1, 2]:g}. "
-        f"The clusters are {clusters(tree.cut(k=k))}.",
+        f"The clusters are {listed_clusters(tree.cut(k=k))}.",
         slips={
             mistakes.K_OFF_BY_ONE.id: keeping[n - k - 1],
             mistakes.K_JUNCTIONS_BELOW.id: keeping[k],
@@ -134,7 +127,7 @@ def cut_at_a_height(rng: np.random.Generator) -> Instance | None:
         "instead?",
         key=cutting(h),
         working=f"The merge at exactly {h} is kept. Junctions above it: {6 - row}. That leaves "
-        f"{7 - row} clusters:\n{clusters(tree.cut(height=h))}.\n"
+        f"{7 - row} clusters:\n{listed_clusters(tree.cut(height=h))}.\n"
         f"The heights are {', '.join(map(str, heights))}. The widest gap is from "
         f"{gap.height - gap.width / 2:g} to {gap.height + gap.width / 2:g}.\n"
         f"Junctions above that gap: {gap.k - 1}. So the rule chooses {gap.k} clusters.",

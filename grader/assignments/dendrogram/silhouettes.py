@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
+from grader.assignments.common.inputs import distinct_distances
+from grader.assignments.common.shrinking import without_row_and_column
 from grader.assignments.dendrogram import wrong_silhouettes
-from grader.assignments.linkage.inputs import distinct_distances, without
 from grader.judge.exercise import Args, Behaviour, CodeExercise
-from grader.judge.sketch import Sketch
-from grader.judge.sketches import LARGEST
+from grader.judge.sketch import MAX_MAGNITUDE, Sketch
 from grader.judge.values import TOLERANCE, as_numbers, shown
 
 
@@ -92,7 +92,7 @@ def fault(value: Any, D: np.ndarray, labels: np.ndarray) -> str | None:
 def picture(value: Any, D: np.ndarray, labels: np.ndarray) -> Sketch | None:
     """A stalk for each point, marked by its cluster."""
     found = as_numbers(value, labels.shape)
-    if found is None or not (np.abs(found) < LARGEST).all():
+    if found is None or not (np.abs(found) < MAX_MAGNITUDE).all():
         return None
     groups, reach = np.unique(labels, return_inverse=True)[1], 1.2 * np.abs(found).max(initial=1)
     return {
@@ -116,7 +116,7 @@ def smaller(D: np.ndarray, labels: np.ndarray) -> Iterator[Args]:
         stay = labels != name
         yield D[stay][:, stay], labels[stay] - (labels[stay] > name)
     for point in np.flatnonzero(np.isin(labels, names[sizes > 2])).tolist():
-        yield without(D, point), np.delete(labels, point)
+        yield without_row_and_column(D, point), np.delete(labels, point)
 
 
 EXERCISE = CodeExercise(
@@ -203,5 +203,5 @@ assert np.allclose(
     fault=fault,
     picture=picture,
     smaller=smaller,
-    mistakes=wrong_silhouettes.catalogue(),
+    mistakes=wrong_silhouettes.likely_sets(),
 )

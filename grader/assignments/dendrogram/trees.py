@@ -7,10 +7,6 @@ import numpy as np
 # Lines that the visible tests share.
 FIVE_LEAVES = """\
 five_leaves = np.array([[0, 1, 1.0, 2], [3, 4, 2.0, 2], [2, 5, 4.0, 3], [6, 7, 7.0, 5]])"""
-SAME_CLUSTERS = """\
-def same_clusters(found, expected):
-    found, expected = np.array(found), np.array(expected)
-    return np.array_equal(found[:, None] == found, expected[:, None] == expected)"""
 # The last two merges tie.
 FOUR_LEAVES = "[[3, 1, 1.0, 2], [4, 0, 2.0, 3], [2, 5, 2.0, 4]]"
 
@@ -55,18 +51,6 @@ def tree_with(heights: np.ndarray, rng: np.random.Generator, chain: bool = False
         sizes.append(sizes[a] + sizes[b])
         rows.append((a, b, height, sizes[-1]) if flip < 0.5 else (b, a, height, sizes[-1]))
     return np.array(rows, dtype=float)
-
-
-def distinct_heights(rng: np.random.Generator, n: int) -> np.ndarray:
-    """n - 1 rising heights, all exact in binary. For n = 7 they are large."""
-    return np.cumsum(rng.integers(1, 10, n - 1)) * (1000.0 if n == 7 else 0.25)
-
-
-def tied_heights(rng: np.random.Generator, n: int) -> np.ndarray:
-    """For n ≥ 4: the first is 0, and the last two are equal and above 0."""
-    rises = rng.integers(0, 2, n - 1) * 1.25
-    rises[[0, -2, -1]] = 0, 0.75, 0
-    return np.cumsum(rises)
 
 
 def leaves_under(Z: np.ndarray) -> list[list[int]]:

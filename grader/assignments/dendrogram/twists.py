@@ -10,9 +10,12 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogues import one_from_each
+from grader.assignments.common.catalogue import catalogue
+from grader.assignments.common.cuts import SAME_CLUSTERS_SOURCE
+from grader.assignments.common.inputs import distinct_heights, tied_heights
+from grader.assignments.common.labels import as_labels
 from grader.assignments.dendrogram import forms, measures, rules, trees, wrong_cuts
-from grader.assignments.dendrogram.labels import as_labels, cut_fault, cut_sketch
+from grader.assignments.dendrogram.labels import cut_fault, cut_sketch
 from grader.assignments.dendrogram.measures import (
     HEIGHT_FOR_MEASURE,
     KEEPS,
@@ -23,14 +26,7 @@ from grader.assignments.dendrogram.measures import (
     rows_that_fit,
 )
 from grader.assignments.dendrogram.mistakes import STOPPED_AT_THE_LIMIT, STRICTLY_WITHIN
-from grader.assignments.dendrogram.trees import (
-    SAME_CLUSTERS,
-    distinct_heights,
-    small_tree,
-    smaller_trees,
-    tied_heights,
-    tree_with,
-)
+from grader.assignments.dendrogram.trees import small_tree, smaller_trees, tree_with
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.marks import Mistake
 
@@ -51,7 +47,7 @@ For example, take this tree of six leaves. The subtrees that its rows make have:
 
 With a limit of {limit:g}, the clusters are {clusters}."""
 TESTS = f"""\
-{SAME_CLUSTERS}
+{SAME_CLUSTERS_SOURCE}
 
 
 six_leaves = np.array(
@@ -219,12 +215,12 @@ def twist(rule: Rule) -> CodeExercise:
         fault=rule.fault,
         picture=cut_sketch,
         smaller=lambda Z, limit: ((tree, limit) for tree in smaller_trees(Z)),
-        mistakes=one_from_each(
+        mistakes=catalogue(
             could_give,
             [HEIGHT_FOR_MEASURE, *WRONG_MEASURES[rule.combine], *wrong_cuts.LABELLING],
             [STRICTLY_WITHIN],
             [STOPPED_AT_THE_LIMIT],
-            variants=rule.variants,
+            parameters=rule.variants,
         ),
         forms=forms.CUTS,
     )

@@ -1,12 +1,20 @@
 """Wrong ways to cut a tree: keeping the wrong merges, or labelling the leaves wrongly."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.dendrogram.labels import as_labels, count_fault
+from grader.assignments.common.cuts import (
+    K_IS_N,
+    K_IS_ONE,
+    LONE_POINTS_SHARE_A_LABEL,
+    TIES_GO_TOGETHER,
+    makes_clusters,
+)
+from grader.assignments.common.labels import as_labels
+from grader.assignments.dendrogram.labels import count_fault
 from grader.assignments.dendrogram.mistakes import K_JUNCTIONS_BELOW, K_OFF_BY_ONE, STRICTLY_BELOW
 from grader.judge.marks import Mistake
 
@@ -22,34 +30,6 @@ CLUSTERS_MISNUMBERED = Mistake(
     "giving a new cluster the wrong number",
     "Row s makes cluster n + s, where n = len(Z) + 1. Any other number may belong to a leaf or to "
     "another cluster.",
-    sections.CUT_BY_K,
-)
-LONE_POINTS_SHARE_A_LABEL = Mistake(
-    "lone-points-share-a-label",
-    "giving all lone points the same label",
-    "A point that is joined to nothing is a cluster too, and needs a label of its own. Start "
-    "with a different label for each point, as np.arange(n) gives.",
-    sections.CUT_BY_K,
-)
-TIES_GO_TOGETHER = Mistake(
-    "ties-go-together",
-    "cutting at a threshold, not by counting",
-    "You treat everything that ties at the cut in the same way, so you do not always get k "
-    "clusters. Count exactly k − 1 cuts, even if they part a tie.",
-    sections.CUT_BY_K,
-)
-K_IS_ONE = Mistake(
-    "k-is-one",
-    "going wrong for k = 1",
-    "Nothing is cut for k = 1. Look at what your slices and loops do when k − 1 is 0: the slice "
-    "[:-0] is empty, and [-0:] is everything.",
-    sections.CUT_BY_K,
-)
-K_IS_N = Mistake(
-    "k-is-n",
-    "going wrong for k = n",
-    "Nothing is joined for k = n. Check that your code does not join before it counts the "
-    "clusters, or look up a last kept row when there is none.",
     sections.CUT_BY_K,
 )
 ONE_MERGE_TOO_MANY = Mistake(
@@ -144,18 +124,8 @@ def is_labelled(made: Made, value: Any, Z: np.ndarray, keep: np.ndarray) -> bool
     """Is the value what these mistakes in labelling give, when the rows marked in `keep` merge?"""
     labels = as_labels(value, len(Z) + 1)
     return labels is not None and any(
-        same_clusters(made, labels, expected) for expected in labellings(made, Z, keep)
+        makes_clusters(made, labels, expected) for expected in labellings(made, Z, keep)
     )
-
-
-def same_clusters(made: Made, labels: list[int], expected: Sequence[int]) -> bool:
-    """Do the labels make the expected clusters? Lone points must share one, if that is made."""
-    if LONE_POINTS_SHARE_A_LABEL in made:
-        joined = [point for point, label in enumerate(expected) if expected.count(label) > 1]
-        if len({label for point, label in enumerate(labels) if point not in joined}) > 1:
-            return False
-        labels, expected = [labels[p] for p in joined], [expected[p] for p in joined]
-    return len(set(labels)) == len(set(expected)) == len(set(zip(labels, expected, strict=True)))
 
 
 def labellings(made: Made, Z: np.ndarray, keep: np.ndarray) -> Iterator[list[int]]:

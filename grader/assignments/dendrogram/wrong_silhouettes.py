@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogues import one_from_each
+from grader.assignments.common.catalogue import catalogue
 from grader.assignments.dendrogram.mistakes import (
     LONE_POINT_SCORES_ONE,
     NEAREST_OUTSIDER,
@@ -260,17 +260,17 @@ WAYS: dict[str, dict[Mistake, list[str]]] = {
 }
 
 
-def catalogue() -> Catalogue:
+def likely_sets() -> Catalogue:
     """Likely sets of mistakes on ordinary points, with any handling of the special cases."""
     in_a = POINT_COUNTS_ITSELF, TWINS_LEFT_OUT
     in_b_or_formula = NEAREST_OUTSIDER, ALL_OUTSIDERS, FARTHEST_CLUSTER, SIGN_REVERSED
     in_the_loops = LABELS_FROM_ZERO, CLUSTER_BY_CLUSTER, MEAN_RETURNED
     ordinary = [m for step in ("distances", "a", "b", "both", "formula") for m in WAYS[step]]
     rare = [mistake for mistake in ordinary if mistake not in (*in_a, *in_b_or_formula)]
-    sets = partial(one_from_each, could_give)
+    sets = partial(catalogue, could_give)
     usual = [
         *sets(in_a, in_b_or_formula, in_the_loops),
-        *sets([POINT_COUNTS_ITSELF], [*in_b_or_formula, *rare], [LABELS_FROM_ZERO], most=3),
+        *sets([POINT_COUNTS_ITSELF], [*in_b_or_formula, *rare], [LABELS_FROM_ZERO], up_to=3),
     ]
     special = sets(list(WAYS["lone"]), [BOTH_ZERO_UNDEFINED, ZERO_B_SKIPPED])
     pairs = product([(), *usual], [(), (ZERO_A_SCORES_ZERO,), *special])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogues import one_from_each
+from grader.assignments.common.catalogue import catalogue
 from grader.assignments.divisive import forms
 from grader.assignments.divisive import wrong_bisections as wrong
 from grader.assignments.divisive.bisections import (
@@ -164,13 +164,13 @@ for _ in range(10):  # a random start can be lucky
     fault=first_fault,
     picture=picture,
     smaller=smaller,
-    mistakes=one_from_each(
+    mistakes=catalogue(
         wrong.could_give,
         wrong.CHOOSING,
         wrong.SPLITTING,
         [wrong.EMPTY_HALF],
-        most=3,
-        variants=wrong.priorities,
+        up_to=3,
+        parameters=wrong.priorities,
     ),
     forms=forms.SPLITS,
 )

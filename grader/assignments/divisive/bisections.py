@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments.divisive.splinters import as_rows
-from grader.judge.sketch import Sketch
-from grader.judge.sketches import points_sketch
+from grader.judge.sketch import Sketch, points_sketch
 from grader.judge.values import TOLERANCE
 
 # Coordinates are whole numbers. A run that stops when its centres move by less than half of this

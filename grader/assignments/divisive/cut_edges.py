@@ -6,17 +6,16 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogues import one_from_each
-from grader.assignments.dendrogram.forms import GROUPS
-from grader.assignments.dendrogram.labels import as_labels
-from grader.assignments.dendrogram.trees import SAME_CLUSTERS, distinct_heights, tied_heights
+from grader.assignments.common.catalogue import catalogue
+from grader.assignments.common.cuts import GROUPS_FORM, SAME_CLUSTERS_SOURCE
+from grader.assignments.common.inputs import distinct_heights, tied_heights
+from grader.assignments.common.labels import as_labels, components_of_edges
 from grader.assignments.divisive import wrong_edge_cuts as wrong
 from grader.assignments.divisive.edges import (
     FORKED,
     FORKED_WITH_TIES,
     PATH,
     network,
-    pieces,
     small_tree,
     smaller_trees,
     tree_with,
@@ -70,7 +69,7 @@ def fault(value: Any, edges: np.ndarray, k: int) -> str | None:
             )
     if len(cut) != k - 1:
         return f"Your labels cut {len(cut)} of the edges, but k = {k} calls for {k - 1}."
-    for point, piece in enumerate(pieces(kept, n)):
+    for point, piece in enumerate(components_of_edges(kept, n)):
         if piece != (first := labels.index(labels[point])):
             return f"Points {first} and {point} share a label, but a cut edge lies between them."
     return None
@@ -107,7 +106,7 @@ of equal length, remove whichever you like.
 Return n labels: one for point 0, one for point 1, and so on. Use any numbers you like, so long as
 two points have the same label exactly when they are in the same cluster.""",
     tests=f"""\
-{SAME_CLUSTERS}
+{SAME_CLUSTERS_SOURCE}
 
 
 five_points = np.array([[0, 1, 3.0], [1, 2, 6.0], [2, 3, 2.0], [1, 4, 10.0]])
@@ -159,6 +158,6 @@ assert same_clusters(
     fault=fault,
     picture=picture,
     smaller=smaller,
-    mistakes=one_from_each(wrong.could_give, wrong.CHOOSING, wrong.COUNTING, wrong.LABELLING),
-    forms=[GROUPS],
+    mistakes=catalogue(wrong.could_give, wrong.CHOOSING, wrong.COUNTING, wrong.LABELLING),
+    forms=[GROUPS_FORM],
 )

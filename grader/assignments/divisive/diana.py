@@ -7,21 +7,22 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 from grader.assignments import sections
+from grader.assignments.common.distances import city_block
+from grader.assignments.common.inputs import distinct_distances, tied_distances
+from grader.assignments.common.shrinking import without_row_and_column
 from grader.assignments.divisive import forms
 from grader.assignments.divisive import wrong_splinters as wrong
-from grader.assignments.divisive.edges import city_blocks
 from grader.assignments.divisive.splinters import (
     as_rows,
     first_fault,
 )
-from grader.assignments.linkage.inputs import distinct_distances, tied_distances, without
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.sketch import Sketch
 
 
 def at(x: list[int], y: list[int]) -> Args:
     """The city-block distances of points with these coordinates."""
-    return (city_blocks(np.c_[x, y]),)
+    return (city_block(np.c_[x, y]),)
 
 
 REMOTE = {"the last point but one is remote": at([0, 3, 1, 40, 2], [0, 0, 0, 0, 0])}
@@ -92,18 +93,18 @@ def any_distances(rng: np.random.Generator, n: int) -> Args:
     """For odd n they come from no points."""
     if n % 2:
         return (squareform(rng.integers(1, 200, n * (n - 1) // 2) / 64),)
-    return (city_blocks(rng.integers(200, size=(n, 2)) / 4),)
+    return (city_block(rng.integers(200, size=(n, 2)) / 4),)
 
 
 def small(rng: np.random.Generator) -> Args:
     """Points on a small grid. The first two differ, so that there is something to split."""
     X = rng.integers(5, size=(rng.integers(2, 9), 2))
     X[1, 0] = (X[0, 0] + rng.integers(1, 5)) % 5
-    return (city_blocks(rng.permutation(X)),)
+    return (city_block(rng.permutation(X)),)
 
 
 def smaller(D: np.ndarray) -> Iterator[Args]:
-    fewer = (without(D, point) for point in range(len(D)))
+    fewer = (without_row_and_column(D, point) for point in range(len(D)))
     return ((rest,) for rest in fewer if rest.any())
 
 
@@ -175,6 +176,6 @@ assert sorted(splinter_group(np.array([
     fault=first_fault,
     picture=picture,
     smaller=smaller,
-    mistakes=wrong.catalogue(),
+    mistakes=wrong.likely_sets(),
     forms=forms.SPLINTER_GROUP,
 )

@@ -1,12 +1,11 @@
 """Spanning trees as arrays of rows (a, b, length): inputs, checks and sketches."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 
+from grader.assignments.common.labels import components_of_edges
 from grader.judge.sketch import Sketch
 from grader.judge.values import TOLERANCE, as_numbers, shown
 
@@ -44,11 +43,6 @@ def small_tree(rng: np.random.Generator) -> np.ndarray:
     return tree_with(rng.integers(5, size=rng.integers(1, 7)) / 2, rng)
 
 
-def city_blocks(points: ArrayLike) -> np.ndarray:
-    """The (n, n) city-block distances of n points."""
-    return cdist(points, points, "cityblock")
-
-
 def as_edges(value: Any, n: int) -> list[Edge] | None:
     """Any number of edges between points that exist, or None."""
     rows = as_numbers(value, (len(value), 3)) if isinstance(value, list) else None
@@ -81,7 +75,7 @@ def spanning_fault(value: Any, D: np.ndarray) -> str | None:
     if (longest <= D + slack).all():
         return None
     for row, (a, b, length) in enumerate(edges):
-        piece = np.array(pieces(edges[:row] + edges[row + 1 :], n))
+        piece = np.array(components_of_edges(edges[:row] + edges[row + 1 :], n))
         ways = np.where(np.outer(piece == piece[a], piece == piece[b]), D, np.inf)
         if ways.min() + slack < D[a, b]:
             i, j = divmod(ways.argmin(), n)
@@ -96,15 +90,6 @@ def spanning_fault(value: Any, D: np.ndarray) -> str | None:
 def reached_forwards(edges: Sequence[Sequence[float]], start: int) -> set[int]:
     """The points reached from `start`, if each edge is followed only from a to b."""
     return {start}.union(*(reached_forwards(edges, int(b)) for a, b, _ in edges if a == start))
-
-
-def pieces(edges: Iterable[Sequence[float]], n: int) -> list[int]:
-    """For each of n points, the lowest point that these edges join it to."""
-    lowest = list(range(n))
-    for a, b, *_ in edges:
-        low, high = sorted((lowest[int(a)], lowest[int(b)]))
-        lowest = [low if piece == high else piece for piece in lowest]
-    return lowest
 
 
 def smaller_trees(edges: np.ndarray) -> Iterator[np.ndarray]:

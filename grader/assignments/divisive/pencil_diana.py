@@ -4,7 +4,7 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
-from grader.assignments.dendrogram.drawn import LETTERS, named
+from grader.assignments.common.pencil import LETTERS, letters_of
 from grader.assignments.divisive import mistakes
 from grader.assignments.divisive.splinters import Group, after_one_look, run
 from grader.judge.pencil import Answers, Instance, PencilProblem
@@ -53,7 +53,7 @@ def splinter(rng: np.random.Generator) -> Instance | None:
         height = max(diameters(D, group))
         return {
             "diana_founder": LETTERS[founder],
-            "diana_leavers": named(group),
+            "diana_leavers": letters_of(group),
             "diana_next_height": height,
         }
 
@@ -64,7 +64,7 @@ def splinter(rng: np.random.Generator) -> Instance | None:
         f"its next split?\n\n{data}",
         key=answers(group),
         working="\n\n".join(map(repr, steps))
-        + f"\n\nThe splinter group {named(group)} has diameter {inside:g}, and the rest "
+        + f"\n\nThe splinter group {letters_of(group)} has diameter {inside:g}, and the rest "
         f"{outside:g}.\nThe next split is at the larger of these, {max(inside, outside):g}.",
         slips={
             mistakes.STOPPED_AFTER_ONE.id: answers(frozenset([founder])),
@@ -82,7 +82,7 @@ def after_the_founder(instance: Instance, given: Answers) -> Answers:
         for blank in ("diana_founder", "diana_leavers")
     )
     if -1 not in founder and len(gathered := run(D, founder)) > 1:
-        implied["diana_leavers"] = named(gathered)
+        implied["diana_leavers"] = letters_of(gathered)
     if -1 not in group and len(group) < N:
         height = max(diameters(D, group))
         # Most guesses at a group leave the largest entry of the matrix inside one half.

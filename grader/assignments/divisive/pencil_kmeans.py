@@ -6,10 +6,9 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
-from grader.assignments.dendrogram.drawn import LETTERS, cluster_of, named
+from grader.assignments.common.pencil import LETTERS, cluster_of, letters_of, matrix_table
 from grader.assignments.divisive import mistakes
 from grader.assignments.divisive.bisections import sse
-from grader.assignments.linkage.pencil import grid
 from grader.judge.pencil import HALF_A_HUNDREDTH, Answers, Instance, PencilProblem
 from grader.judge.typed import letters, number
 
@@ -89,11 +88,11 @@ def two_means(rng: np.random.Generator) -> Instance | None:
     positions = dict(zip(LETTERS, X.tolist(), strict=False))
     rounds = ll.kmeans_steps(X, x[1:3])
     first, last = (cluster_of(anchor, step.labels) for step in rounds)
-    other = named(np.flatnonzero(rounds[-1].labels))
+    other = letters_of(np.flatnonzero(rounds[-1].labels))
     order, starts = np.argsort(X), sorted(x[1:3])
     lines = [
-        f"Round {r}: the halves are {named(np.flatnonzero(step.labels == 0))} and "
-        f"{named(np.flatnonzero(step.labels))}. The centres move to "
+        f"Round {r}: the halves are {letters_of(np.flatnonzero(step.labels == 0))} and "
+        f"{letters_of(np.flatnonzero(step.labels))}. The centres move to "
         + " and ".join(f"{centre:g}" for centre in step.centres.ravel())
         + "."
         for r, step in enumerate(rounds, start=1)
@@ -103,7 +102,7 @@ def two_means(rng: np.random.Generator) -> Instance | None:
         question="Split these seven points on a line by 2-means, with the centres starting at\n"
         f"{starts[0]} and {starts[1]}. Which points end in {LETTERS[anchor]}'s half, and what is "
         "their mean?\nWhat is the total SSE of the two halves?\n\n"
-        + grid("Positions", ["x"], [LETTERS[row] for row in order], X[None, order]),
+        + matrix_table("Positions", ["x"], [LETTERS[row] for row in order], X[None, order]),
         key={
             "bisection_half": last,
             "bisection_mean": float(rounds[-1].centres[0, 0]),

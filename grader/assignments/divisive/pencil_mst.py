@@ -6,10 +6,15 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
-from grader.assignments.dendrogram.drawn import LETTERS, cluster_of, clusters, named
+from grader.assignments.common.labels import components_of_edges
+from grader.assignments.common.pencil import (
+    LETTERS,
+    cluster_of,
+    five_points,
+    letters_of,
+    listed_clusters,
+)
 from grader.assignments.divisive import mistakes
-from grader.assignments.divisive.edges import pieces
-from grader.assignments.linkage.pencil import five_points
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.sketch import Sketch
 from grader.judge.typed import Blank, letters, number
@@ -25,8 +30,8 @@ def growing(rng: np.random.Generator) -> Instance:
     D, walk = data.matrix, [0]
     while len(walk) < 5:
         walk.append(min(set(range(5)) - set(walk), key=D[walk[-1]].__getitem__))
-    lengths = {named([a, b]): D[a, b] for a in range(5) for b in range(a)}
-    grown = [named([a, b]) for a, b, _ in ll.minimum_spanning_tree(data)]
+    lengths = {letters_of([a, b]): D[a, b] for a in range(5) for b in range(a)}
+    grown = [letters_of([a, b]) for a, b, _ in ll.minimum_spanning_tree(data)]
 
     def answers(edges: list[str]) -> Answers:
         total = sum(lengths[edge] for edge in edges)
@@ -44,7 +49,9 @@ def growing(rng: np.random.Generator) -> Instance:
         f"\n\n{data}",
         key=answers(grown),
         working="\n".join([*steps, f"In all: {added} = {answers(grown)['prim_total']:g}"]),
-        slips={mistakes.NEWEST_POINT_ONLY.id: answers([named(pair) for pair in pairwise(walk)])},
+        slips={
+            mistakes.NEWEST_POINT_ONLY.id: answers([letters_of(pair) for pair in pairwise(walk)])
+        },
         data={"first": grown[0], "lengths": lengths},
     )
 
@@ -68,7 +75,7 @@ def figure(links: list[tuple[int, int]], rows: list[int], lengths: dict[str, flo
     for p, q in links:
         x, y = (places[p][0] + places[q][0]) / 2, (places[p][1] + places[q][1]) / 2
         beside = [x, y - 0.13] if q == p + 1 else [x - 0.1, y]
-        cells.append([*beside, f"{lengths[named([rows[p], rows[q]])]:g}", False])
+        cells.append([*beside, f"{lengths[letters_of([rows[p], rows[q]])]:g}", False])
     listed = ", ".join(f"{edge} {length:g}" for edge, length in sorted(lengths.items()))
     return {
         "dots": [[*place, LETTERS[row], 0] for place, row in zip(places, rows, strict=True)],
@@ -81,15 +88,15 @@ def figure(links: list[tuple[int, int]], rows: list[int], lengths: dict[str, flo
 
 def piece_without(cuts: list[str], point: str, edges: list[str]) -> str:
     kept = [[LETTERS.index(end) for end in edge] for edge in edges if edge not in cuts]
-    return cluster_of(LETTERS.index(point), np.array(pieces(kept, 9)))
+    return cluster_of(LETTERS.index(point), np.array(components_of_edges(kept, 9)))
 
 
 def cutting(rng: np.random.Generator) -> Instance | None:
     links = [NEIGHBOURS[link] for link in rng.permutation(12)[:8].tolist()]
-    if any(pieces(links, 9)):
+    if any(components_of_edges(links, 9)):
         return None
     rows, drawn = rng.permutation(9).tolist(), (rng.permutation(18)[:8] + 2).tolist()
-    lengths = {named([rows[p], rows[q]]): d for (p, q), d in zip(links, drawn, strict=True)}
+    lengths = {letters_of([rows[p], rows[q]]): d for (p, q), d in zip(links, drawn, strict=True)}
     ranked, point = sorted(lengths, key=lengths.__getitem__, reverse=True), LETTERS[rows[4]]
     if not 3 <= len(piece_without(ranked[:2], point, ranked)) <= 5:
         return None
@@ -112,7 +119,7 @@ def cutting(rng: np.random.Generator) -> Instance | None:
         },
         working=f"Three clusters take two cuts.\nThe longest edge is {first}, {lengths[first]}, "
         f"and the next is {second}, {lengths[second]}.\n"
-        f"Without them the pieces are {clusters(labels)}.",
+        f"Without them the pieces are {listed_clusters(labels)}.",
         slips={
             mistakes.SHORTEST_EDGES_CUT.id: slip
             | {"mst_cluster": piece_without(shortest, point, ranked)}

@@ -6,11 +6,13 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 from grader.assignments import sections
-from grader.assignments.common.catalogues import one_from_each
+from grader.assignments.common.catalogue import catalogue
+from grader.assignments.common.distances import city_block
+from grader.assignments.common.inputs import distinct_distances
+from grader.assignments.common.shrinking import without_row_and_column
 from grader.assignments.divisive import forms, wrong_spanning_trees
-from grader.assignments.divisive.edges import as_edges, city_blocks, network, spanning_fault
+from grader.assignments.divisive.edges import as_edges, network, spanning_fault
 from grader.assignments.divisive.mistakes import ZERO_IS_NO_EDGE
-from grader.assignments.linkage.inputs import distinct_distances, without
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.sketch import Sketch
 
@@ -38,7 +40,7 @@ def with_duplicates(rng: np.random.Generator, n: int) -> Args:
 
 
 def small(rng: np.random.Generator) -> Args:
-    return (city_blocks(rng.integers(4, size=(rng.integers(2, 8), 2))),)
+    return (city_block(rng.integers(4, size=(rng.integers(2, 8), 2))),)
 
 
 def picture(value: Any, D: np.ndarray) -> Sketch | None:
@@ -81,9 +83,9 @@ assert np.allclose(
             lambda rng, n: (distinct_distances(rng, n),),
             (2, 3, 4, 5, 7, 9, 14),
             {
-                "two tight triangles": (city_blocks([[1], [20], [0], [27], [4], [22]]),),
-                "distances in the millions": (1e6 * city_blocks([[1], [20], [0], [27], [4]]),),
-                "distances far below 1": (city_blocks([[1], [20], [0], [27], [4]]) / 128,),
+                "two tight triangles": (city_block([[1], [20], [0], [27], [4], [22]]),),
+                "distances in the millions": (1e6 * city_block([[1], [20], [0], [27], [4]]),),
+                "distances far below 1": (city_block([[1], [20], [0], [27], [4]]) / 128,),
             },
         ),
         Behaviour(
@@ -94,7 +96,7 @@ assert np.allclose(
             {
                 "all distances equal": (2.5 * (1 - np.eye(4)),),
                 "a square and a pair": (
-                    city_blocks([[1, 0], [5, 0], [0, 1], [0, 0], [1, 1], [6, 0]]),
+                    city_block([[1, 0], [5, 0], [0, 1], [0, 0], [1, 1], [6, 0]]),
                 ),
             },
         ),
@@ -105,19 +107,21 @@ assert np.allclose(
             (3, 5, 9, 18),
             {
                 "all points in one place": (np.zeros((3, 3)),),
-                "three points in one place": (city_blocks([[3], [9], [0], [3], [10], [3]]),),
+                "three points in one place": (city_block([[3], [9], [0], [3], [10], [3]]),),
             },
         ),
     ),
     small=small,
     fault=spanning_fault,
     picture=picture,
-    smaller=lambda D: ((without(D, point),) for point in range(len(D)) if len(D) > 2),
-    mistakes=one_from_each(
+    smaller=lambda D: (
+        (without_row_and_column(D, point),) for point in range(len(D)) if len(D) > 2
+    ),
+    mistakes=catalogue(
         wrong_spanning_trees.could_give,
         wrong_spanning_trees.METHODS,
         [ZERO_IS_NO_EDGE],
-        variants=wrong_spanning_trees.ways,
+        parameters=wrong_spanning_trees.ways,
     ),
     forms=forms.SPANNING_TREE,
 )

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogues import one_from_each
-from grader.assignments.dendrogram.trees import distinct_heights, tied_heights
+from grader.assignments.common.catalogue import catalogue
+from grader.assignments.common.inputs import distinct_heights, tied_heights
+from grader.assignments.common.labels import components_of_edges
 from grader.assignments.divisive import rules, wrong_scores
 from grader.assignments.divisive.edges import (
     BROOM,
@@ -17,7 +18,6 @@ from grader.assignments.divisive.edges import (
     FORKED_WITH_TIES,
     PATH,
     network,
-    pieces,
     small_tree,
     smaller_trees,
     tree_with,
@@ -92,7 +92,9 @@ def fault(solution: Scorer, value: Any, edges: np.ndarray) -> str | None:
         return f"The result should be a list of numbers, one for each edge: {len(edges)} in all."
     slack = TOLERANCE * max(1, edges[:, 2].sum(), right.max())
     for row in np.flatnonzero(~(np.abs(found - right) <= slack)):
-        piece = np.array(pieces(np.delete(edges, row, axis=0).tolist(), len(edges) + 1))
+        piece = np.array(
+            components_of_edges(np.delete(edges, row, axis=0).tolist(), len(edges) + 1)
+        )
         return (
             f"Removing the edge in row {row} (counting from 0) leaves "
             f"{np.flatnonzero(piece == 0).tolist()} and {np.flatnonzero(piece).tolist()}. "
@@ -156,7 +158,7 @@ def twist(rule: str, solution: Scorer, definition: str, example: str) -> CodeExe
             ),
         ),
         small=lambda rng: (small_tree(rng),),
-        mistakes=one_from_each(partial(wrong_scores.could_give, rule), *([m] for m in mistakes)),
+        mistakes=catalogue(partial(wrong_scores.could_give, rule), *([m] for m in mistakes)),
         fault=partial(fault, solution),
         picture=picture,
         smaller=lambda edges: ((tree,) for tree in smaller_trees(edges)),

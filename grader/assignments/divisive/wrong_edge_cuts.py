@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.dendrogram.labels import as_labels
-from grader.assignments.dendrogram.wrong_cuts import (
+from grader.assignments.common.cuts import (
     K_IS_N,
     K_IS_ONE,
     LONE_POINTS_SHARE_A_LABEL,
     TIES_GO_TOGETHER,
-    same_clusters,
+    makes_clusters,
 )
-from grader.assignments.divisive.edges import pieces, reached_forwards
+from grader.assignments.common.labels import as_labels, components_of_edges
+from grader.assignments.divisive.edges import reached_forwards
 from grader.assignments.divisive.mistakes import (
     EDGES_NOT_SORTED,
     K_EDGES_CUT,
@@ -98,7 +98,7 @@ def kept_edges(made: Made, lengths: np.ndarray, count: int) -> Iterator[np.ndarr
 def is_labelled(made: Made, labels: list[int], kept: np.ndarray) -> bool:
     """Are these the labels that the mistakes in labelling give, for these kept edges?"""
     n, rows = len(labels), kept.tolist()
-    expected = pieces(rows, n)
+    expected = components_of_edges(rows, n)
     if PIECE_IN_PARTS in made:
         # How a piece falls apart depends on the code, but a piece of two points never does.
         parts = Counter(piece for piece, _ in set(zip(expected, labels, strict=True)))
@@ -107,4 +107,4 @@ def is_labelled(made: Made, labels: list[int], kept: np.ndarray) -> bool:
     if ONE_WAY_EDGES in made:
         reached = [reached_forwards(rows, start) for start in range(n)]
         expected = [next(s for s in range(n) if point in reached[s]) for point in range(n)]
-    return same_clusters(made, labels, expected)
+    return makes_clusters(made, labels, expected)

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.divisive.edges import pieces, reached_forwards
+from grader.assignments.common.labels import components_of_edges
+from grader.assignments.divisive.edges import reached_forwards
 from grader.assignments.divisive.wrong_edge_cuts import ONE_WAY_EDGES
 from grader.judge.marks import Mistake
 from grader.judge.values import TOLERANCE, as_numbers
@@ -158,7 +159,7 @@ def chosen_values(rule: str, made: Made, edges: Rows, row: int, end: int) -> lis
         first, second = (reached_forwards(rest, start) for start in ends)
         pairs = [(first, second), (first, set(range(n)) - first), (set(range(n)) - second, second)]
     else:
-        piece = pieces(rest, n)
+        piece = components_of_edges(rest, n)
         first, second = ({p for p in range(n) if piece[p] == piece[start]} for start in ends)
         pairs = [(first, second)]
     chosen = []

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from grader.assignments import sections
-from grader.assignments.divisive.edges import Edge, as_edges, pieces, spanning_fault
+from grader.assignments.common.labels import components_of_edges
+from grader.assignments.divisive.edges import Edge, as_edges, spanning_fault
 from grader.assignments.divisive.mistakes import NEWEST_POINT_ONLY, ZERO_IS_NO_EDGE
 from grader.judge.marks import Mistake
 from grader.judge.values import TOLERANCE
@@ -77,7 +78,7 @@ def could_give(made: frozenset[Mistake], way: str, value: Any, D: np.ndarray) ->
     """Could code that makes just these mistakes return this value?"""
     n, slack = len(D), TOLERANCE * max(1, D.max())
     allowed = ~np.eye(n, dtype=bool) & ((D > 0) | (ZERO_IS_NO_EDGE not in made))
-    if any(pieces(np.argwhere(allowed).tolist(), n)):
+    if any(components_of_edges(np.argwhere(allowed).tolist(), n)):
         return True  # the edges that such code sees make no tree, so it may do anything
     lengths, edges = np.where(allowed, D, np.inf), as_edges(value, n)
     if value is None:  # the walk may be left with only a point at distance 0
@@ -126,7 +127,7 @@ def skips_no_edge(way: str, edges: list[Edge], lengths: np.ndarray) -> bool:
     The edges must also come as in Kruskal's method, shortest first, or in Prim's, as one tree.
     """
     is_sorted = all(first[2] <= second[2] for first, second in pairwise(edges))
-    is_one_tree = len({pieces(edges, len(lengths))[a] for a, _, _ in edges}) == 1
+    is_one_tree = len({components_of_edges(edges, len(lengths))[a] for a, _, _ in edges}) == 1
     if not (is_sorted if way == "shortest first" else is_one_tree):
         return False
     piece = np.arange(len(lengths))
@@ -159,7 +160,7 @@ def has_prims_order(way: str, edges: list[Edge], lengths: np.ndarray, start: int
 def has_shortest_paths(edges: list[Edge], lengths: np.ndarray, start: int, slack: float) -> bool:
     """Is it a tree of shortest paths from `start`?"""
     n = len(lengths)
-    if len(edges) != n - 1 or any(pieces(edges, n)):
+    if len(edges) != n - 1 or any(components_of_edges(edges, n)):
         return False
     far = dijkstra(lengths.clip(min=slack / n**2), indices=start)  # SciPy reads 0 as no edge
     return all(

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogues import one_from_each
+from grader.assignments.common.catalogue import catalogue
 from grader.assignments.divisive.mistakes import MEANS_NOT_RENEWED, OWN_NEIGHBOUR, STOPPED_AFTER_ONE
 from grader.assignments.divisive.other_splits import OTHER_METHODS
 from grader.assignments.divisive.splinters import Group, as_rows
@@ -201,17 +201,17 @@ WAYS: dict[str, dict[Mistake, list[str]]] = {
 }
 
 
-def catalogue() -> Catalogue:
+def likely_sets() -> Catalogue:
     """Any two mistakes at different steps, the likely larger sets, and other methods."""
     steps = {step: list(mistakes) for step, mistakes in WAYS.items()}
     usual_moves = MEANS_NOT_RENEWED, NOT_THE_LARGEST, ONE_PASS, RANKED_BY_ONE_MEAN
     measures = [*steps["remaining"], *steps["means"]]
     others = [*measures, WRONG_FOUNDER]
-    sets = partial(one_from_each, could_give, variants=runs)
+    sets = partial(catalogue, could_give, parameters=runs)
     return {
         **sets(*steps.values()),
-        **sets(usual_moves, [OWN_NEIGHBOUR], others, [LAST_POINT], most=4),
-        **sets([MEANS_NOT_RENEWED, ONE_PASS], [OWN_NEIGHBOUR], measures, [WRONG_FOUNDER], most=4),
+        **sets(usual_moves, [OWN_NEIGHBOUR], others, [LAST_POINT], up_to=4),
+        **sets([MEANS_NOT_RENEWED, ONE_PASS], [OWN_NEIGHBOUR], measures, [WRONG_FOUNDER], up_to=4),
         **{(slip,): [partial(slip_gives, slip)] for slip in (PLACE_FOR_ROW, BEST_NOT_RESET)},
         **OTHER_METHODS,
     }

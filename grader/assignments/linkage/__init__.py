@@ -4,12 +4,12 @@ from grader.assignments.linkage import (
     agglomerate,
     cluster_distance,
     distance_matrix,
-    other_data,
     pencil,
+    pencil_whole_run,
     twists,
     update_row,
-    whole_run,
 )
+from grader.assignments.linkage.pencil import COORDINATES, SIMILARITIES
 from grader.judge.assignment import Assignment, WrittenQuestion
 
 TWO_ROADS = WrittenQuestion(
@@ -45,9 +45,9 @@ hours, and follows the chapters *Merging by hand* and *Min, max and average*."""
         pencil.FIRST_MERGE,
         pencil.MATRIX_UPDATE,
         pencil.BLOCK,
-        other_data.COORDINATES,
-        other_data.SIMILARITIES,
-        whole_run.WHOLE_RUN,
+        COORDINATES,
+        SIMILARITIES,
+        pencil_whole_run.WHOLE_RUN,
     ),
     code=(
         distance_matrix.EXERCISE,

@@ -1,33 +1,44 @@
 """Exercise: the distance between two clusters, from the definitions."""
 
-from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, product
+from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from grader.assignments import sections
-from grader.assignments.common.slips import (
-    Slips,
-    SlipsOf,
+from grader.assignments.common.catalogue import (
+    Entry,
+    Made,
+    Variants,
     catalogue,
     is_result_of,
     under_some_methods,
 )
-from grader.assignments.linkage import mistakes
-from grader.assignments.linkage.inputs import (
-    MEASURES,
-    any_method,
-    coarse_distances,
+from grader.assignments.common.distances import euclidean, on_a_line
+from grader.assignments.common.inputs import (
+    LARGE_UNIT,
     distinct_distances,
     far_apart,
-    for_each_method,
-    on_a_line,
-    without,
+    grid_distances,
 )
-from grader.assignments.linkage.mix_ups import MIX_UPS, method_used
-from grader.assignments.linkage.pictures import block_sketch
-from grader.judge.exercise import Args, CodeExercise
+from grader.assignments.common.merges import COMPLETE_WITH_MIN, ZEROS_SKIPPED
+from grader.assignments.common.shrinking import (
+    drop_a_point,
+    renumbered,
+    without_row_and_column,
+)
+from grader.assignments.linkage.distance_matrix import SQUARED
+from grader.assignments.linkage.methods import (
+    MEASURES,
+    MIX_UPS,
+    any_method,
+    for_each_method,
+    method_used,
+)
+from grader.judge.exercise import Args, Behaviour, CodeExercise, DrawnCase
+from grader.judge.marks import Mistake
+from grader.judge.sketch import Sketch, drawable
 from grader.judge.values import mismatch
 
 Rows = list[int]
@@ -45,15 +56,54 @@ def cluster_distance(D: np.ndarray, a: list[int], b: list[int], method: str) -> 
     # END SOLUTION
 
 
+# Checking and drawing a result
+
+
 def reference(D: np.ndarray, a: Rows, b: Rows, method: str) -> float:
+    """The right result, worked out independently of the model solution."""
     return MEASURES[method](D[np.ix_(a, b)])
 
 
-def two_clusters(method: str, rng: np.random.Generator, n: int) -> Args:
-    """Two clusters of scattered rows. From five points up, one row is in neither."""
-    rows = rng.permutation(n)[: n - (n >= 5)].tolist()
-    split = rng.integers(1, len(rows)) if n < 6 else rng.integers(2, len(rows) - 1)
-    return distinct_distances(rng, n), rows[:split], rows[split:], method
+def block_sketch(value: Any, D: np.ndarray, a: list[int], b: list[int], *_: str) -> Sketch | None:
+    """The result on a number line, beside the distances from one cluster to the other."""
+    result = drawable(value, ())
+    if result is None:
+        return None
+    crossing = np.unique(D[np.ix_(a, b)]).tolist()
+    low, high = min(float(result), 0), max(float(result), *crossing, 1)
+    dots = [[x, 0, "", 0] for x in crossing]
+    return {
+        "dots": [*dots, [float(result), 1, f"{result:.4g}", 1]],
+        "axes": {
+            "xlim": [low - 0.05 * high, 1.25 * high],
+            "ylim": [-0.6, 1.6],
+            "yticks": [0, 1],
+            "yticklabels": ["pairs\nacross", "result"],
+            "xlabel": "distance",
+        },
+        "alt": f"The result, {result:.4g}, above the distances between the two clusters' points, "
+        f"which run from {crossing[0]:g} to {crossing[-1]:g}.",
+    }
+
+
+# Inputs
+
+
+def two_clusters(rng: np.random.Generator, n: int, unit: float = 1 / 8) -> Args:
+    """D, a and b, for clusters of scattered rows.
+
+    Where there are points enough, one row is in neither cluster, and each has at least two.
+    """
+    outsiders = 1 if n >= 5 else 0
+    fewest = 2 if n >= 6 else 1
+    rows = rng.permutation(n)[outsiders:].tolist()
+    split = rng.integers(fewest, len(rows) - fewest + 1)
+    return distinct_distances(rng, n, unit), rows[:split], rows[split:]
+
+
+def small_distances(rng: np.random.Generator, n: int) -> np.ndarray:
+    """The distances of n points on a tiny grid of halves."""
+    return grid_distances(rng, n, side=int(rng.integers(2, 5))) / 2
 
 
 def small_clusters(rng: np.random.Generator) -> Args:
@@ -61,14 +111,12 @@ def small_clusters(rng: np.random.Generator) -> Args:
     n = int(rng.integers(2, 7))
     rows = rng.permutation(n)[: rng.integers(2, n + 1)].tolist()
     split = rng.integers(1, len(rows))
-    return coarse_distances(rng, n), rows[:split], rows[split:]
+    return small_distances(rng, n), rows[:split], rows[split:]
 
 
-def smaller(D: np.ndarray, a: Rows, b: Rows, *rest: str) -> Iterator[Args]:
-    for point in range(len(D)):
-        left, right = ([row - (row > point) for row in rows if row != point] for rows in (a, b))
-        if left and right:
-            yield without(D, point), left, right, *rest
+smaller = drop_a_point(
+    without_row_and_column, renumbered, renumbered, is_valid=lambda D, a, b, *_: a and b
+)
 
 
 CASES = {
@@ -80,37 +128,113 @@ CASES = {
     "small distances": (on_a_line(0, 1, 5, 7) / 1024, [0, 1], [2, 3]),
 }
 
-SLIPS: SlipsOf = {
-    **MIX_UPS,
-    mistakes.PAIRS_BY_POSITION: ["zipped", "indexed by two lists"],
-    mistakes.POSITIONS_FOR_ROWS: ["positions"],
-    mistakes.PAIRS_MISSED: [
-        "lower row first",
-        "higher row first",
-        "later positions",
-        "same or later positions",
-        "first of a",
-        "last of a",
-        "last of b",
-        "first pair",
-        "last pair",
-    ],
-    mistakes.PAIRS_NOT_ACROSS: ["pairs of the union", "block of the union", "whole rows"],
-    mistakes.ZEROS_SKIPPED: ["zeros skipped"],
-    mistakes.REPEATS_DROPPED: ["repeats dropped"],
-    mistakes.MATRIX_AS_POINTS: ["matrix as points"],
-    mistakes.DIVIDED_BY_POINTS: ["by points"],
-    mistakes.WRONG_DIVISOR: ["by nothing", "by a", "by b", "by 2", "by a, times b", "by a, plus b"],
-    mistakes.MIDDLE_FOR_MEAN: ["median", "midrange"],
-    mistakes.MINIMUM_FROM_ZERO: ["minimum from 0"],
-    mistakes.SQUARED: ["squared"],
-}
-COMMON = [mistakes.COMPLETE_WITH_MIN, mistakes.DIVIDED_BY_POINTS, mistakes.ZEROS_SKIPPED]
+
+# Mistakes
+
+PAIRS_BY_POSITION = Mistake(
+    "pairs-by-position",
+    "points paired by position",
+    "You paired the first point of a with the first of b, the second with the second, and so on, "
+    "as `zip(a, b)` and `D[a, b]` do. Pair every point of a with every point of b: "
+    "`D[np.ix_(a, b)]`.",
+    sections.THREE_LINKAGES,
+)
+POSITIONS_FOR_ROWS = Mistake(
+    "positions-for-rows",
+    "list positions in place of row numbers",
+    "You indexed D with positions in the lists. Use the rows that they hold: `D[a[i], b[j]]`, "
+    "not `D[i, j]`.",
+    sections.PROXIMITY_MATRIX,
+)
+PAIRS_MISSED = Mistake(
+    "pairs-missed",
+    "only some of the pairs",
+    "You measured only some of the pairs. Every point of a goes with every point of b, whichever "
+    "comes first. If you use loops, check where they start and end, and what they reset.",
+    sections.THREE_LINKAGES,
+)
+PAIRS_NOT_ACROSS = Mistake(
+    "pairs-not-across",
+    "pairs that do not go from a to b",
+    "You counted other pairs too. Use only pairs with one point in a and the other in b.",
+    sections.THREE_LINKAGES,
+)
+REPEATS_DROPPED = Mistake(
+    "repeats-dropped",
+    "equal distances counted once",
+    "A set, or `np.unique`, drops repeated values. Equal distances each count, so use a list.",
+    sections.AVERAGE_LINK,
+)
+MATRIX_AS_POINTS = Mistake(
+    "matrix-read-as-points",
+    "the rows of D taken for points",
+    "You measured distances between the rows of D. It holds the distances already: `D[i, j]`.",
+    sections.PROXIMITY_MATRIX,
+)
+DIVIDED_BY_POINTS = Mistake(
+    "divided-by-points",
+    "dividing by points, not pairs",
+    "You divided the sum by the number of points; divide it by the number of pairs.",
+    sections.AVERAGE_LINK,
+)
+WRONG_DIVISOR = Mistake(
+    "average-wrongly-divided",
+    "an average with the wrong divisor",
+    "Your sum of distances is not divided by the number of distances in it. Count them, and check "
+    "the brackets: `total / m * n` is not `total / (m * n)`.",
+    sections.AVERAGE_LINK,
+)
+MIDDLE_FOR_MEAN = Mistake(
+    "middle-for-mean",
+    "a middle value in place of the mean",
+    "For average linkage you took the median, or the value halfway between the smallest and the "
+    "largest distance. Take the mean of all the distances.",
+    sections.AVERAGE_LINK,
+)
+MINIMUM_FROM_ZERO = Mistake(
+    "minimum-from-zero",
+    "a minimum that is always 0",
+    "Your single linkage is always 0. Start a running minimum at infinity, not at 0, and let no "
+    "distance from a point to itself into it.",
+    sections.THREE_LINKAGES,
+)
+
+MISTAKES: list[Entry] = [
+    *MIX_UPS,
+    Variants(PAIRS_BY_POSITION, ["zipped", "indexed by two lists"]),
+    POSITIONS_FOR_ROWS,
+    Variants(
+        PAIRS_MISSED,
+        [
+            "lower row first",
+            "higher row first",
+            "later positions",
+            "same or later positions",
+            "first of a",
+            "last of a",
+            "last of b",
+            "first pair",
+            "last pair",
+        ],
+    ),
+    Variants(PAIRS_NOT_ACROSS, ["pairs of the union", "block of the union", "whole rows"]),
+    ZEROS_SKIPPED,
+    REPEATS_DROPPED,
+    MATRIX_AS_POINTS,
+    DIVIDED_BY_POINTS,
+    Variants(
+        WRONG_DIVISOR, ["by nothing", "by a", "by b", "by 2", "by a, times b", "by a, plus b"]
+    ),
+    Variants(MIDDLE_FOR_MEAN, ["median", "midrange"]),
+    MINIMUM_FROM_ZERO,
+    SQUARED,
+]
+COMMON = [COMPLETE_WITH_MIN, DIVIDED_BY_POINTS, ZEROS_SKIPPED]
 
 
-def distances_seen(slips: Slips, D: np.ndarray, a: Rows, b: Rows) -> np.ndarray:
-    """The distances that code with these slips takes for those from a to b."""
-    if "positions" in slips:
+def distances_seen(made: Made, D: np.ndarray, a: Rows, b: Rows) -> np.ndarray:
+    """The distances that code with these mistakes takes for those from a to b."""
+    if POSITIONS_FOR_ROWS in made:
         a, b = list(range(len(a))), list(range(len(b)))
     pairings = {
         "zipped": zip(a, b, strict=False),
@@ -127,34 +251,36 @@ def distances_seen(slips: Slips, D: np.ndarray, a: Rows, b: Rows) -> np.ndarray:
         "block of the union": product(a + b, repeat=2),
         "whole rows": product(a, range(len(D))),
     }
-    pairs = next((pairings[slip] for slip in pairings if slip in slips), product(a, b))
-    seen = D[a, b] if "indexed by two lists" in slips else np.array([D[pair] for pair in pairs])
-    return kept(seen, slips)
+    pairs = next((pairings[variant] for variant in pairings if variant in made), product(a, b))
+    seen = D[a, b] if "indexed by two lists" in made else np.array([D[pair] for pair in pairs])
+    return distances_counted(seen, made)
 
 
-def kept(distances: np.ndarray, slips: Slips) -> np.ndarray:
-    if "repeats dropped" in slips:
+def distances_counted(distances: np.ndarray, made: Made) -> np.ndarray:
+    """The distances that code with these mistakes does not pass over."""
+    if REPEATS_DROPPED in made:
         distances = np.unique(distances)
-    return distances[distances > 0] if "zeros skipped" in slips else distances
+    return distances[distances > 0] if ZEROS_SKIPPED in made else distances
 
 
-def wrong_distance(slips: Slips, D: np.ndarray, a: Rows, b: Rows, method: str) -> float:
-    if "matrix as points" in slips:
-        D = cdist(D, D)
-    seen = distances_seen(slips, D**2 if "squared" in slips else D, a, b)
-    method = method_used(slips, method)
+def wrong_distance(made: Made, D: np.ndarray, a: Rows, b: Rows, method: str) -> float:
+    """What code with these mistakes returns, or NaN if it sees no distance at all."""
+    if MATRIX_AS_POINTS in made:
+        D = euclidean(D)
+    seen = distances_seen(made, D**2 if SQUARED in made else D, a, b)
+    method = method_used(made, method)
     if not len(seen):
         return np.nan
     if method == "single":
-        return 0 if "minimum from 0" in slips else seen.min()
+        return 0 if MINIMUM_FROM_ZERO in made else seen.min()
     if method == "complete":
         return seen.max()
-    if "median" in slips:
+    if "median" in made:
         return float(np.median(seen))
     total = seen.sum()
-    averages = {
+    averages: dict[object, float] = {
         "midrange": (seen.min() + seen.max()) / 2,
-        "by points": total / (len(a) + len(b)),
+        DIVIDED_BY_POINTS: total / (len(a) + len(b)),
         "by nothing": total,
         "by a": total / len(a),
         "by b": total / len(b),
@@ -163,15 +289,15 @@ def wrong_distance(slips: Slips, D: np.ndarray, a: Rows, b: Rows, method: str) -
         "by a, plus b": total / len(a) + len(b),
         "by all pairs": total / (len(a) * len(b)),
     }
-    return next((averages[slip] for slip in averages if slip in slips), total / len(seen))
+    return next((averages[variant] for variant in averages if variant in made), total / len(seen))
 
 
-is_wrong_distance = under_some_methods(is_result_of(wrong_distance), frozenset({"zeros skipped"}))
+is_wrong_distance = under_some_methods(is_result_of(wrong_distance), frozenset({ZEROS_SKIPPED}))
 
 
-def could_give(slips: Slips, *result_and_args: object) -> bool:
-    """Code that sees the wrong pairs may divide by their number or by the right one."""
-    choices = slips, slips | {"by all pairs"}
+def could_give(made: Made, *result_and_args: object) -> bool:
+    """The detector. Code that sees the wrong pairs may divide by their number or the right one."""
+    choices = made, made | {"by all pairs"}
     return any(is_wrong_distance(choice, *result_and_args) for choice in choices)
 
 
@@ -199,10 +325,21 @@ for linkage_name, wanted in [("single", 1), ("complete", 8), ("average", 4.5)]:
         f"{result}. Use the argument D, and pair every row of a with every row of b"
     )""",
     section=sections.THREE_LINKAGES,
-    behaviours=for_each_method("{} linkage", 1, two_clusters, CASES),
+    behaviours=for_each_method(
+        Behaviour(
+            "{} linkage",
+            1,
+            two_clusters,
+            sizes=(2, 3, 4, 5, 6, 9, 12, 20),
+            cases=CASES,
+            drawn_cases=[
+                DrawnCase("large distances", partial(two_clusters, unit=LARGE_UNIT), (7,))
+            ],
+        )
+    ),
     fault=lambda value, *args: mismatch(value, reference(*args)),
     picture=block_sketch,
     smaller=smaller,
     small=lambda rng: (*small_clusters(rng), any_method(rng)),
-    mistakes=catalogue(SLIPS, could_give, COMMON),
+    mistakes=catalogue(could_give, *MISTAKES, up_to=1, common=COMMON, up_to_with_common=2),
 )

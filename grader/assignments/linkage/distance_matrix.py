@@ -1,20 +1,30 @@
 """Exercise: the distances between all points."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
+from grader.assignments.common.catalogue import (
+    Entry,
+    Made,
+    Variants,
+    catalogue,
+    is_result_of,
+)
 from grader.assignments.common.forms import (
     CONDENSED,
     ONE_TRIANGLE,
     matrix_from_pairs,
     matrix_from_triangle,
 )
-from grader.assignments.common.slips import Slips, SlipsOf, catalogue, is_result_of
-from grader.assignments.linkage import mistakes
-from grader.judge.exercise import Args, Behaviour, CodeExercise, Form
+from grader.assignments.common.shrinking import (
+    drop_a_point,
+    without_row,
+)
+from grader.judge.exercise import Args, Behaviour, CodeExercise, DrawnCase, Form
 from grader.judge.marks import Mistake
 from grader.judge.values import as_numbers, matches, mismatch
 
@@ -27,12 +37,15 @@ def distance_matrix(X: np.ndarray) -> np.ndarray:
     # END SOLUTION
 
 
+# Inputs
+
+
 def in_the_plane(rng: np.random.Generator, n: int) -> Args:
     return (rng.integers(-20, 21, size=(n, 2)) / 2,)
 
 
-def in_any_dimension(rng: np.random.Generator, n: int) -> Args:
-    return (rng.integers(-99, 100, size=(n, (1, 3, 5)[n % 3])) / 10,)
+def with_columns(columns: int, rng: np.random.Generator, n: int) -> Args:
+    return (rng.integers(-99, 100, size=(n, columns)) / 10,)
 
 
 def small(rng: np.random.Generator) -> Args:
@@ -51,30 +64,87 @@ OTHER_CASES = {
     "decimals that binary cannot hold": (np.arange(60).reshape(12, 5) * 37 % 101 / 10,),
 }
 
-SLIPS: SlipsOf = {
-    mistakes.SQUARED: ["no root"],
-    mistakes.HALF_FOR_ROOT: ["halved"],
-    mistakes.CITY_BLOCK: ["each root early"],
-    mistakes.SQUARED_AT_WRONG_STEP: [
-        "squared after adding",
-        "squared before subtracting",
-        "absolute, not squared",
-    ],
-    mistakes.COORDINATES_MISSED: [
-        "first two",
-        "up to two",
-        "first",
-        "last",
-        "all but first",
-        "all but last",
-    ],
-    mistakes.MEAN_OF_SQUARES: ["mean"],
-    mistakes.WRONG_AXIS: ["columns as points", "added over points"],
-}
+
+# Mistakes
+
+SQUARED = Mistake(
+    "squared-distances",
+    "squared distances",
+    "Your distances are squared; take the square root.",
+    sections.PROXIMITY_MATRIX,
+)
+HALF_FOR_ROOT = Mistake(
+    "half-for-root",
+    "a half in place of the root",
+    "`x ** 1 / 2` is half of x. Its square root is `x ** 0.5`.",
+    sections.PROXIMITY_MATRIX,
+)
+CITY_BLOCK = Mistake(
+    "city-block-distances",
+    "city-block distances",
+    "You added the absolute differences, perhaps by taking each root too early. Add the squared "
+    "differences first, and take one root of their sum.",
+    sections.PROXIMITY_MATRIX,
+)
+SQUARED_AT_WRONG_STEP = Mistake(
+    "squared-at-the-wrong-step",
+    "squaring at the wrong step",
+    "Subtract the coordinates, then square each difference, then add. Check your brackets: "
+    "you squared before subtracting, after adding, or not at all.",
+    sections.PROXIMITY_MATRIX,
+)
+COORDINATES_MISSED = Mistake(
+    "coordinates-missed",
+    "only some of the coordinates",
+    "Your distances leave out some columns of X. Add the squared differences of all d columns, "
+    "however many there are.",
+    sections.PROXIMITY_MATRIX,
+)
+MEAN_OF_SQUARES = Mistake(
+    "mean-of-squares",
+    "a mean of the squared differences",
+    "You divided by the number of coordinates. Take the sum of the squared differences.",
+    sections.PROXIMITY_MATRIX,
+)
+WRONG_AXIS = Mistake(
+    "distances-along-the-wrong-axis",
+    "the wrong axis",
+    "You added over the points. Each row of X is a point, so add over the columns, which are the "
+    "last axis.",
+    sections.PROXIMITY_MATRIX,
+)
+
+MISTAKES: list[Entry] = [
+    SQUARED,
+    HALF_FOR_ROOT,
+    CITY_BLOCK,
+    Variants(
+        SQUARED_AT_WRONG_STEP,
+        [
+            "squared after adding",
+            "squared before subtracting",
+            "absolute, not squared",
+        ],
+    ),
+    Variants(
+        COORDINATES_MISSED,
+        [
+            "first two",
+            "up to two",
+            "first",
+            "last",
+            "all but first",
+            "all but last",
+        ],
+    ),
+    MEAN_OF_SQUARES,
+    Variants(WRONG_AXIS, ["columns as points", "added over points"]),
+]
 
 
-def wrong_matrix(slips: Slips, X: np.ndarray) -> np.ndarray:
-    if "columns as points" in slips:
+def wrong_matrix(made: Made, X: np.ndarray) -> np.ndarray:
+    """What code with these mistakes returns."""
+    if "columns as points" in made:
         X = X.T
     columns: dict[str, list[int] | slice] = {
         "first two": [0, 1],
@@ -84,33 +154,52 @@ def wrong_matrix(slips: Slips, X: np.ndarray) -> np.ndarray:
         "all but first": slice(1, None),
         "all but last": slice(-1),
     }
-    for slip in slips & columns.keys():
-        X = X[:, columns[slip]]
+    for variant in made & columns.keys():
+        X = X[:, columns[variant]]
     differences = X[:, np.newaxis] - X
     terms = differences**2
-    if "squared before subtracting" in slips:
+    if "squared before subtracting" in made:
         terms = X[:, np.newaxis] ** 2 - X**2
-    if "absolute, not squared" in slips:
+    if "absolute, not squared" in made:
         terms = np.abs(differences)
-    axis = 1 if "added over points" in slips else 2
+    axis = 1 if "added over points" in made else 2
     total = terms.sum(axis)
-    if "squared after adding" in slips:
+    if "squared after adding" in made:
         total = differences.sum(axis) ** 2
-    if "each root early" in slips:
+    if CITY_BLOCK in made:
         total = np.sqrt(terms).sum(axis) ** 2
-    if "mean" in slips:
+    if MEAN_OF_SQUARES in made:
         total = total / X.shape[1]
-    if "halved" in slips:
+    if HALF_FOR_ROOT in made:
         return total / 2
-    return total if "no root" in slips else np.sqrt(total)
+    return total if SQUARED in made else np.sqrt(total)
 
 
-def nan_for_zero(value: Any, X: np.ndarray) -> bool:
+ROOT_OF_NEGATIVE = Mistake(
+    "root-of-a-negative",
+    "the root of a number just below 0",
+    "Where a distance should be 0 you have NaN. Rounding can put x·x − 2x·y + y·y just below 0, so "
+    "clip it at 0 before the root, or subtract the coordinates first.",
+    sections.PROXIMITY_MATRIX,
+)
+
+
+def has_nan_for_zero(value: Any, X: np.ndarray) -> bool:
     given = as_numbers(value, (len(X), len(X)))
     return given is not None and matches(np.where(np.isnan(given), 0, given), distance_matrix(X))
 
 
-def from_masked(value: Any, X: np.ndarray) -> Any:
+# Other forms of the result
+
+INFINITE_DIAGONAL = Mistake(
+    "infinite-diagonal",
+    "infinity on the diagonal",
+    "A point is at distance 0 from itself. Hide the diagonal only when you search for the "
+    "closest pair.",
+)
+
+
+def with_zero_diagonal(value: Any, X: np.ndarray) -> Any:
     given = as_numbers(value, (len(X), len(X)))
     if given is None or not np.isposinf(given.diagonal()).all():
         return None
@@ -121,15 +210,7 @@ def from_masked(value: Any, X: np.ndarray) -> Any:
 FORMS = [
     Form(CONDENSED, lambda value, X: matrix_from_pairs(value, len(X))),
     Form(ONE_TRIANGLE, lambda value, X: matrix_from_triangle(value, len(X))),
-    Form(
-        Mistake(
-            "infinite-diagonal",
-            "infinity on the diagonal",
-            "A point is at distance 0 from itself. Hide the diagonal only when you search for the "
-            "closest pair.",
-        ),
-        from_masked,
-    ),
+    Form(INFINITE_DIAGONAL, with_zero_diagonal),
 ]
 
 EXERCISE = CodeExercise(
@@ -150,14 +231,26 @@ assert np.isclose(distance_matrix(np.array([[0.0, 0.0, 0.0], [1.0, -1.0, 0.5]]))
     section=sections.PROXIMITY_MATRIX,
     behaviours=(
         Behaviour("points in the plane", 1, in_the_plane, cases=PLANE_CASES),
-        Behaviour("points with 1, 3 or 5 coordinates", 1, in_any_dimension, cases=OTHER_CASES),
+        Behaviour(
+            "points with 1, 3 or 5 coordinates",
+            1,
+            partial(with_columns, 3),
+            sizes=(4, 7),
+            cases=OTHER_CASES,
+            drawn_cases=[
+                DrawnCase("one coordinate", partial(with_columns, 1), (3, 6, 9, 12)),
+                DrawnCase("five coordinates", partial(with_columns, 5), (2, 5, 20)),
+            ],
+        ),
     ),
     fault=lambda value, X: mismatch(value, ll.Points(X).matrix),
-    smaller=lambda X: ((np.delete(X, row, axis=0),) for row in range(len(X)) if len(X) > 2),
+    smaller=drop_a_point(without_row, min_points=2),
     small=small,
     forms=FORMS,
     mistakes={
-        **catalogue(SLIPS, is_result_of(wrong_matrix), common=[mistakes.SQUARED]),
-        mistakes.ROOT_OF_NEGATIVE: nan_for_zero,
+        **catalogue(
+            is_result_of(wrong_matrix), *MISTAKES, up_to=1, common=[SQUARED], up_to_with_common=2
+        ),
+        ROOT_OF_NEGATIVE: has_nan_for_zero,
     },
 )

@@ -6,7 +6,7 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
-from grader.assignments.linkage.following import as_rounded
+from grader.assignments.common.pencil import allow_double_rounding
 from grader.assignments.ward.geometry import listed, map_of
 from grader.assignments.ward.mistakes import MIDPOINT, ROOT_LEFT_OUT
 from grader.judge.pencil import Answers, Instance, PencilProblem
@@ -97,7 +97,10 @@ def from_own_centroid(instance: Instance, given: Answers) -> Answers:
     rest = last_two(
         ll.merge_steps(ll.Points(np.where(in_three, centre, X), names="ABCDE"), "centroid")
     )
-    return {b: x if isinstance(x, str) else as_rounded(x, given.get(b)) for b, x in rest.items()}
+    return {
+        b: x if isinstance(x, str) else allow_double_rounding(x, given.get(b))
+        for b, x in rest.items()
+    }
 
 
 def inversion(rng: np.random.Generator) -> Instance | None:

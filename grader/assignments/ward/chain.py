@@ -1,12 +1,13 @@
 """Exercise: the nearest-neighbour chain, judged by the pushes and merges that it returns."""
 
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.slips import catalogue
+from grader.assignments.common.catalogue import Variants, catalogue
 from grader.assignments.ward import wrong_chains
 from grader.assignments.ward.lance_williams import lance_williams
 from grader.assignments.ward.replay import FORMS, numbers_in, replay
@@ -218,5 +219,11 @@ for linkage_name, heights in [("complete", [0, 3, 10]), ("ward", [0, 12**0.5, 12
     smaller=lambda X, method: ((np.delete(X, p, 0), method) for p in range(len(X)) if len(X) > 2),
     small=small,
     forms=[Form(OTHER_LAYOUT, as_flat_steps), Form(FROM_ONE, from_zero)],
-    mistakes=catalogue(wrong_chains.SLIPS, wrong_chains.could_give, wrong_chains.COMMON),
+    mistakes=catalogue(
+        wrong_chains.could_give,
+        *starmap(Variants, wrong_chains.SLIPS.items()),
+        up_to=1,
+        common=wrong_chains.COMMON,
+        up_to_with_common=2,
+    ),
 )

@@ -4,7 +4,7 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
-from grader.assignments.linkage.following import as_rounded
+from grader.assignments.common.pencil import allow_double_rounding
 from grader.assignments.ward import mistakes
 from grader.assignments.ward.geometry import is_triangle, listed, map_of
 from grader.judge.pencil import Answers, Instance, PencilProblem
@@ -76,7 +76,9 @@ def from_own_cost(instance: Instance, given: Answers) -> Answers:
     ]:
         if (own := given.get(earlier, 0)) > 2:
             slipped = not agrees(own, instance.key[earlier])
-            implied[later] = as_rounded(step(own), given.get(later)) if slipped else step(own)
+            implied[later] = (
+                allow_double_rounding(step(own), given.get(later)) if slipped else step(own)
+            )
     return implied
 
 

@@ -1,20 +1,21 @@
 """Exercise: the Lance-Williams update for the linkages that rest on squared distances."""
 
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
-from grader.assignments.common.slips import (
-    Slips,
-    SlipsOf,
+from grader.assignments.common.catalogue import (
+    Made,
+    Variants,
     catalogue,
     is_result_of,
     under_some_methods,
 )
-from grader.assignments.linkage.pictures import new_row_sketch
+from grader.assignments.common.pictures import new_row_sketch
 from grader.assignments.ward import mistakes
 from grader.assignments.ward.geometry import fewer_rows, hard_rows, rows_of, small_rows
 from grader.assignments.ward.working import update_fault
@@ -27,6 +28,7 @@ from grader.assignments.ward.wrong_updates import (
     wrong_update,
 )
 from grader.judge.exercise import Args, Behaviour, CodeExercise
+from grader.judge.marks import Mistake
 
 
 def lance_williams(
@@ -75,7 +77,7 @@ def small(rng: np.random.Generator) -> Args:
     return *small_rows(rng, ward=method == "ward"), method
 
 
-SLIPS: SlipsOf = {
+SLIPS: dict[Mistake, list[str]] = {
     mistakes.MIDPOINT: ["median for centroid"],
     mistakes.MEDIAN_WITH_SIZES: ["centroid for median"],
     mistakes.ALPHAS_SWAPPED: ["alphas swapped"],
@@ -96,7 +98,7 @@ OPTIONAL = frozenset().union(*SLIPS.values()) - {"divided for a root"}
 WARD_ONLY = {"lone points", *SLIPS[mistakes.COST_OR_HEIGHT], *DENOMINATOR_SLIPS}
 
 
-def wrong_row(slips: Slips, *args: Any) -> np.ndarray:
+def wrong_row(slips: Made, *args: Any) -> np.ndarray:
     *numbers, method = args
     if method != "ward":
         slips -= WARD_ONLY
@@ -151,5 +153,11 @@ for linkage_name, squares in [("centroid", [40, 54]), ("median", [46, 46]), ("wa
     ),
     smaller=fewer_rows,
     small=small,
-    mistakes=catalogue(SLIPS, under_some_methods(is_result_of(wrong_row), OPTIONAL), COMMON),
+    mistakes=catalogue(
+        under_some_methods(is_result_of(wrong_row), OPTIONAL),
+        *starmap(Variants, SLIPS.items()),
+        up_to=1,
+        common=COMMON,
+        up_to_with_common=2,
+    ),
 )

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.slips import catalogue, is_result_of
+from grader.assignments.common.catalogue import Variants, catalogue, is_result_of
 from grader.assignments.ward import wrong_errors
 from grader.assignments.ward.geometry import scattered
 from grader.judge.exercise import Args, Behaviour, CodeExercise
@@ -105,7 +106,11 @@ assert np.isclose(sse(np.array([[3.0, 4.0]])), 0), "a lone point is its own cent
     smaller=smaller,
     small=partial(small_clusters, 1),
     mistakes=catalogue(
-        wrong_errors.SSE_SLIPS, is_result_of(wrong_errors.wrong_sse), wrong_errors.COMMON
+        is_result_of(wrong_errors.wrong_sse),
+        *starmap(Variants, wrong_errors.SSE_SLIPS.items()),
+        up_to=1,
+        common=wrong_errors.COMMON,
+        up_to_with_common=2,
     ),
 )
 INCREMENT = CodeExercise(
@@ -156,9 +161,11 @@ assert np.isclose(ward_increment(np.array([[0.0], [2.0]]), np.array([[7.0]])), 2
     smaller=smaller,
     small=partial(small_clusters, 2),
     mistakes=catalogue(
-        wrong_errors.INCREMENT_SLIPS,
-        is_result_of(wrong_errors.wrong_increment),
-        wrong_errors.COMMON,
-        ways=["by formula", "by subtraction"],
+        lambda made, way, *rest: is_result_of(wrong_errors.wrong_increment)(made | {way}, *rest),
+        *starmap(Variants, wrong_errors.INCREMENT_SLIPS.items()),
+        up_to=1,
+        common=wrong_errors.COMMON,
+        up_to_with_common=2,
+        parameters=lambda made: ["by formula", "by subtraction"],
     ),
 )

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.slips import SlipsOf, catalogue, is_result_of
-from grader.assignments.linkage.pictures import new_row_sketch
+from grader.assignments.common.catalogue import Variants, catalogue, is_result_of
+from grader.assignments.common.pictures import new_row_sketch
 from grader.assignments.ward import mistakes, rules, wrong_updates
 from grader.assignments.ward.geometry import fewer_rows, hard_rows, rows_of, small_rows
 from grader.assignments.ward.working import Coefficients, update_fault
 from grader.judge.exercise import Args, Behaviour, CodeExercise
+from grader.judge.marks import Mistake
 
 TASK = r"""The book does not print this linkage. It is the Lance–Williams formula
 
@@ -52,7 +54,7 @@ def twist(
     formulas: str,
     example: str,
     row: str,
-    slips: SlipsOf,
+    slips: dict[Mistake, list[str]],
 ) -> CodeExercise:
     """`formulas` and `example` are TeX, and `row` is Python for the example's answer.
 
@@ -84,7 +86,7 @@ def twist(
         ),
         smaller=fewer_rows,
         small=partial(small_rows, ward=False),
-        mistakes=catalogue(slips, is_result_of(wrong)),
+        mistakes=catalogue(is_result_of(wrong), *starmap(Variants, slips.items())),
     )
 
 

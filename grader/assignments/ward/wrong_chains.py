@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.assignments.common.caching import remembered
-from grader.assignments.common.slips import Slips, SlipsOf
-from grader.assignments.linkage.mistakes import (
+from grader.assignments.common.caching import memoize
+from grader.assignments.common.catalogue import Made
+from grader.assignments.common.merges import (
     COMPLETE_WITH_MIN,
     LEFT_IN_PLAY,
     NOT_UPDATED,
@@ -20,9 +20,10 @@ from grader.assignments.linkage.mistakes import (
 from grader.assignments.ward import mistakes
 from grader.assignments.ward.replay import numbers_in
 from grader.assignments.ward.wrong_heights import Heights
+from grader.judge.marks import Mistake
 from grader.judge.values import TOLERANCE
 
-WARD_SLIPS: SlipsOf = {
+WARD_SLIPS: dict[Mistake, list[str]] = {
     mistakes.COST_OR_HEIGHT: [
         "cost",
         "root of cost",
@@ -43,7 +44,7 @@ WARD_SLIPS: SlipsOf = {
     mistakes.WRONG_BETA: ["no beta", "beta flipped"],
 }
 WARD_ONLY = frozenset().union(*WARD_SLIPS.values())
-SLIPS: SlipsOf = {
+SLIPS: dict[Mistake, list[str]] = {
     mistakes.CHAIN_RESTARTED: ["restarted"],
     mistakes.NEW_CLUSTER_PUSHED: ["new cluster pushed", "new cluster kept"],
     mistakes.PUSHED_TWICE: ["pushed twice"],
@@ -74,7 +75,7 @@ Step = Sequence[float]  # [c] for a push, and [a, b, height] for a merge
 class Chain:
     """A run with slips. `names` maps the student's numbers to the clusters' lowest rows."""
 
-    def __init__(self, slips: Slips, X: np.ndarray, method: str) -> None:
+    def __init__(self, slips: Made, X: np.ndarray, method: str) -> None:
         self.slips, self.heights = slips, Heights(slips, X, method)
         self.live = list(range(len(X)))
         self.chain: list[int] = []
@@ -144,7 +145,7 @@ class Chain:
             self.names = others | {a: a}
 
 
-def could_give(slips: Slips, value: Any, X: np.ndarray, method: str) -> bool:
+def could_give(slips: Made, value: Any, X: np.ndarray, method: str) -> bool:
     has_duplicates = len(set(map(tuple, X.tolist()))) < len(X)
     if not has_duplicates:
         slips -= {"zeros skipped"}
@@ -158,8 +159,8 @@ def could_give(slips: Slips, value: Any, X: np.ndarray, method: str) -> bool:
     return all(steps) and _could_record(slips, steps, X, method)
 
 
-@remembered
-def _could_record(slips: Slips, steps: Sequence[Step], X: np.ndarray, method: str) -> bool:
+@memoize
+def _could_record(slips: Made, steps: Sequence[Step], X: np.ndarray, method: str) -> bool:
     with np.errstate(all="ignore"):
         return _follows(Chain(slips, X, method), list(steps))
 

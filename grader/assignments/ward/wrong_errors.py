@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from grader.assignments.common.slips import Slips, SlipsOf
+from grader.assignments.common.catalogue import Made
 from grader.assignments.ward import mistakes
+from grader.judge.marks import Mistake
 
-SHARED_SLIPS: SlipsOf = {
+SHARED_SLIPS: dict[Mistake, list[str]] = {
     mistakes.MEAN_NOT_SUM: ["by points", "by entries", "by columns"],
     mistakes.ERRORS_UNSQUARED: ["lengths", "absolute values"],
     mistakes.ONE_MEAN: ["one mean"],
@@ -21,14 +22,14 @@ SHARED_SLIPS: SlipsOf = {
     mistakes.ROOT_OF_TOTAL: ["root of the total"],
 }
 # The slips added here would make ΔSSE 0 or undefined, which tells nothing about the code.
-SSE_SLIPS: SlipsOf = {
+SSE_SLIPS: dict[Mistake, list[str]] = {
     **SHARED_SLIPS,
     mistakes.MEAN_NOT_SUM: [*SHARED_SLIPS[mistakes.MEAN_NOT_SUM], "by one less"],
     mistakes.MEAN_OF_EACH_POINT: ["mean of each point", "mean of each point, as a row"],
     mistakes.WRONG_CENTRE: [*SHARED_SLIPS[mistakes.WRONG_CENTRE], "origin"],
     mistakes.SAMPLE_VARIANCE: ["sample variance"],
 }
-INCREMENT_SLIPS: SlipsOf = {
+INCREMENT_SLIPS: dict[Mistake, list[str]] = {
     **SHARED_SLIPS,
     mistakes.PAIRS_FOR_CENTROID: [*SHARED_SLIPS[mistakes.PAIRS_FOR_CENTROID], "average linkage"],
     mistakes.NO_SIZE_FACTOR: ["no factor", "factor of a half"],
@@ -57,7 +58,7 @@ COMMON = [
 ]
 
 
-def points_seen(slips: Slips, X: np.ndarray) -> np.ndarray:
+def points_seen(slips: Made, X: np.ndarray) -> np.ndarray:
     if "duplicates dropped" in slips:
         X = np.unique(X, axis=0)
     if "first two columns" in slips:
@@ -67,7 +68,7 @@ def points_seen(slips: Slips, X: np.ndarray) -> np.ndarray:
     return X[:, :1] if "first column" in slips else X
 
 
-def centre(slips: Slips, X: np.ndarray) -> np.ndarray:
+def centre(slips: Made, X: np.ndarray) -> np.ndarray:
     if "one mean" in slips:
         return X.mean(keepdims=True)
     if "mean of each point" in slips:
@@ -83,7 +84,7 @@ def centre(slips: Slips, X: np.ndarray) -> np.ndarray:
     return X[0] if "first point" in slips else X.mean(axis=0)
 
 
-def sum_of_squares(slips: Slips, differences: np.ndarray) -> Any:
+def sum_of_squares(slips: Made, differences: np.ndarray) -> Any:
     """Of an array with one row for each difference between two points."""
     squares = differences**2
     if "lengths" in slips:
@@ -105,7 +106,7 @@ def differences_of_pairs(A: np.ndarray, B: np.ndarray) -> np.ndarray:
     return (A[:, np.newaxis] - B).reshape(-1, A.shape[1])
 
 
-def wrong_sse(slips: Slips, X: np.ndarray) -> Any:
+def wrong_sse(slips: Made, X: np.ndarray) -> Any:
     X = points_seen(slips, X)
     n, columns = X.shape
     if slips & {"all pairs", "each pair once"}:
@@ -125,7 +126,7 @@ def wrong_sse(slips: Slips, X: np.ndarray) -> Any:
     return np.sqrt(total) if "root of the total" in slips else total
 
 
-def by_subtraction(slips: Slips, A: np.ndarray, B: np.ndarray) -> Any:
+def by_subtraction(slips: Made, A: np.ndarray, B: np.ndarray) -> Any:
     """ΔSSE as the SSE of the union, less those of its parts."""
     both = A + B if "arrays added" in slips else np.concatenate([A, B])
     if "arrays flattened" in slips:
@@ -143,7 +144,7 @@ def by_subtraction(slips: Slips, A: np.ndarray, B: np.ndarray) -> Any:
     return as_reported(slips, rise)
 
 
-def by_formula(slips: Slips, A: np.ndarray, B: np.ndarray) -> Any:
+def by_formula(slips: Made, A: np.ndarray, B: np.ndarray) -> Any:
     """ΔSSE as the size factor times the squared distance between the centroids."""
     A, B = points_seen(slips, A), points_seen(slips, B)
     m, n, columns = len(A), len(B), A.shape[1]
@@ -173,11 +174,11 @@ def by_formula(slips: Slips, A: np.ndarray, B: np.ndarray) -> Any:
     return as_reported(slips, factor * gap / (columns if "by columns" in slips else 1))
 
 
-def as_reported(slips: Slips, cost: Any) -> Any:
+def as_reported(slips: Made, cost: Any) -> Any:
     if slips & {"height", "doubled"}:
         cost = 2 * cost
     return np.sqrt(cost) if slips & {"height", "root of the cost"} else cost
 
 
-def wrong_increment(slips: Slips, A: np.ndarray, B: np.ndarray) -> Any:
+def wrong_increment(slips: Made, A: np.ndarray, B: np.ndarray) -> Any:
     return by_subtraction(slips, A, B) if "by subtraction" in slips else by_formula(slips, A, B)

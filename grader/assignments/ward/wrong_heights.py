@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 import lecture_lib as ll
-from grader.assignments.common.slips import Slips
+from grader.assignments.common.catalogue import Made
 from grader.assignments.ward.wrong_updates import wrong_update
 
 ward_update = partial(wrong_update, ll.LINKAGES["ward"].coefficients, 2)
@@ -16,7 +16,7 @@ UPDATE_SLIPS = {"no power", "alphas swapped", "no beta", "beta flipped", "betwee
 class Heights:
     """`matrix` holds the heights as the code would report them, with a row for each point."""
 
-    def __init__(self, slips: Slips, X: np.ndarray, method: str) -> None:
+    def __init__(self, slips: Made, X: np.ndarray, method: str) -> None:
         swapped = [other for other in ("ward", "complete") if f"{other} for {method}" in slips]
         self.slips, self.is_ward = slips, (swapped or [method]) == ["ward"]
         self.kept = cdist(X, X)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from grader.assignments.common.slips import Slips, SlipsOf
+from grader.assignments.common.catalogue import Made
 from grader.assignments.ward import mistakes
 from grader.assignments.ward.working import Coefficients
+from grader.judge.marks import Mistake
 
 ALPHA_SLIPS = ["halves", "shares", "shares of all three", "alphas without brackets"]
 BETA_SLIPS = ["no beta", "beta flipped", "beta times m", "beta doubled", "beta of a quarter"]
@@ -20,7 +21,7 @@ GAMMA_SLIPS = [
 DENOMINATOR_SLIPS = ["divided by m", "not divided", "only beta divided"]
 OTHER_SIZE_SLIPS = ["k is 1", "k is the first", "k is the total", "k is the count"]
 PART_POWER_SLIPS = ["between left plain", "rows left plain", "coefficients raised too"]
-POWER_SLIPS: dict[int, SlipsOf] = {
+POWER_SLIPS: dict[int, dict[Mistake, list[str]]] = {
     1: {mistakes.WRONG_POWER: ["squares"]},
     2: {
         mistakes.POWER_IGNORED: ["no power", "root but no power"],
@@ -40,7 +41,7 @@ POWER_SLIPS: dict[int, SlipsOf] = {
 def wrong_update(
     coefficients: Coefficients,
     power: int,
-    slips: Slips,
+    slips: Made,
     row_a: np.ndarray,
     row_b: np.ndarray,
     between: float,
@@ -77,7 +78,7 @@ def wrong_update(
 
 
 def wrong_coefficients(
-    coefficients: Coefficients, slips: Slips, a: int, b: int, sizes: np.ndarray
+    coefficients: Coefficients, slips: Made, a: int, b: int, sizes: np.ndarray
 ) -> list[np.ndarray]:
     """α_A, α_B, β and γ for clusters of sizes a and b, each with an entry for every other one."""
     others = {

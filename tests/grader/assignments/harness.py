@@ -1,11 +1,7 @@
 """Judges functions in this process, as the sandbox would pass their results on.
 
-answers/NAME.py holds an assignment's synthetic answers, by exercise or, for the twist, by rule:
-
-- RIGHT maps each to two or more right functions that are built unlike the model solution.
-- WRONG lists (exercise, function, the id of its mistake, a tuple of ids, or None).
-- WILD maps each to `draw(rng)`: any arguments that the task allows, drawn without the
-  exercise's own generators. benchmarks/mutants.py uses them to tell which mutants differ.
+The synthetic answers to an exercise are `ANSWERS` in answers/ASSIGNMENT/EXERCISE.py. In
+answers/ASSIGNMENT/twists.py, `ANSWERS` maps each rule to its own.
 """
 
 from copy import deepcopy
@@ -13,6 +9,7 @@ from functools import cache, partial
 from importlib import import_module
 
 import numpy as np
+import pytest
 
 from grader.assignments import NAMES, built_in
 from grader.judge.assignment import generator
@@ -21,13 +18,29 @@ from grader.judge.pencil import draw_pool
 from grader.judge.repairs import Source
 from grader.judge.reply import Reply
 from grader.judge.values import plain
+from tests.grader.assignments.answers.tools import Answers
+
+POOL_SIZE = 50
 
 
 def answers(name):
+    """The module for an assignment whose answers are not yet in one file for each exercise."""
     return import_module(f"{__package__}.answers.{name}")
 
 
+def answers_to(name, key):
+    """The `Answers` to an assignment's exercise, or to one rule of its twist."""
+    if hasattr(unsplit := answers(name), "WRONG"):
+        wrong = [row[1:] for row in unsplit.WRONG if row[0] == key]
+        return Answers(unsplit.RIGHT[key], wrong, unsplit.WILD[key])
+    folder = f"{__package__}.answers.{name}"
+    if key in built_in(name).twists:
+        return import_module(f"{folder}.twists").ANSWERS[key]
+    return import_module(f"{folder}.{key}").ANSWERS
+
+
 def functions(name):
+    """The code exercises by id, and the twist under each of its rules."""
     assignment = built_in(name)
     return {exercise.id: exercise for exercise in assignment.code} | dict(assignment.twists)
 
@@ -58,15 +71,37 @@ def judged_source(exercise, code, seed=0):
 
 
 def ids(mistakes):
-    """The third entry of a row of WRONG, as a set."""
+    """What a wrong answer must be told, as a set of ids."""
     return {mistakes} - {None} if not isinstance(mistakes, tuple) else set(mistakes)
 
 
-@cache
-def thousand(name, problem_id):
-    """1,000 instances of a problem, in pools as a release draws them."""
+def problem_in(name, problem_id):
     [problem] = [p for p in built_in(name).pencil if p.id == problem_id]
-    return [i for seed in range(20) for i in draw_pool(problem, generator(seed, problem_id), 50)]
+    return problem
+
+
+def instances(name, problem_id, count):
+    """The first instances of a problem, from pools of 50 as a release draws them."""
+    sizes = [min(POOL_SIZE, count - start) for start in range(0, count, POOL_SIZE)]
+    return [i for seed, size in enumerate(sizes) for i in _pool(name, problem_id, seed, size)]
+
+
+def thousand(name, problem_id):
+    return instances(name, problem_id, 1000)
+
+
+@cache
+def _pool(name, problem_id, seed, size):
+    return draw_pool(problem_in(name, problem_id), generator(seed, problem_id), size)
+
+
+def quick_and_slow(argument, quick, slow):
+    """Runs a test with one value of an argument in `make test`, and another in `make test-slow`."""
+    values = [
+        pytest.param(quick, id="quick"),
+        pytest.param(slow, id="slow", marks=pytest.mark.slow),
+    ]
+    return pytest.mark.parametrize(argument, values)
 
 
 FUNCTIONS = [(name, key) for name in NAMES for key in functions(name)]

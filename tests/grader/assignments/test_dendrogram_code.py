@@ -9,7 +9,7 @@ from scipy.spatial.distance import squareform
 from sklearn.metrics import silhouette_samples
 
 import lecture_lib as ll
-from grader.assignments.dendrogram.labels import as_labels
+from grader.assignments.common.labels import as_labels
 from grader.assignments.dendrogram.trees import smaller_trees
 from tests.grader.assignments.harness import answers, functions, ids, judged
 

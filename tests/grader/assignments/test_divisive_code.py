@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist, squareform
 from sklearn.cluster import KMeans
 
 import lecture_lib as ll
-from grader.assignments.dendrogram.labels import as_labels
+from grader.assignments.common.labels import as_labels
 from grader.judge.values import plain
 from tests.grader.assignments.harness import answers, functions, judged
 

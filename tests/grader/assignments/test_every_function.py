@@ -1,4 +1,4 @@
-"""What holds for every code exercise."""
+"""What holds for every code exercise: in one course, and in many in the slow tests."""
 
 import json
 from dataclasses import asdict, replace
@@ -9,12 +9,56 @@ import pytest
 from grader.assignments import NAMES, built_in
 from grader.course.assignments import fault_in as fault_in_definition
 from grader.judge.assignment import GENERAL_MISTAKES, generator
+from grader.judge.code import judge_code
 from grader.judge.trials import fault_in
 from grader.judge.values import plain
 from grader.pages.pictures import image_url
-from tests.grader.assignments.harness import FUNCTIONS, answers, functions, ids, judged, reply
+from tests.grader.assignments.harness import (
+    FUNCTIONS,
+    answers_to,
+    functions,
+    ids,
+    judged,
+    reply,
+)
 
-WRONG = [(name, place) for name in NAMES for place in range(len(answers(name).WRONG))]
+WRONG = [
+    (name, key, place)
+    for name, key in FUNCTIONS
+    for place in range(len(answers_to(name, key).wrong))
+]
+
+
+def sharing_fixed_inputs(exercise, function):
+    """The exercise and a call of the function, for judging it in several courses.
+
+    All courses have the same fixed inputs, so the function, the check and each mistake's tests
+    run only once on those. Shrinking changes only the example, so it is left out.
+    """
+    fixed = {tuple(map(id, args)): args for args in exercise.fixed_inputs}
+    replies = {key: reply(function, args) for key, args in fixed.items()}
+
+    def call(args):
+        return replies.get(tuple(map(id, args))) or reply(function, args)
+
+    def once(check):
+        outcomes = {}
+
+        def cached(value, *args):
+            key = tuple(map(id, args))
+            if key not in replies or value is not replies[key].value:
+                return check(value, *args)
+            if key not in outcomes:
+                outcomes[key] = check(value, *args)
+            return outcomes[key]
+
+        return cached
+
+    mistakes = {made: list(map(once, tests)) for made, tests in exercise.explanations.items()}
+    fault = exercise.fault and once(exercise.fault)
+    shared = replace(exercise, mistakes=mistakes, fault=fault, smaller=None)
+    vars(shared)["small_inputs"] = exercise.small_inputs  # the same objects, so that ids match
+    return shared, call
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -27,35 +71,54 @@ def test_the_assignment_is_whole(name):
 
 
 @pytest.mark.parametrize(("name", "key"), FUNCTIONS)
+def test_right_functions_get_full_marks(name, key):
+    exercise, others = functions(name)[key], answers_to(name, key).right
+    assert len(others) >= 2
+    for function in [exercise.solution, *others]:
+        mark = judged(exercise, function, 0)
+        assert mark.score == mark.max_score, mark.text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "key"), FUNCTIONS)
 def test_right_functions_get_full_marks_on_50_seeds(name, key):
-    """A twist is tried on those of the 50 that pick its rule."""
-    exercise, others = functions(name)[key], answers(name).RIGHT[key]
+    """Only the random inputs differ. A twist is tried on those of the 50 that pick its rule."""
+    exercise = functions(name)[key]
     seeds = [s for s in range(50) if exercise in built_in(name).with_seed(s).functions]
-    assert len(others) >= 2 and len(seeds) >= 5
+    assert len(seeds) >= 5
     without_cases = [replace(behaviour, cases={}) for behaviour in exercise.behaviours]
     random_part = replace(exercise, behaviours=without_cases, small=None)
-    for function in [exercise.solution, *others]:
+    for function in [exercise.solution, *answers_to(name, key).right]:
         for seed in seeds:
-            mark = judged(exercise if seed == seeds[0] else random_part, function, seed)
+            mark = judged(random_part, function, seed)
             assert mark.score == mark.max_score, mark.text
 
 
 @pytest.mark.parametrize(("name", "key"), FUNCTIONS)
 def test_right_functions_are_right_on_anything_that_the_task_allows(name, key):
     exercise, rng = functions(name)[key], generator(key)
-    for args in [answers(name).WILD[key](rng) for _ in range(20)]:
-        for function in [exercise.solution, *answers(name).RIGHT[key]]:
+    for args in [answers_to(name, key).any_input(rng) for _ in range(20)]:
+        for function in [exercise.solution, *answers_to(name, key).right]:
             assert fault_in(reply(function, args), exercise, args) is None, args
 
 
-@pytest.mark.parametrize(("name", "place"), WRONG)
-def test_a_wrong_function_loses_the_same_marks_in_any_course_and_is_told_why(name, place):
-    key, function, mistake = answers(name).WRONG[place]
-    marks = [judged(functions(name)[key], function, seed) for seed in range(5)]
+@pytest.mark.parametrize(("name", "key", "place"), WRONG)
+def test_a_wrong_function_loses_marks_and_is_told_why(name, key, place):
+    function, mistakes = answers_to(name, key).wrong[place]
+    mark = judged(functions(name)[key], function, 0)
+    assert set(mark.mistakes) == ids(mistakes), mark.text
+    assert mark.score < mark.max_score
+    assert "A right result" in mark.pictures
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "key", "place"), WRONG)
+def test_a_wrong_function_loses_the_same_marks_in_any_course(name, key, place):
+    function, mistakes = answers_to(name, key).wrong[place]
+    exercise, call = sharing_fixed_inputs(functions(name)[key], function)
+    marks = [judge_code(exercise, call, generator(seed, exercise.id)) for seed in range(5)]
     for mark in marks:
-        assert (mark.score, set(mark.mistakes)) == (marks[0].score, ids(mistake)), (key, mark.text)
-    assert marks[0].score < marks[0].max_score
-    assert "A right result" in marks[0].pictures
+        assert (mark.score, set(mark.mistakes)) == (marks[0].score, ids(mistakes)), mark.text
 
 
 @pytest.mark.parametrize(("name", "key"), FUNCTIONS)
@@ -65,9 +128,9 @@ def test_every_function_has_constructed_cases_and_small_inputs(name, key):
     assert len(set(map(repr, exercise.small_inputs))) >= 50
 
 
-@pytest.mark.parametrize(("name", "place"), WRONG)
-def test_a_wrong_function_is_caught_without_the_courses_secret(name, place):
-    key, function, _ = answers(name).WRONG[place]
+@pytest.mark.parametrize(("name", "key", "place"), WRONG)
+def test_a_wrong_function_is_caught_without_the_courses_secret(name, key, place):
+    function, _ = answers_to(name, key).wrong[place]
     exercise = functions(name)[key]
     assert any(fault_in(reply(function, args), exercise, args) for args in exercise.fixed_inputs)
 
@@ -77,11 +140,13 @@ def test_every_catalogued_mistake_is_tried(name):
     """A mistake that a twist's rules share is tried under at least one of them."""
     known = functions(name)
     catalogue = {(e.id, mistake.id) for e in known.values() for mistake in e.named_mistakes}
-    tried = {(known[key].id, m) for key, _, made in answers(name).WRONG for m in ids(made)}
+    named = [(key, ids(made)) for key in known for _, made in answers_to(name, key).wrong]
+    tried = {(known[key].id, mistake) for key, mistakes in named for mistake in mistakes}
     general = {mistake.id for mistake in GENERAL_MISTAKES}
     assert catalogue <= tried and all(mistake in general for _, mistake in tried - catalogue)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_the_answer_to_one_twist_solves_no_other(name):
     twists = built_in(name).twists
@@ -91,11 +156,18 @@ def test_the_answer_to_one_twist_solves_no_other(name):
 
 
 @pytest.mark.parametrize(("name", "key"), FUNCTIONS)
-def test_a_blank_or_nonsense_gets_0_and_no_name(name, key):
-    exercise = functions(name)[key]
-
+def test_a_blank_gets_0_and_no_name(name, key):
     def blank(*args):
         raise NotImplementedError
+
+    mark = judged(functions(name)[key], blank, 0)
+    assert (mark.score, mark.mistake) == (0, None), mark.text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "key"), FUNCTIONS)
+def test_nonsense_gets_0_and_no_name(name, key):
+    exercise = functions(name)[key]
 
     def spoilt(change):
         def each(value):
@@ -106,7 +178,7 @@ def test_a_blank_or_nonsense_gets_0_and_no_name(name, key):
     constants = [None, 0, 1, True, "text", [], [[]], [0], [[0, 1], [2]], {"a": 1}, 10**400]
     lazy = [lambda X, *_: X, lambda X, *_: X.max(), lambda X, *_: list(range(len(X)))]
     lazy += [lambda X, *_: X[:, -1], lambda X, *_: np.zeros((len(X) - 1, 4))]
-    for function in [blank, *lazy, *(lambda *args, value=value: value for value in constants)]:
+    for function in [*lazy, *(lambda *args, value=value: value for value in constants)]:
         mark = judged(exercise, function, 0)
         assert (mark.score, mark.mistake) == (0, None), mark.text
     sketches = {}
@@ -123,7 +195,7 @@ def test_a_blank_or_nonsense_gets_0_and_no_name(name, key):
 @pytest.mark.parametrize(("name", "key"), FUNCTIONS)
 def test_the_visible_tests_pass_right_functions_and_fail_a_blank(name, key):
     exercise = functions(name)[key]
-    for function in [exercise.solution, *answers(name).RIGHT[key]]:
+    for function in [exercise.solution, *answers_to(name, key).right]:
         exec(exercise.tests, {"np": np, exercise.id: function})
     with pytest.raises((AssertionError, TypeError, IndexError, ValueError)):
         exec(exercise.tests, {"np": np, exercise.id: lambda *args: None})

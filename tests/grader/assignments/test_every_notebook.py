@@ -41,6 +41,7 @@ def bare_packages(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_right_work_on_two_releases_gets_full_marks_and_a_blank_none(name, tmp_path, bare_packages):
     course = init(tmp_path / "course")

@@ -5,13 +5,18 @@ import pytest
 from scipy.spatial.distance import cdist, directed_hausdorff
 
 import lecture_lib as ll
-from grader.assignments.linkage import cluster_distance
-from grader.assignments.linkage.merges import first_fault
+from grader.assignments.linkage.agglomerate import first_fault
+from grader.assignments.linkage.cluster_distance import reference
 from grader.assignments.linkage.twists import TWISTS, hausdorff
-from tests.grader.assignments.answers import linkage as answers
-from tests.grader.assignments.answers import linkage_wrong as plain_answers
-from tests.grader.assignments.answers.linkage_edits import edited
-from tests.grader.assignments.harness import functions, judged
+from tests.grader.assignments.answers.linkage import (
+    agglomerate,
+    cluster_distance,
+    distance_matrix,
+    twists,
+    update_row,
+)
+from tests.grader.assignments.answers.tools import edited
+from tests.grader.assignments.harness import answers_to, functions, judged
 
 EXERCISES = functions("linkage")
 
@@ -20,14 +25,14 @@ EXERCISES = functions("linkage")
     ("name", "function", "score"),
     [
         ("distance_matrix", lambda X: cdist(X[:, :2], X[:, :2]), 1),
-        ("cluster_distance", answers.block({"complete": np.min}), 2),
-        ("cluster_distance", answers.block({"complete": np.min, "single": np.max}), 1),
-        ("cluster_distance", answers.without_zeros, 1),
-        ("update_row", answers.rows({"complete": np.min}), 2),
-        ("agglomerate", answers.by_definition, 9),
-        ("agglomerate", answers.with_scipy({"average": "weighted"}), 6),
-        ("agglomerate", lambda D, m: answers.by_definition(D, m, answers.above_zero), 6),
-        ("agglomerate", lambda D, m: answers.by_definition(D, m, answers.below_999), 3),
+        ("cluster_distance", cluster_distance.block({"complete": np.min}), 2),
+        ("cluster_distance", cluster_distance.block({"complete": np.min, "single": np.max}), 1),
+        ("cluster_distance", cluster_distance.without_zeros, 1),
+        ("update_row", update_row.rows({"complete": np.min}), 2),
+        ("agglomerate", agglomerate.by_definition, 9),
+        ("agglomerate", agglomerate.with_scipy({"average": "weighted"}), 6),
+        ("agglomerate", lambda D, m: agglomerate.by_definition(D, m, agglomerate.above_zero), 6),
+        ("agglomerate", lambda D, m: agglomerate.by_definition(D, m, agglomerate.below_999), 3),
     ],
 )
 def test_a_bug_costs_the_behaviours_that_it_touches(name, function, score):
@@ -35,7 +40,7 @@ def test_a_bug_costs_the_behaviours_that_it_touches(name, function, score):
 
 
 def test_the_example_is_shrunk_to_the_fewest_points_that_show_the_mistake():
-    mark = judged(EXERCISES["agglomerate"], answers.with_scipy({"complete": "single"}), 0)
+    mark = judged(EXERCISES["agglomerate"], agglomerate.with_scipy({"complete": "single"}), 0)
     call = mark.example.partition("\nreturned")[0]
     D, method = eval(call, {"np": np, "agglomerate": lambda *args: args})
     assert (D.shape, method) == ((3, 3), "complete")
@@ -43,7 +48,7 @@ def test_the_example_is_shrunk_to_the_fewest_points_that_show_the_mistake():
 
 @pytest.mark.parametrize("bug", ["keeps the row", "never grows"])
 def test_a_fault_that_no_tree_would_show_is_marked_in_a_table(bug):
-    picture = judged(EXERCISES["agglomerate"], answers.buggy(bug), 0).pictures["Your result"]
+    picture = judged(EXERCISES["agglomerate"], agglomerate.buggy(bug), 0).pictures["Your result"]
     assert {y for _, y, _, marked in picture["cells"] if marked} == {-2}
 
 
@@ -59,9 +64,11 @@ def test_both_trees_of_a_tie_are_valid_and_a_mixture_is_not():
 
 def test_the_judges_cluster_distance_is_the_librarys():
     rng = np.random.default_rng(0)
-    for D, a, b, method in (answers.WILD["cluster_distance"](rng) for _ in range(50)):
+    for D, a, b, method in (
+        answers_to("linkage", "cluster_distance").any_input(rng) for _ in range(50)
+    ):
         expected = ll.cluster_distance(ll.Distances(D), a, b, method)
-        assert cluster_distance.reference(D, a, b, method) == pytest.approx(expected)
+        assert reference(D, a, b, method) == pytest.approx(expected)
 
 
 def test_hausdorff_linkage_is_scipys_hausdorff_distance():
@@ -82,29 +89,35 @@ def test_a_twists_worked_example_is_right(rule):
     }.get(rule, trips)
     steps, answer = re.search(r"are ([\d, and]+), so .* ([\d.]+)\.\n", TWISTS[rule].task).groups()
     assert list(map(int, re.findall(r"\d+", steps))) == list(listed)
-    assert float(answer) == pytest.approx(answers.RIGHT[rule][0](D, [0, 1], [2, 3, 4]))
+    assert float(answer) == pytest.approx(
+        answers_to("linkage", rule).right[0](D, [0, 1], [2, 3, 4])
+    )
 
 
 @pytest.mark.parametrize("rule", TWISTS)
 @pytest.mark.parametrize("measure", [np.min, np.max, np.mean])
 def test_no_linkage_of_the_book_earns_anything_on_a_twist(rule, measure):
-    assert judged(TWISTS[rule], answers.across(measure), 0).score == 0
+    assert judged(TWISTS[rule], twists.across(measure), 0).score == 0
 
 
 @pytest.mark.parametrize(
     ("key", "function", "changes"),
     [
-        ("distance_matrix", plain_answers.distance_matrix, ("len(X)))\n", "len(X)), int)\n")),
-        ("distance_matrix", plain_answers.distance_matrix, ("X):\n", "X):\n    X = X[:, :2]\n")),
-        ("cluster_distance", plain_answers.cluster_distance, (plain_answers.ACROSS, "D[a, b]")),
-        ("cluster_distance", plain_answers.cluster_distance, ("len(found)", "len(b)")),
-        ("cluster_distance", plain_answers.cluster_distance, ("D[i, j]", "line[i, j]")),
-        ("update_row", plain_answers.update_row, ("(m * p + n * q) / (m + n)", "(p + q) / 2")),
-        ("agglomerate", plain_answers.by_members, ("D[i, j]", "line[i, j]")),
-        ("agglomerate", plain_answers.by_matrix, ("size[i], size[j], m", "1, 1, m")),
-        ("agglomerate", plain_answers.by_matrix, ("np.fill_diagonal(D, np.inf)", "D[D == 0] = 99")),
-        ("minimax", plain_answers.minimax, ("D[c, p]", "gaps[c, p]")),
-        ("hausdorff", plain_answers.hausdorff, ("max(there, back)", "back")),
+        ("distance_matrix", distance_matrix.distance_matrix, ("len(X)))\n", "len(X)), int)\n")),
+        ("distance_matrix", distance_matrix.distance_matrix, ("X):\n", "X):\n    X = X[:, :2]\n")),
+        (
+            "cluster_distance",
+            cluster_distance.cluster_distance,
+            (cluster_distance.ACROSS, "D[a, b]"),
+        ),
+        ("cluster_distance", cluster_distance.cluster_distance, ("len(found)", "len(b)")),
+        ("cluster_distance", cluster_distance.cluster_distance, ("D[i, j]", "line[i, j]")),
+        ("update_row", update_row.update_row, ("(m * p + n * q) / (m + n)", "(p + q) / 2")),
+        ("agglomerate", agglomerate.by_members, ("D[i, j]", "line[i, j]")),
+        ("agglomerate", agglomerate.by_matrix, ("size[i], size[j], m", "1, 1, m")),
+        ("agglomerate", agglomerate.by_matrix, ("np.fill_diagonal(D, np.inf)", "D[D == 0] = 99")),
+        ("minimax", twists.minimax, ("D[c, p]", "gaps[c, p]")),
+        ("hausdorff", twists.hausdorff, ("max(there, back)", "back")),
     ],
 )
 def test_the_visible_tests_catch_a_common_slip(key, function, changes):
@@ -119,7 +132,7 @@ def test_the_visible_tests_catch_a_common_slip(key, function, changes):
 
 @pytest.mark.parametrize("sentinel", ["1e6", "1e9", "9_999_999_999"])
 def test_a_large_number_for_infinity_costs_only_the_cheapest_behaviour(sentinel):
-    wrong = edited(plain_answers.by_matrix, "np.inf", sentinel)
+    wrong = edited(agglomerate.by_matrix, "np.inf", sentinel)
     assert judged(EXERCISES["agglomerate"], wrong, 0).score == 8
 
 
@@ -128,5 +141,5 @@ def test_a_fault_that_is_not_catalogued_gets_no_name():
         ("return rows", "return sorted(rows)"),
         ("D.argmin()", "D.argmin() if step != 2 else np.isfinite(D).argmax()"),
     ]:
-        mark = judged(EXERCISES["agglomerate"], edited(plain_answers.by_matrix, *changes), 0)
+        mark = judged(EXERCISES["agglomerate"], edited(agglomerate.by_matrix, *changes), 0)
         assert mark.score < mark.max_score and not mark.mistakes, mark.text

@@ -8,45 +8,49 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from grader.assignments.linkage.other_data import COORDINATES, SIMILARITIES
-from grader.assignments.linkage.whole_run import WHOLE_RUN
+from grader.assignments.linkage.pencil import COORDINATES, SIMILARITIES
+from grader.assignments.linkage.pencil_whole_run import WHOLE_RUN
 from grader.judge.pencil import Instance, judge_pencil
-from tests.grader.assignments.harness import thousand
+from tests.grader.assignments.harness import instances, quick_and_slow
 
 
-def instances(problem):
+def with_tables(problem, count):
     """Each instance, with the row names and the numbers that its question shows."""
-    for instance in thousand("linkage", problem):
+    for instance in instances("linkage", problem, count):
         assert max(map(len, f"{instance.question}\n{instance.working}".splitlines())) <= 80
         rows = re.findall(r"^ *([A-G]+)((?: +[\d.]+)+)$", instance.question, re.MULTILINE)
         names, numbers = zip(*rows, strict=True)
         yield instance, names, np.array([row.split() for row in numbers], dtype=float)
 
 
-def test_first_merge():
-    for instance, names, D in instances("first_merge"):
+@quick_and_slow("count", 10, 1000)
+def test_first_merge(count):
+    for instance, names, D in with_tables("first_merge", count):
         a, b, height, _ = linkage(squareform(D), "complete")[0]
         assert instance.key == {"first_pair": names[int(a)] + names[int(b)], "first_height": height}
         assert (np.equal(D, height)).sum() == 2
 
 
-def test_matrix_update():
-    for instance, names, D in instances("matrix_update"):
+@quick_and_slow("count", 10, 1000)
+def test_matrix_update(count):
+    for instance, names, D in with_tables("matrix_update", count):
         assert D[0, 1] == squareform(D).min()
         merged_points = [0] * len(names[0]) + [1] * len(names[1])
         assert list(instance.key.values()) == pytest.approx(D[merged_points, 2:].mean(axis=0))
 
 
-def test_block():
-    for instance, _, block in instances("block"):
+@quick_and_slow("count", 10, 1000)
+def test_block(count):
+    for instance, _, block in with_tables("block", count):
         assert list(instance.key.values()) == pytest.approx(
             [block.min(), block.max(), block.mean()]
         )
         assert (2 * block.mean()).is_integer()
 
 
-def test_from_coordinates():
-    for instance in thousand("linkage", "from_coordinates"):
+@quick_and_slow("count", 10, 1000)
+def test_from_coordinates(count):
+    for instance in instances("linkage", "from_coordinates", count):
         X = np.array(re.findall(r"\((\d+), (\d+)\)", instance.question), dtype=float)
         distances = np.linalg.norm(X[:3] - X[3], axis=1)
         assert list(instance.key.values()) == pytest.approx([*distances, distances.mean()])
@@ -57,8 +61,9 @@ def test_from_coordinates():
         assert slip == pytest.approx(from_mean, abs=1e-6)
 
 
-def test_from_similarities():
-    for instance, names, S in instances("from_similarities"):
+@quick_and_slow("count", 10, 1000)
+def test_from_similarities(count):
+    for instance, names, S in with_tables("from_similarities", count):
         assert len(set(squareform(1 - S))) == 10
         pair = linkage(squareform(1 - S))[0, :2].astype(int)
         to_e = 1 - S[pair, 4]
@@ -66,8 +71,9 @@ def test_from_similarities():
         assert list(instance.key.values())[1:] == pytest.approx([1 - min(to_e), 1 - max(to_e)])
 
 
-def test_whole_run_has_one_answer_and_one_shape():
-    for instance, names, D in instances("whole_run"):
+@quick_and_slow("count", 10, 1000)
+def test_whole_run_has_one_answer_and_one_shape(count):
+    for instance, names, D in with_tables("whole_run", count):
         tree = linkage(squareform(D), "average")
         assert tree[:, 3].tolist() == [2, 3, 2, 5]
         clusters, expected = [[point] for point in range(5)], []
@@ -124,7 +130,7 @@ def test_a_mean_of_ones_own_distances_earns_its_mark(typed, score):
 
 
 def test_similarities_of_the_wrong_pair_earn_their_marks():
-    for instance, names, S in list(instances("from_similarities"))[:50]:
+    for instance, names, S in with_tables("from_similarities", 50):
         for pair in map(list, combinations(range(5), 2)):
             typed = ["".join(names[p] for p in pair), S[pair, 4].max(), S[pair, 4].min()]
             typed = dict(zip(instance.key, typed, strict=True))

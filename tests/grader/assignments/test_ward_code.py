@@ -11,7 +11,7 @@ from grader.assignments.ward.twists import TWISTS
 from grader.judge.values import plain
 from tests.grader.assignments.answers import ward as answers
 from tests.grader.assignments.answers import ward_wrong as plain_answers
-from tests.grader.assignments.answers.linkage_edits import edited
+from tests.grader.assignments.answers.tools import edited
 from tests.grader.assignments.harness import functions, judged
 
 LINE = np.array([[0.0], [3], [10], [15], [16]])

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from grader.assignments.common.catalogues import one_from_each
+from grader.assignments.common.catalogue import catalogue
 from grader.judge.assignment import generator
 from grader.judge.code import judge_code
 from grader.judge.exercise import Behaviour, CodeExercise
@@ -50,7 +50,7 @@ NEAREST = CodeExercise(
         Behaviour("duplicates", 2, with_duplicates),
         Behaviour("far points", 1, lambda rng, n: (1e6 * rng.normal(size=(n, 2)),)),
     ],
-    mistakes=one_from_each(could_give, [SQUARED], [ZEROS]),
+    mistakes=catalogue(could_give, [SQUARED], [ZEROS]),
     smaller=lambda X: ((np.delete(X, row, axis=0),) for row in range(len(X)) if len(X) > 2),
     small=lambda rng: (rng.integers(5, size=(rng.integers(2, 6), 2)).astype(float),),
 )

@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from grader.assignments.linkage.pencil import BLOCK, FIRST_MERGE, MATRIX_UPDATE
-from grader.assignments.ward.cost_pencil import MERGE_COST, WARD_UPDATE
 from grader.judge.pencil import Instance, PencilProblem, judge_pencil
 from grader.judge.rounding import Fit, fit
 from grader.judge.sheet import instance_number
@@ -17,7 +16,10 @@ from grader.judge.typed import (
     read_number,
     text_assigned_to,
 )
+from tests.grader.assignments.harness import problem_in
 
+MERGE_COST = problem_in("ward", "cost_of_a_merge")
+WARD_UPDATE = problem_in("ward", "ward_update")
 KEY = {"block_single": 2, "block_complete": 7, "block_average": 4.5}
 SLIPS = {
     "divided-by-points": KEY | {"block_average": 5.4},

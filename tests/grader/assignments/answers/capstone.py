@@ -12,12 +12,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.metrics import adjusted_rand_score, rand_score
 
-from tests.grader.assignments.answers.dbscan_wrong import (
-    K_DISTS,
-    WRONG_DISTANCES,
-    euclidean,
-    k_dist,
-)
+from tests.grader.assignments.answers.k_dists import K_DISTS, WRONG_DISTANCES, euclidean, k_dist
 
 
 def column_by_column(X):

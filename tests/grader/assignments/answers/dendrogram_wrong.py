@@ -1,10 +1,10 @@
 """Synthetic wrong answers to `dendrogram`. A function makes the mistakes whose ids it is given."""
 
-from functools import partial
-
 import numpy as np
 from scipy.cluster.hierarchy import cophenet, to_tree
 from scipy.spatial.distance import cdist, squareform
+
+from tests.grader.assignments.answers import tools
 
 
 def labelled(Z, rows, slips):
@@ -122,9 +122,8 @@ def silhouettes(slips, D, labels):
     return np.mean(scores) if "mean-silhouette-returned" in slips else scores
 
 
-def making(key, function, *entries):
-    """Rows of WRONG. An entry is an id, or several joined by "+"."""
-    return [(key, partial(function, made), made) for made in (tuple(e.split("+")) for e in entries)]
+def making(key, *args):
+    return [(key, *row) for row in tools.making(*args)]
 
 
 LABELLING = (

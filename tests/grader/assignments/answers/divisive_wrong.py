@@ -8,7 +8,11 @@ import numpy as np
 from scipy.cluster.hierarchy import single, to_tree
 from scipy.spatial.distance import cdist, squareform
 
-from tests.grader.assignments.answers.dendrogram_wrong import making
+from tests.grader.assignments.answers import tools
+
+
+def making(key, *args):
+    return [(key, *row) for row in tools.making(*args)]
 
 
 def prim(slips, D):

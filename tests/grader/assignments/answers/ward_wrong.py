@@ -4,7 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from tests.grader.assignments.answers.linkage_edits import edited, edits
+from tests.grader.assignments.answers import tools
+from tests.grader.assignments.answers.tools import edited
+
+
+def edits(key, *args):
+    return [(key, *row) for row in tools.edits(*args)]
 
 
 def sse(X):

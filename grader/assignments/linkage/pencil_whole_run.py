@@ -6,8 +6,8 @@ import numpy as np
 
 import lecture_lib as ll
 from grader.assignments import sections
-from grader.assignments.linkage.following import as_rounded
-from grader.assignments.linkage.mistakes import UNWEIGHTED_ROWS
+from grader.assignments.common.pencil import allow_double_rounding
+from grader.assignments.linkage.update_row import UNWEIGHTED_ROWS
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.rounding import agrees
 from grader.judge.typed import Blank, letters, number
@@ -15,24 +15,29 @@ from grader.judge.typed import Blank, letters, number
 NAMES = "ABCDE"
 HEIGHTS = [f"run_height_{merge}" for merge in (1, 2, 3, 4)]
 ROWS = [["run_row_1a", "run_row_1b", "run_row_1c"], ["run_row_2a", "run_row_2b"], [], []]
-SPREAD = np.array([[2, 5, 9, 9, 5, 9, 9, 9, 9, 9], [7, 16, 28, 28, 16, 28, 28, 28, 28, 20]])
+# The range for each of the distances 01, 02, 03, 04, 12, 13, 14, 23, 24 and 34.
+LOWEST = [2, 5, 9, 9, 5, 9, 9, 9, 9, 9]
+ABOVE_HIGHEST = [7, 16, 28, 28, 16, 28, 28, 28, 28, 20]
 
 
-def candidate(rng: np.random.Generator) -> np.ndarray | None:
+def draw_distances(rng: np.random.Generator) -> np.ndarray | None:
     """Whole distances by which 0 and 1 merge, 2 joins them, and then 3 and 4 pair up."""
-    d = rng.integers(SPREAD[0], SPREAD[1], size=(200, 10))
+    d = rng.integers(LOWEST, ABOVE_HIGHEST, size=(200, 10))
     _, d02, d03, d04, d12, d13, d14, d23, d24, d34 = d.T
     second = (d02 + d12) / 2
-    good = (np.diff(np.sort(d)) > 0).all(axis=1) & (d.argmin(axis=1) == 0) & (second < d34)
+    all_differ = (np.diff(np.sort(d)) > 0).all(axis=1)
+    is_suitable = all_differ & (d.argmin(axis=1) == 0) & (second < d34)
     for to_pair, to_third in [((d03 + d13) / 2, d23), ((d04 + d14) / 2, d24)]:
         average, unweighted = (2 * to_pair + to_third) / 3, (to_pair + to_third) / 2
-        good &= (average % 1 == 0) & (average != unweighted)
-        good &= (second < np.minimum(to_pair, to_third)) & (d34 < np.minimum(average, unweighted))
-    good &= d03 + d13 + d23 != d04 + d14 + d24
-    return ll.Distances(d[good.argmax()]).matrix if good.any() else None
+        is_suitable &= (average % 1 == 0) & (average != unweighted)
+        is_suitable &= (second < np.minimum(to_pair, to_third)) & (
+            d34 < np.minimum(average, unweighted)
+        )
+    is_suitable &= d03 + d13 + d23 != d04 + d14 + d24
+    return ll.Distances(d[is_suitable.argmax()]).matrix if is_suitable.any() else None
 
 
-def answers_of(steps: list[ll.MergeStep]) -> Answers:
+def answers_from(steps: list[ll.MergeStep]) -> Answers:
     found: dict[str, float | str] = {"run_pair": steps[0].names_after[steps[0].i]}
     for step, height, row in zip(steps, HEIGHTS, ROWS, strict=True):
         found[height] = round(step.height, 6)
@@ -40,7 +45,7 @@ def answers_of(steps: list[ll.MergeStep]) -> Answers:
     return found
 
 
-def worked(step: ll.MergeStep) -> str:
+def working_for(step: ll.MergeStep) -> str:
     i, j, names = step.i, step.j, step.names_before
     size_i, size_j = len(names[i]), len(names[j])
     lines = [f"The smallest entry is {step.height:g}, so {names[i]} and {names[j]} merge."]
@@ -52,7 +57,7 @@ def worked(step: ll.MergeStep) -> str:
 
 
 def draw(rng: np.random.Generator) -> Instance | None:
-    if (D := candidate(rng)) is None:
+    if (D := draw_distances(rng)) is None:
         return None
     order = rng.permutation(5)
     data = ll.Distances(D[np.ix_(order, order)], names=NAMES)
@@ -62,43 +67,49 @@ def draw(rng: np.random.Generator) -> Instance | None:
         "each of the four merges? After the first merge and after the second, also give\n"
         "the new row: the distances from the new cluster to the others, taking those in\n"
         f"the alphabetical order of their first letters.\n\n{data}",
-        key=answers_of(steps),
-        working="\n\n".join(map(worked, steps)) + "\n\nStars mark the entries that changed.",
-        slips={UNWEIGHTED_ROWS.id: answers_of(ll.merge_steps(data, "weighted"))},
+        key=answers_from(steps),
+        working="\n\n".join(map(working_for, steps)) + "\n\nStars mark the entries that changed.",
+        slips={UNWEIGHTED_ROWS.id: answers_from(ll.merge_steps(data, "weighted"))},
         data=data.matrix,
     )
 
 
 def follow(instance: Instance, given: Answers) -> Answers:
-    """Carry on from the student's own merges and rows, for as long as those could be slips."""
+    """The answers that follow from the student's own merges and rows, while those are plausible."""
     D = np.array(instance.data)
     least, most = D[D > 0].min(), 2 * D.max()
-    typed = [given[blank] for row in ROWS for blank in row if blank in given]
-    if len(typed) > 1 and len(set(typed)) == 1:
+    entries = [given[blank] for row in ROWS for blank in row if blank in given]
+    if len(entries) > 1 and len(set(entries)) == 1:
         return {}
     sizes = dict.fromkeys(range(5), 1)
     implied: dict[str, float] = {}
-    slipped = False
+    has_diverged = False
     for height, blanks in zip(HEIGHTS, ROWS, strict=True):
         pairs = sorted(combinations(sizes, 2), key=lambda pair: D[pair])
         if height == HEIGHTS[0]:
             chosen = [(i, j) for i, j in pairs if NAMES[i] + NAMES[j] == given.get("run_pair")]
         else:
-            implied[height] = as_rounded(D[pairs[0]], given.get(height)) if slipped else D[pairs[0]]
+            implied[height] = (
+                allow_double_rounding(D[pairs[0]], given.get(height))
+                if has_diverged
+                else D[pairs[0]]
+            )
             chosen = [p for p in pairs if agrees(given.get(height), D[p])]
         i, j = (chosen or pairs)[0]
-        slipped |= (i, j) != pairs[0]
+        has_diverged |= (i, j) != pairs[0]
         row = ll.LINKAGES["average"].update(D[i], D[j], D[i, j], sizes[i], sizes[j], None)
         sizes[i] += sizes.pop(j)
         others = dict(zip(blanks, (k for k in sizes if k != i), strict=False))
         for blank, k in others.items():
-            implied[blank] = as_rounded(row[k], given.get(blank)) if slipped else row[k]
+            implied[blank] = (
+                allow_double_rounding(row[k], given.get(blank)) if has_diverged else row[k]
+            )
         own = {k: given[blank] for blank, k in others.items() if blank in given}
         if any(not least <= entry <= most for entry in own.values()):
             break
         for k, entry in own.items():
             if not agrees(entry, row[k]):
-                row[k], slipped = entry, True
+                row[k], has_diverged = entry, True
         D[i] = D[:, i] = row
     return implied
 
