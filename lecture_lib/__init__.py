@@ -10,11 +10,12 @@ matrix that is too large in `lecture_lib.large`.
 """
 
 from lecture_lib.core.distances import Distances, Similarities
+from lecture_lib.core.edges import Edge
 from lecture_lib.core.labels import NOISE
 from lecture_lib.core.points import Points
+from lecture_lib.core.sse import sse, within_sse
 from lecture_lib.core.tables import Table
 from lecture_lib.core.tree import Merge, Tree
-from lecture_lib.cores import use_cores
 from lecture_lib.density.condensed import Departure
 from lecture_lib.density.dbscan import DensityClusters, GrowthStep, dbscan, growth_steps
 from lecture_lib.density.hdbscan import StableClusters, hdbscan, mutual_reachability
@@ -27,14 +28,13 @@ from lecture_lib.density.reachability import (
     reachability_chain,
 )
 from lecture_lib.divisive.bisecting import Bisection, bisecting_kmeans
-from lecture_lib.divisive.diana import diana, diana_steps, splinter_steps
+from lecture_lib.divisive.diana import SplinterStep, diana, diana_steps, splinter_steps
 from lecture_lib.divisive.divide import divide, divide_steps
 from lecture_lib.divisive.kmeans import KMeans, kmeans, kmeans_steps
 from lecture_lib.divisive.kmedoids import KMedoids, kmedoids
 from lecture_lib.divisive.measures import diameter, radius
 from lecture_lib.divisive.mst import minimum_spanning_tree, mst_divisive, mst_steps
 from lecture_lib.divisive.scheme import SplitStep
-from lecture_lib.divisive.splinter import SplinterStep
 from lecture_lib.exchange.linkage_matrix import from_scipy
 from lecture_lib.exchange.newick import from_newick, to_newick
 from lecture_lib.hierarchy.agglomerative import (
@@ -44,18 +44,16 @@ from lecture_lib.hierarchy.agglomerative import (
     cluster_distance,
     cluster_similarity,
     merge_steps,
+    ward_increment,
 )
 from lecture_lib.hierarchy.chain import ChainStep
-from lecture_lib.hierarchy.edges import Edge
 from lecture_lib.hierarchy.linkages import LINKAGES, lance_williams
-from lecture_lib.hierarchy.sse import sse, ward_increment, within_sse
 from lecture_lib.hierarchy.steps import MergeStep
+from lecture_lib.spatial.neighbours import use_cores
 from lecture_lib.theory.euclidean import NegativeSquare, euclidean_counterexample
 from lecture_lib.theory.kleinberg import StopAtCount, StopAtDistance, StopAtFraction, Witness
 from lecture_lib.theory.ultrametric import Triangle, ultrametric_counterexample
 from lecture_lib.validation.agreement import adjusted_rand
-from lecture_lib.validation.elbow import elbow, sse_curve
-from lecture_lib.validation.gap import GapStatistic, gap_statistic
 from lecture_lib.validation.heights import Gap, inconsistency, inversions, largest_gap
 from lecture_lib.validation.indices import (
     calinski_harabasz,
@@ -63,6 +61,7 @@ from lecture_lib.validation.indices import (
     silhouette,
     silhouette_values,
 )
+from lecture_lib.validation.number_of_clusters import GapStatistic, elbow, gap_statistic, sse_curve
 from lecture_lib.validation.stability import Stability, bootstrap_stability, subset_stability
 
 __all__ = [

@@ -1,1 +1,1 @@
-"""What the algorithms take in: points, distances and similarities, checked once."""
+"""What every algorithm shares: checked data, the tolerance for ties, trees, tables and progress."""

@@ -32,7 +32,7 @@ def _floats(values: Any, what: str) -> Floats:
     try:
         array = np.asarray(values)
     except ValueError:
-        raise ValueError(f"{what} must have rows of one length: {_odd_row(values)}") from None
+        raise ValueError(f"{what} must have rows of one length: {_uneven_row(values)}") from None
     if array.ndim not in (1, 2):
         given = f"{array.ndim}-D" if array.ndim else f"a {type(values).__name__}"
         raise ValueError(f"{what} must be a list or a table of numbers, not {given}")
@@ -76,7 +76,7 @@ def _as_printed(short: np.ndarray) -> Floats:
     return floats
 
 
-def _odd_row(rows: Sequence[Any]) -> str:
+def _uneven_row(rows: Sequence[Any]) -> str:
     lengths = [np.asarray(row, dtype=object).size for row in rows]
     odd = next((row for row, length in enumerate(lengths) if length != lengths[0]), 0)
     return f"row {odd} has {lengths[odd]} values and row 0 has {lengths[0]}"
@@ -107,10 +107,33 @@ def row_names(names: Iterable[object] | None, source: Any, n: int) -> tuple[str,
         names = source.index if is_frame else range(n)
     if not np.iterable(names):
         raise ValueError(f"names must be a list with one name for each row, not {names!r}")
-    listed = tuple(str(name) for name in names)
+    listed = tuple(map(str, names))
     if len(listed) != n:
         raise ValueError(f"names has {len(listed)} entries for {n} rows")
     return listed
+
+
+def rows_and_depths(rows: Any, n: int, name: str) -> tuple[tuple[int, ...], tuple[int, ...] | None]:
+    """Checked row numbers below n, from a list such as [0, 1, 2] or nested pairs: [[0, 1], 2].
+
+    With them comes the number of pairs around each row, or None if they are not nested in pairs.
+    """
+    depths: dict[int, int] = {}
+    in_pairs = True
+    waiting = [(rows, 0)]
+    while waiting:
+        item, depth = waiting.pop()
+        if isinstance(item, str) or not np.iterable(item):
+            check_count(f"each row number in {name}", item, 0, n - 1)
+            if item in depths:
+                raise ValueError(f"row {item} is given twice in {name}")
+            depths[int(item)] = depth
+        elif parts := list(item):
+            in_pairs &= len(parts) <= 2
+            waiting += [(part, depth + (len(parts) > 1)) for part in reversed(parts)]
+        else:
+            raise ValueError(f"cluster {name} is empty")
+    return tuple(depths), tuple(depths.values()) if in_pairs else None
 
 
 def check_count(name: str, value: object, least: int, most: float = math.inf) -> None:
@@ -138,7 +161,13 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
 
 
-def check_room(n: int, matrices: float = 1) -> None:
+def check_method(method: object) -> None:
+    """Refuse a clustering method that cannot be called."""
+    if not callable(method):
+        raise ValueError(f"method must be a function from data to labels, not {method!r}")
+
+
+def check_memory(n: int, matrices: float = 1) -> None:
     """Refuse a job whose n-by-n matrices would not fit in memory, if psutil can tell."""
     psutil = optional_module("psutil")
     if psutil is None:

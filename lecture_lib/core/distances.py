@@ -10,14 +10,14 @@ from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.checks import (
     LARGEST,
     SMALLEST,
-    check_room,
+    check_memory,
     check_scale,
     finite_numbers,
     row_names,
 )
 from lecture_lib.core.pairwise import side_of_triangle, square_matrix
 from lecture_lib.core.tables import ShownAsTable, Table
-from lecture_lib.core.tolerance import RELATIVE_ERROR, widened
+from lecture_lib.core.tolerance import RELATIVE_ERROR, with_tolerance
 
 Rows = Sequence[int] | Ints
 
@@ -56,7 +56,7 @@ class Distances(ShownAsTable):
         self.matrix.flags.writeable = False
         self.names = row_names(names, matrix, len(square))
         self.euclidean = euclidean
-        self.blur = 0.0
+        self.tolerance = 0.0
 
     def __len__(self) -> int:
         return len(self.matrix)
@@ -92,7 +92,7 @@ class Similarities(ShownAsTable):
         self.matrix.flags.writeable = False
         self.names = row_names(names, matrix, len(self.matrix))
         self.top = float(self.matrix.max())
-        own = widened(self.matrix.diagonal(), noise)
+        own = with_tolerance(self.matrix.diagonal(), noise)
         too_similar = self.matrix > np.maximum.outer(own, own)
         if too_similar.any():
             i, j = np.argwhere(too_similar)[0]
@@ -110,7 +110,7 @@ class Similarities(ShownAsTable):
     def to_distances(self) -> Distances:
         """The distances `top - similarity`, with 0 on the diagonal."""
         distances = Distances((self.top - self.matrix) * (1 - np.eye(len(self.matrix))), self.names)
-        distances.blur = 2 * float(np.spacing(abs(self.top)))
+        distances.tolerance = 2 * float(np.spacing(abs(self.top)))
         return distances
 
     def table(self) -> Table:
@@ -132,7 +132,7 @@ def _unfolded(triangle: Floats) -> Floats:
             f"a flat list of distances holds one for each pair (1, 3, 6, 10, ...), "
             f"not {len(triangle)}"
         )
-    check_room(n, matrices=4)
+    check_memory(n, matrices=4)
     return square_matrix(triangle)
 
 
@@ -149,20 +149,20 @@ def column_order(table: Any) -> list[int] | slice:
 def _symmetric(table: Any, what: str, *, may_be_flat: bool = False) -> tuple[Floats, float]:
     """A checked square copy with identical triangles, and the size below which an entry may be 0.
 
-    Each entry is held against its own mirror image, so a huge one excuses no other.
+    Each entry is compared with its own mirror image, so a huge one excuses no other.
     """
     if isinstance(table, np.ndarray) and table.ndim == 2:
-        check_room(min(table.shape), matrices=4)
+        check_memory(min(table.shape), matrices=4)
     matrix = finite_numbers(table, what)
     matrix = _unfolded(matrix) if may_be_flat and matrix.ndim == 1 else matrix
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or matrix.size == 0:
         raise ValueError(f"{what} must be a square matrix, not one of shape {matrix.shape}")
     matrix = matrix[:, column_order(table)]
     check_scale(matrix, what, np.abs(matrix) > LARGEST)
-    short = np.asarray(table).dtype == np.float32
-    error, of_one = (1e-6, 1e-6) if short else (RELATIVE_ERROR, 1e-13)
+    is_32_bit = np.asarray(table).dtype == np.float32
+    error, error_of_one = (1e-6, 1e-6) if is_32_bit else (RELATIVE_ERROR, 1e-13)
     # Entries computed as 1 - r carry the rounding error of 1, however small they are.
-    noise = min(error * float(np.abs(matrix).max()), of_one)
+    noise = min(error * float(np.abs(matrix).max()), error_of_one)
     unequal = ~np.isclose(matrix, matrix.T, rtol=error, atol=noise)
     if unequal.any():
         i, j = np.argwhere(unequal)[0]

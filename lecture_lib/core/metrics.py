@@ -9,46 +9,47 @@ import numpy as np
 from lecture_lib.core.arrays import Bools, Floats
 from lecture_lib.core.checks import SMALLEST, check_scale
 from lecture_lib.core.pairwise import cdist
-from lecture_lib.core.tolerance import RELATIVE_ERROR, blur_of
+from lecture_lib.core.tolerance import RELATIVE_ERROR, tolerance_of
 
 EARTH_RADIUS = 6371.0  # km
-TURN = 1e-15  # The angle by which rounding can turn a unit vector.
+ANGLE_ERROR = 1e-15  # The angle by which rounding can turn a unit vector.
 
 
-class Placed(NamedTuple):
+class Embedding(NamedTuple):
     """The vectors that a metric compares, and how far off their distances can be."""
 
     vectors: Floats
-    blur: float
+    tolerance: float
 
 
-def in_place(X: Floats) -> Placed:
-    """The points as they are."""
+def as_given(X: Floats) -> Embedding:
+    """The points as they are, unless some differ only in values too small to be squared."""
     tiny = (X != 0) & (np.abs(X) < SMALLEST)
     if tiny.any() and len(np.unique(np.where(tiny, 0, X), axis=0)) < len(np.unique(X, axis=0)):
         check_scale(X, "the points", tiny)
-    return Placed(X, blur_of(X))
+    return Embedding(X, tolerance_of(X))
 
 
-def directions(X: Floats) -> Placed:
+def unit_vectors(X: Floats) -> Embedding:
     """Each row, scaled to length 1."""
     largest = np.abs(X).max(axis=1)
     _refuse(largest == 0, "is all zeros, so it has no direction for cosine distance")
     X = X / largest[:, None]
-    return Placed(X / np.linalg.norm(X, axis=1, keepdims=True), TURN)
+    return Embedding(X / np.linalg.norm(X, axis=1, keepdims=True), ANGLE_ERROR)
 
 
-def profiles(X: Floats) -> Placed:
+def centred_unit_vectors(X: Floats) -> Embedding:
     """Each row less its mean, scaled to length 1. A row far from 0 loses digits on the way."""
     spread = np.ptp(X, axis=1)
     inexact = np.abs(X).max(axis=1, where=np.round(X) != X, initial=0)
     _refuse(spread <= RELATIVE_ERROR * inexact, "is constant, so it has no correlation distance")
     X = X - X[:, :1]
-    vectors = directions(X - X.mean(axis=1, keepdims=True)).vectors
-    return Placed(vectors, TURN * (1 + float(np.quantile(inexact / spread, 0.5, method="lower"))))
+    vectors = unit_vectors(X - X.mean(axis=1, keepdims=True)).vectors
+    typical_loss = float(np.quantile(inexact / spread, 0.5, method="lower"))
+    return Embedding(vectors, ANGLE_ERROR * (1 + typical_loss))
 
 
-def on_globe(X: Floats) -> Placed:
+def on_globe(X: Floats) -> Embedding:
     """Latitudes and longitudes in degrees, as points of the unit sphere."""
     if X.shape[1] != 2:
         raise ValueError("great-circle distance needs two columns: latitude, then longitude")
@@ -56,11 +57,11 @@ def on_globe(X: Floats) -> Placed:
     _refuse((X[:, 1] < -180) | (X[:, 1] > 360), "has a longitude outside -180 to 360")
     north, east = np.radians(X).T
     vectors = np.c_[np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)]
-    return Placed(vectors, 4 * TURN * EARTH_RADIUS)
+    return Embedding(vectors, 4 * ANGLE_ERROR * EARTH_RADIUS)
 
 
 def one_minus_cosine(U: Floats, V: Floats) -> Floats:
-    """For unit vectors that is half the squared chord, which keeps its digits at small angles."""
+    """Cosine distances of unit vectors, as half the squared chord: accurate at small angles."""
     return cdist(U, V, "sqeuclidean") / 2
 
 
@@ -80,15 +81,15 @@ class Metric(NamedTuple):
     `power` is the p of a Minkowski distance, and None for a metric that measures angles.
     """
 
-    place: Callable[[Floats], Placed]
+    embed: Callable[[Floats], Embedding]
     measure: Callable[[Floats, Floats], Floats]
     power: int | None = None
 
 
 METRICS = {
-    "euclidean": Metric(in_place, cdist, power=2),
-    "cityblock": Metric(in_place, partial(cdist, metric="cityblock"), power=1),
-    "cosine": Metric(directions, one_minus_cosine),
-    "correlation": Metric(profiles, one_minus_cosine),
+    "euclidean": Metric(as_given, cdist, power=2),
+    "cityblock": Metric(as_given, partial(cdist, metric="cityblock"), power=1),
+    "cosine": Metric(unit_vectors, one_minus_cosine),
+    "correlation": Metric(centred_unit_vectors, one_minus_cosine),
     "great-circle": Metric(on_globe, kilometres),
 }

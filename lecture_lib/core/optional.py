@@ -18,6 +18,11 @@ def optional_module(name: str) -> ModuleType | None:
         return None
 
 
+def scipy_module(name: str) -> ModuleType:
+    """A part of SciPy, such as "spatial", for code that cannot do without it."""
+    return import_module(f"scipy.{name}")
+
+
 def has_scipy() -> bool:
     """Whether the paths that need SciPy's KD-tree or graph routines can be taken."""
     return optional_module("scipy") is not None

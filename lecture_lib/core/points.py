@@ -1,8 +1,8 @@
-"""Data given as points, and the one door through which all data enter."""
+"""Data given as points, and the check that all data pass on their way in."""
 
 from collections.abc import Iterable, Iterator
 from copy import copy
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -10,14 +10,17 @@ from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.checks import (
     LARGEST,
     check_choice,
-    check_room,
+    check_memory,
     check_scale,
     finite_numbers,
     row_names,
+    rows_and_depths,
 )
 from lecture_lib.core.distances import Distances, Rows, Similarities, column_order
 from lecture_lib.core.metrics import METRICS
 from lecture_lib.core.tables import ShownAsTable, Table
+
+BLOCK_ENTRIES = 10**6
 
 
 class Points(ShownAsTable):
@@ -45,7 +48,11 @@ class Points(ShownAsTable):
         self.metric = metric
         self.euclidean = metric == "euclidean"
         check_scale(self.coordinates, "the points", np.abs(self.coordinates) > LARGEST)
-        self._vectors, self.blur = METRICS[metric].place(self.coordinates)
+        self._vectors, self.tolerance = METRICS[metric].embed(self.coordinates)
+
+    @property
+    def blur(self) -> float:
+        return self.tolerance
 
     def __len__(self) -> int:
         return len(self.coordinates)
@@ -55,7 +62,7 @@ class Points(ShownAsTable):
         metric = METRICS[self.metric]
         block = metric.measure(self._vectors.take(a, axis=0), self._vectors.take(b, axis=0))
         if metric.power is None:
-            block[block <= self.blur] = 0  # Vectors that point the same way are at 0.
+            block[block <= self.tolerance] = 0  # Vectors that point the same way are at 0.
         return block
 
     def take(self, rows: Rows) -> "Points":
@@ -70,7 +77,7 @@ class Points(ShownAsTable):
     @property
     def matrix(self) -> Floats:
         """All (n, n) distances, computed on each use."""
-        check_room(len(self), matrices=1 if METRICS[self.metric].power else 3)
+        check_memory(len(self), matrices=1 if METRICS[self.metric].power else 3)
         return self.between(range(len(self)), range(len(self)))
 
     def table(self) -> Table:
@@ -81,6 +88,7 @@ class Points(ShownAsTable):
 
 
 Data = Points | Distances
+DataKind = TypeVar("DataKind", bound=Data)
 
 
 def as_data(data: Any, metric: str = "euclidean") -> Data:
@@ -119,12 +127,25 @@ def as_euclidean_points(data: Any) -> Points:
     return points
 
 
-def blocks(data: Data, rows: Ints) -> Iterator[tuple[Ints, Floats]]:
-    """The distances among the rows, as (some rows, their distances to all), in linear memory."""
-    step = max(1, 10**6 // len(rows))
+def some_rows(data: DataKind, rows: Any) -> DataKind:
+    """The data's given rows, which are checked, or all the data if `rows` is None."""
+    if rows is None:
+        return data
+    checked, _ = rows_and_depths(rows, len(data), "rows")
+    return cast(DataKind, data.take(checked))
+
+
+def blocks(
+    data: Data, rows: Ints, columns: Ints, entries: int = BLOCK_ENTRIES
+) -> Iterator[tuple[Ints, Floats]]:
+    """(Some of the rows, their distances to all the columns), until no row is left.
+
+    A block has at most `entries` entries, or else a single row.
+    """
+    step = max(1, entries // len(columns))
     for start in range(0, len(rows), step):
         some = rows[start : start + step]
-        yield some, data.between(some, rows)
+        yield some, data.between(some, columns)
 
 
 def _looks_like_distances(table: Floats) -> bool:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import TypeVar
 
-PATIENCE, INTERVAL = 3.0, 0.5  # Seconds before the first report, and between reports.
+DELAY, INTERVAL = 3.0, 0.5  # Seconds before the first report, and between reports.
 
 Item = TypeVar("Item")
 
@@ -18,13 +18,13 @@ def progress(task: str, total: int) -> Iterator[Callable[[int], None]]:
     >>> with progress("Counting", total=10) as report:
     ...     report(5)
     """
-    due, line = monotonic() + PATIENCE, ""
+    due, line = monotonic() + DELAY, ""
 
     def report(done: int) -> None:
         nonlocal due, line
         if monotonic() >= due:
             due = monotonic() + INTERVAL
-            if _watched():
+            if _is_watched():
                 line = f"{task}: {done:,} of {total:,}"
                 print(f"\r{line}", end="", file=sys.stderr, flush=True)
 
@@ -47,8 +47,8 @@ def tracked(items: Iterable[Item], task: str, total: int) -> Iterator[Item]:
             yield item
 
 
-def _watched() -> bool:
-    """Is stderr a terminal, or a notebook with a person at it?
+def _is_watched() -> bool:
+    """Whether stderr is a terminal, or a notebook with a person at it.
 
     Programs that run notebooks unattended tell the kernel that nobody can answer `input()`.
     """

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from html import escape
 
-MOST_SHOWN = 14
+MAX_SHOWN = 14
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,15 +27,14 @@ class Table:
     def _shown(self) -> list[list[tuple[str, bool]]]:
         """The header, then the rows, as (text, is it marked) cells."""
         lines = [self.header, *self.rows]
-        return [
-            [
-                ("…", False)
-                if r is None or c is None
-                else (_text(lines[r][c]), (r - 1, c) in self.marked)
-                for c in _ends(len(self.header))
-            ]
-            for r in _ends(len(lines))
-        ]
+
+        def cell(line: int | None, column: int | None) -> tuple[str, bool]:
+            if line is None or column is None:
+                return "…", False
+            return _text(lines[line][column]), (line - 1, column) in self.marked
+
+        columns = _shown_positions(len(self.header))
+        return [[cell(line, column) for column in columns] for line in _shown_positions(len(lines))]
 
     def __repr__(self) -> str:
         lines = [[f"*{t}*" if marked else t for t, marked in line] for line in self._shown()]
@@ -82,9 +81,9 @@ def cluster_name(rows: Sequence[int], names: Sequence[str]) -> str:
     return f"{{{', '.join(members)}}}"
 
 
-def _ends(count: int) -> list[int | None]:
+def _shown_positions(count: int) -> list[int | None]:
     """The positions to show out of `count`, with None for the gap."""
-    if count <= MOST_SHOWN:
+    if count <= MAX_SHOWN:
         return list(range(count))
     return [*range(6), None, *range(count - 5, count)]
 

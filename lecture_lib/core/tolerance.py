@@ -1,4 +1,8 @@
-"""What is equal on paper is equal here, although 0.4 - 0.3 > 0.1 in floating point."""
+"""Comparisons that allow for rounding, so that values that are equal on paper tie.
+
+In floating point, 0.4 - 0.3 > 0.1. So every comparison allows a small relative error, and an
+absolute `tolerance` that depends on the data.
+"""
 
 from typing import TypeVar
 
@@ -12,46 +16,51 @@ EXACT_STEP = 1 / 64
 Lengths = TypeVar("Lengths", float, Floats)
 
 
-def widened(limit: Lengths, blur: float = 0.0) -> Lengths:
+def with_tolerance(limit: Lengths, tolerance: float = 0.0) -> Lengths:
     """The largest computed distance that may be `limit` on paper.
 
-    `blur` is the error that the data brought with them; see `blur_of`.
+    `tolerance` is the data's absolute error; see `tolerance_of`.
 
-    >>> 0.4 - 0.3 <= 0.1, 0.4 - 0.3 <= widened(0.1)
+    >>> 0.4 - 0.3 <= 0.1, 0.4 - 0.3 <= with_tolerance(0.1)
     (False, True)
     """
-    return limit + RELATIVE_ERROR * abs(limit) + blur
+    return limit + RELATIVE_ERROR * abs(limit) + tolerance
 
 
-def first_largest(values: Floats, blur: float = 0.0) -> int:
-    """Where the first value is that may be the largest on paper.
+widened = with_tolerance
+
+
+def first_largest(values: Floats, tolerance: float = 0.0) -> int:
+    """The index of the first value that ties with the largest.
 
     >>> first_largest(np.array([0.2, 0.3, 0.1 + 0.2]))
     1
     """
-    return int(np.argmax(widened(values, blur) >= values.max()))
+    return int(np.argmax(with_tolerance(values, tolerance) >= values.max()))
 
 
-def levelled(values: Floats, blur: float = 0.0) -> Floats:
+def equalise_ties(values: Floats, tolerance: float = 0.0) -> Floats:
     """The values, with those that are equal on paper made identical.
 
-    >>> levelled(np.array([0.1 + 0.2, 0.2, 0.3])).tolist()
+    >>> equalise_ties(np.array([0.1 + 0.2, 0.2, 0.3])).tolist()
     [0.3, 0.2, 0.3]
     """
     distinct, places = np.unique(values, return_inverse=True)
-    for i in range(1, len(distinct)):
-        if distinct[i] <= widened(distinct[i - 1], blur):
+    is_close = distinct[1:] <= with_tolerance(distinct[:-1], tolerance)
+    for i in (1 + is_close.nonzero()[0]).tolist():
+        # The value before may have been lowered, so that a run of near ties does not creep.
+        if distinct[i] <= with_tolerance(distinct[i - 1], tolerance):
             distinct[i] = distinct[i - 1]
     return distinct[places]
 
 
-def blur_of(table: np.ndarray) -> float:
+def tolerance_of(table: np.ndarray) -> float:
     """How far off a distance between rows can be because decimals were stored in binary.
 
     This outgrows `RELATIVE_ERROR` only where values crowd together far from the origin, so a lone
     outlier adds nothing. Nor do whole numbers, halves and other multiples of `EXACT_STEP`, which
-    are stored exactly. A far crowd may blur rows near the origin by no more than a millionth of
-    their finest difference.
+    are stored exactly. The result is at most a millionth of the finest difference between rows
+    near the origin, so that a far crowd does not make those tie.
     """
     ordered = np.sort(table, axis=0)
     low, high = ordered[:-1], ordered[1:]
@@ -59,7 +68,7 @@ def blur_of(table: np.ndarray) -> float:
     crowded = (low < high) & (RELATIVE_ERROR * (high - low) < 10 * np.spacing(size))
     inexact = (low % EXACT_STEP != 0) | (high % EXACT_STEP != 0)
     farthest = size.max(axis=0, where=crowded & inexact, initial=0)
-    blur = 2 * np.spacing(farthest[farthest > 0]).sum()
+    tolerance = 2 * np.spacing(farthest[farthest > 0]).sum()
     near_origin = table[np.abs(table).max(axis=1) < farthest.max() / 1000]
     gaps = np.diff(np.sort(near_origin, axis=0), axis=0)
-    return float(min(blur, gaps.min(where=gaps > 0, initial=np.inf) / 1e6))
+    return float(min(tolerance, gaps.min(where=gaps > 0, initial=np.inf) / 1e6))

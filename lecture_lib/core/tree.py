@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lecture_lib.core.arrays import Floats, Ints
-from lecture_lib.core.checks import as_length, check_count, check_room
+from lecture_lib.core.checks import as_length, check_count, check_memory
 from lecture_lib.core.labels import renumbered
 from lecture_lib.core.points import Data, as_data
-from lecture_lib.core.tables import MOST_SHOWN, ShownAsTable, Table, cluster_name
-from lecture_lib.core.tolerance import widened
+from lecture_lib.core.tables import MAX_SHOWN, ShownAsTable, Table, cluster_name
+from lecture_lib.core.tolerance import with_tolerance
 
 
 class Merge(NamedTuple):
@@ -24,18 +24,55 @@ class Merge(NamedTuple):
     size: int
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Tree(ShownAsTable):
     """n leaves, numbered 0 to n-1, and n-1 merges. Merge number s creates cluster n+s.
+
+    Heights that differ by no more than `tolerance` count as equal.
 
     >>> tree = Tree((Merge(0, 1, 1.0, 2), Merge(2, 3, 4.0, 3)), names=("A", "B", "C"))
     >>> tree.cut(k=2).tolist(), tree.cut(height=0.5).tolist()
     ([0, 0, 1], [0, 1, 2])
     """
 
-    merges: tuple[Merge, ...]
+    _matrix: Floats  # One row for each merge. A million `Merge` objects would be slow to make.
     names: tuple[str, ...]
-    blur: float = 0.0
+    tolerance: float
+
+    def __init__(
+        self, merges: Sequence[Merge] | Floats, names: tuple[str, ...], tolerance: float = 0.0
+    ) -> None:
+        matrix = np.array(merges, dtype=float).reshape(-1, 4)
+        matrix.flags.writeable = False
+        vars(self).update(_matrix=matrix, names=names, tolerance=tolerance)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tree):
+            return NotImplemented
+        same_rows = (self.names, self.tolerance) == (other.names, other.tolerance)
+        return same_rows and np.array_equal(self._matrix, other._matrix)
+
+    def __hash__(self) -> int:
+        return hash((self.merges, self.names, self.tolerance))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Copies and pickles go through the constructor, which makes the array read-only."""
+        return Tree, (self._matrix, self.names, self.tolerance)
+
+    @property
+    def blur(self) -> float:
+        return self.tolerance
+
+    @cached_property
+    def merges(self) -> tuple[Merge, ...]:
+        """The n-1 merges, in order."""
+        a, b, sizes = self._whole_columns
+        return tuple(map(Merge, a, b, self.heights.tolist(), sizes))
+
+    @cached_property
+    def _whole_columns(self) -> list[list[int]]:
+        """The merges' a, b and size, as three lists, which loops read faster than arrays."""
+        return self._matrix.T.take([0, 1, 3], axis=0).astype(int).tolist()
 
     @property
     def n(self) -> int:
@@ -45,38 +82,40 @@ class Tree(ShownAsTable):
     @property
     def heights(self) -> Floats:
         """The n-1 heights, in merge order. Ward's are sqrt(2 ΔSSE)."""
-        return np.array([merge.height for merge in self.merges], dtype=float)
+        return self._matrix[:, 2].copy()
 
     @property
     def ceilings(self) -> Floats:
         """For each merge, the greatest height in its subtree: its own, but for inversions."""
+        firsts, seconds, _ = self._whole_columns
         highest = [0.0] * self.n
-        for a, b, height, _ in self.merges:
+        for a, b, height in zip(firsts, seconds, self.heights.tolist(), strict=True):
             highest.append(max(height, highest[a], highest[b]))
         return np.array(highest[self.n :], dtype=float)
 
     def size(self, cluster: int) -> int:
         """How many rows a cluster holds."""
         check_count("cluster", cluster, 0, 2 * self.n - 2)
-        return 1 if cluster < self.n else self.merges[cluster - self.n].size
+        return 1 if cluster < self.n else int(self._matrix[cluster - self.n, 3])
 
     def to_scipy(self) -> Floats:
         """SciPy's (n-1, 4) linkage matrix."""
-        return np.fromiter(chain.from_iterable(self.merges), dtype=float).reshape(-1, 4)
+        return self._matrix.copy()
 
     def leaves(self, cluster: int | None = None) -> list[int]:
         """The rows in a cluster (by default the root), from left to right as drawn."""
-        root = 2 * self.n - 2
+        n = self.n
+        root = 2 * n - 2
         cluster = root if cluster is None else cluster
         check_count("cluster", cluster, 0, root)
+        firsts, seconds, _ = self._whole_columns
         found, waiting = [], [cluster]
         while waiting:
             node = waiting.pop()
-            if node < self.n:
+            if node < n:
                 found.append(node)
             else:
-                a, b, _, _ = self.merges[node - self.n]
-                waiting += [b, a]
+                waiting += [seconds[node - n], firsts[node - n]]
         return found
 
     def cut(self, *, k: int | None = None, height: float | None = None) -> Ints:
@@ -90,23 +129,23 @@ class Tree(ShownAsTable):
             check_count("k", k, 1, self.n)
             return self._labels([s < self.n - k for s in range(self.n - 1)])
         if height is not None and k is None:
-            limit = widened(as_length("height", height), self.blur)
+            limit = with_tolerance(as_length("height", height), self.tolerance)
             return self._labels((self.ceilings <= limit).tolist())
         raise ValueError("cut takes either k or height, as in cut(k=3)")
 
-    def _labels(self, kept: Sequence[bool]) -> Ints:
-        """The clusters that the kept merges make."""
+    def _labels(self, keep: Sequence[bool]) -> Ints:
+        """The clusters that are made by the merges marked in `keep`."""
         n = self.n
-        top = list(range(2 * n - 1))
+        firsts, seconds, _ = self._whole_columns
+        top = list(range(2 * n - 1))  # Each node's highest ancestor that is not cut off.
         for s in reversed(range(n - 1)):
-            if kept[s]:
-                a, b, _, _ = self.merges[s]
-                top[a] = top[b] = top[n + s]
+            if keep[s]:
+                top[firsts[s]] = top[seconds[s]] = top[n + s]
         return renumbered(top[:n])
 
     def cophenetic_distances(self) -> Floats:
         """The (n, n) heights at which each two rows first share a cluster."""
-        check_room(self.n)
+        check_memory(self.n)
         heights = np.zeros((self.n, self.n))
         for merge in self.merges:
             a, b = self.leaves(merge.a), self.leaves(merge.b)
@@ -117,10 +156,11 @@ class Tree(ShownAsTable):
         """Pearson's correlation, over all pairs, of the data's distances with the tree's."""
         data = as_data(data, metric)
         check_fit(self, data)
-        check_room(self.n, matrices=5)
+        check_memory(self.n, matrices=5)
         pairs = np.triu_indices(self.n, 1)
         both = data.matrix[pairs], self.cophenetic_distances()[pairs]
-        if self.n < 3 or any(side.max() <= widened(side.min(), data.blur) for side in both):
+        are_constant = (side.max() <= with_tolerance(side.min(), data.tolerance) for side in both)
+        if self.n < 3 or any(are_constant):
             raise ValueError("no correlation exists: all distances, or all heights, are equal")
         return float(np.corrcoef([side / side.max() for side in both])[0, 1])
 
@@ -128,23 +168,26 @@ class Tree(ShownAsTable):
         return self._table(range(self.n - 1))
 
     def __repr__(self) -> str:
-        return repr(self._ends())
+        return repr(self._abridged_table())
 
     def _repr_html_(self) -> str:
-        return self._ends()._repr_html_()
+        return self._abridged_table()._repr_html_()
 
-    def _ends(self) -> Table:
+    def _abridged_table(self) -> Table:
         """The table without most of its middle, which a display leaves out anyway."""
         steps = range(self.n - 1)
-        return self._table([*steps[:MOST_SHOWN], *steps[MOST_SHOWN:][-MOST_SHOWN:]])
+        return self._table([*steps[:MAX_SHOWN], *steps[MAX_SHOWN:][-MAX_SHOWN:]])
 
     def _table(self, steps: Sequence[int]) -> Table:
         def name(node: int) -> str:
             size = self.size(node)
             return cluster_name(self.leaves(node), self.names) if size <= 6 else f"{size} points"
 
-        merges = ((s + 1, self.merges[s]) for s in steps)
-        rows = [[step, name(a), name(b), height, size] for step, (a, b, height, size) in merges]
+        firsts, seconds, sizes = self._whole_columns
+        rows = [
+            [s + 1, name(firsts[s]), name(seconds[s]), self._matrix.item(s, 2), sizes[s]]
+            for s in steps
+        ]
         return Table(f"Tree of {self.n} points", ["step", "joins", "with", "height", "size"], rows)
 
 

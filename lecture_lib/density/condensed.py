@@ -1,10 +1,10 @@
-"""HDBSCAN's condensed tree: what becomes of each cluster as the density asked of it rises."""
+"""HDBSCAN's condensed tree: how clusters shrink and split as the density threshold rises."""
 
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lecture_lib.core.tolerance import widened
+from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.core.tree import Tree
 
 
@@ -22,7 +22,7 @@ class Departure(NamedTuple):
 
 
 def condense(tree: Tree, min_cluster_size: int) -> Iterator[Departure]:
-    """Walk down the tree. A cluster lives on for as long as just one large piece remains of it."""
+    """Every departure, from the root down. A cluster lasts while just one large piece remains."""
     waiting = [(2 * tree.n - 2, 0)] if tree.n > 1 else []
     sizes = [1] * tree.n + [merge.size for merge in tree.merges]
     newest = 0
@@ -71,13 +71,13 @@ def stabilities(departures: Sequence[Departure]) -> list[float]:
 
 
 def most_stable(departures: Sequence[Departure], stability: Sequence[float]) -> list[int]:
-    """Choose each cluster, bar the root, that is at least as stable as the best choice below it."""
+    """The highest clusters, bar the root, that are as stable as the best choice below them."""
     parents = {step.child: step.cluster for step in departures if step.child is not None}
-    below, wins = [0.0] * len(stability), [False] * len(stability)
+    below, is_best = [0.0] * len(stability), [False] * len(stability)
     for child, parent in reversed(parents.items()):
-        wins[child] = widened(stability[child]) >= below[child]
+        is_best[child] = with_tolerance(stability[child]) >= below[child]
         below[parent] += max(stability[child], below[child])
-    covered = [False] * len(stability)
+    has_best_ancestor = [False] * len(stability)
     for child, parent in parents.items():
-        covered[child] = covered[parent] or wins[parent]
-    return [child for child in parents if wins[child] and not covered[child]]
+        has_best_ancestor[child] = has_best_ancestor[parent] or is_best[parent]
+    return [child for child in parents if is_best[child] and not has_best_ancestor[child]]

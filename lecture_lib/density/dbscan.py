@@ -12,9 +12,9 @@ from lecture_lib.core.checks import as_length, check_count
 from lecture_lib.core.labels import NOISE
 from lecture_lib.core.points import Data, as_data
 from lecture_lib.core.tables import ShownAsTable, Table
-from lecture_lib.core.tolerance import widened
-from lecture_lib.fast.grid import grid_dbscan
-from lecture_lib.fast.neighbours import suits_kd_tree
+from lecture_lib.core.tolerance import with_tolerance
+from lecture_lib.density.grid import grid_dbscan
+from lecture_lib.spatial.neighbours import suits_kd_tree
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -116,7 +116,7 @@ def grow(data: Data, core: Bools, eps: float) -> Iterator[GrowthStep]:
 
 def within(data: Data, point: int, candidates: Ints, eps: float) -> Ints:
     """The candidates at distance eps or less from the point."""
-    return candidates[data.between([point], candidates)[0] <= widened(eps, data.blur)]
+    return candidates[data.between([point], candidates)[0] <= with_tolerance(eps, data.tolerance)]
 
 
 def nearest(data: Data, point: int, candidates: Ints) -> int:

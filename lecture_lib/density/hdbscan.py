@@ -1,23 +1,26 @@
 """HDBSCAN: single link on mutual reachability, keeping the clusters that last longest."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
 from lecture_lib.core.arrays import Floats, Ints
-from lecture_lib.core.checks import check_count, check_room
+from lecture_lib.core.checks import check_count, check_memory
 from lecture_lib.core.distances import Distances
+from lecture_lib.core.edges import Edges
 from lecture_lib.core.labels import NOISE, renumbered
-from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.points import Data, Points, as_data
 from lecture_lib.core.progress import tracked
 from lecture_lib.core.tables import ShownAsTable, Table
-from lecture_lib.core.tolerance import levelled
+from lecture_lib.core.tolerance import equalise_ties
 from lecture_lib.core.tree import Tree
 from lecture_lib.density.condensed import Departure, condense, most_stable, stabilities
 from lecture_lib.density.kdist import k_dist
-from lecture_lib.fast.reachability import reachability_tree, suits_boruvka
-from lecture_lib.hierarchy.edges import Edge, prim, tree_of_edges
+from lecture_lib.spatial.boruvka import spanning_tree_of_points
+from lecture_lib.spatial.boxes import MAX_DIMENSIONS
+from lecture_lib.spatial.neighbours import minkowski_p, suits_kd_tree
+from lecture_lib.spatial.spanning import prim
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -79,12 +82,12 @@ def mutual_reachability(data: Any, min_pts: int, *, metric: str = "euclidean") -
     [[0.0, 5.0, 5.0], [5.0, 0.0, 5.0], [5.0, 5.0, 0.0]]
     """
     data = as_data(data, metric)
-    check_room(len(data), matrices=5)
+    check_memory(len(data), matrices=5)
     core = k_dist(data, min_pts)
     matrix = np.maximum(data.matrix, np.maximum.outer(core, core))
     np.fill_diagonal(matrix, 0)
     distances = Distances(matrix, data.names)
-    distances.blur = data.blur
+    distances.tolerance = data.tolerance
     return distances
 
 
@@ -95,10 +98,14 @@ def _single_link(data: Data, core: Floats) -> Tree:
         return np.maximum(data.between([row], others)[0], core[others].clip(min=core[row]))
 
     if suits_boruvka(data):
-        edges = reachability_tree(data, core)
+        edges = spanning_tree_of_points(data.coordinates, minkowski_p(data), core)
     else:
-        found = tracked(prim(len(data), lengths), "Edges of the spanning tree", len(data) - 1)
-        edges = sorted(found, key=lambda edge: edge.length)
-    heights = levelled(np.array([edge.length for edge in edges]), data.blur).tolist()
-    level_edges = (Edge(a, b, height) for (a, b, _), height in zip(edges, heights, strict=True))
-    return tree_of_edges(level_edges, data.names, data.blur)
+        found = prim(len(data), lengths)
+        edges = Edges.of(tracked(found, "Edges of the spanning tree", len(data) - 1))
+    a, b, heights = edges.shortest_first()
+    return Edges(a, b, equalise_ties(heights, data.tolerance)).to_tree(data.names, data.tolerance)
+
+
+def suits_boruvka(data: Data) -> TypeGuard[Points]:
+    """Whether these are enough points to repay Borůvka's algorithm, and in few dimensions."""
+    return suits_kd_tree(data) and len(data) > 2000 and data.coordinates.shape[1] <= MAX_DIMENSIONS

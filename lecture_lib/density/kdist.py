@@ -6,8 +6,14 @@ import numpy as np
 
 from lecture_lib.core.arrays import Floats
 from lecture_lib.core.checks import check_count, finite_numbers
-from lecture_lib.core.points import as_data
-from lecture_lib.fast.neighbours import kd_k_dist, suits_kd_tree
+from lecture_lib.core.points import Points, as_data
+from lecture_lib.spatial.neighbours import (
+    distinct_points,
+    kd_tree_with_duplicates,
+    minkowski_p,
+    nearest_neighbours,
+    suits_kd_tree,
+)
 
 
 def k_dist(data: Any, min_pts: int, *, metric: str = "euclidean") -> Floats:
@@ -26,6 +32,15 @@ def k_dist(data: Any, min_pts: int, *, metric: str = "euclidean") -> Floats:
     everyone = np.arange(len(data))
     rows = (data.between([point], everyone)[0] for point in everyone)
     return np.array([np.partition(row, min_pts - 1)[min_pts - 1] for row in rows])
+
+
+def kd_k_dist(points: Points, min_pts: int) -> Floats:
+    """Each row's k-dist, from a KD-tree."""
+    distinct = distinct_points(points.coordinates)
+    X = points.coordinates[distinct.first]
+    tree = kd_tree_with_duplicates(X, distinct.counts, min_pts)
+    distances, _ = nearest_neighbours(tree, X, [min_pts], minkowski_p(points))
+    return distances[distinct.of_row, 0]
 
 
 class Knee(NamedTuple):

@@ -11,9 +11,9 @@ from lecture_lib.core.labels import NOISE
 from lecture_lib.core.points import Data, as_data
 from lecture_lib.core.progress import tracked
 from lecture_lib.core.tables import ShownAsTable, Table
-from lecture_lib.core.tolerance import widened
+from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.density.kdist import k_dist
-from lecture_lib.hierarchy.edges import prim
+from lecture_lib.spatial.spanning import prim
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -35,7 +35,7 @@ class Optics(ShownAsTable):
         Core points are grouped as by `dbscan`. A border point that was visited before any
         core point of its cluster is left as noise.
         """
-        limit = widened(as_length("eps", eps), self.data.blur)
+        limit = with_tolerance(as_length("eps", eps), self.data.tolerance)
         jump, core = self.reachability > limit, self.core_distances <= limit
         labels = np.empty_like(self.order)
         labels[self.order] = np.cumsum((jump & core)[self.order]) - 1
@@ -69,7 +69,7 @@ def optics(data: Any, min_pts: int, *, metric: str = "euclidean") -> Optics:
     visits = prim(
         len(data),
         lengths=lambda p, others: np.maximum(core[p], data.between([p], others)[0]),
-        widen=lambda cost: widened(cost, data.blur),
+        tie_limit=lambda cost: with_tolerance(cost, data.tolerance),
     )
     for p, q, cost in tracked(visits, "Points visited", len(data) - 1):
         order.append(q)

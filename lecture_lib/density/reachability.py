@@ -1,4 +1,4 @@
-"""Who can be reached from whom, with the chain of points that shows it."""
+"""DBSCAN's reachability and connectedness, with the chains of points that show them."""
 
 from collections import deque
 from typing import Any

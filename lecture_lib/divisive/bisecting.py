@@ -12,11 +12,11 @@ from lecture_lib.core.arrays import Ints
 from lecture_lib.core.checks import check_count, seeded
 from lecture_lib.core.labels import members, renumbered
 from lecture_lib.core.points import Points, as_euclidean_points
+from lecture_lib.core.sse import sse, within_sse
 from lecture_lib.core.tables import ShownAsTable, Table
-from lecture_lib.divisive.divide import Split, check_split, halvings
+from lecture_lib.divisive.divide import Split, binary_splits, check_split
 from lecture_lib.divisive.kmeans import best_run
 from lecture_lib.divisive.scheme import SplitStep, top_down
-from lecture_lib.hierarchy.sse import sse, within_sse
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -55,7 +55,8 @@ def bisecting_kmeans(
 
     def next_parts(rows: Ints) -> list[Ints]:
         wanted = min(parts, len(rows), k - count + 1)
-        return [rows[part] for part in members(_parted(points.take(rows), wanted, split, rng))]
+        labels = _split_labels(points.take(rows), wanted, split, rng)
+        return [rows[part] for part in members(labels)]
 
     splits = top_down(points, "SSE", lambda rows: sse(points.take(rows)), next_parts)
     while count < k:
@@ -65,10 +66,10 @@ def bisecting_kmeans(
     return Bisection(labels, within_sse(points, labels), tuple(steps))
 
 
-def _parted(cluster: Points, parts: int, split: Split, rng: Generator) -> Ints:
+def _split_labels(cluster: Points, parts: int, split: Split, rng: Generator) -> Ints:
     if split == "2-means":
         return best_run(cluster, parts, rng).labels
-    return _labels_after(islice(halvings(cluster, "sse", split, rng), parts - 1), len(cluster))
+    return _labels_after(islice(binary_splits(cluster, "sse", split, rng), parts - 1), len(cluster))
 
 
 def _labels_after(steps: Iterable[SplitStep], n: int) -> Ints:

@@ -6,16 +6,19 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from lecture_lib.core.arrays import Ints
-from lecture_lib.core.checks import check_choice, check_room, seeded
+from lecture_lib.core.arrays import Bools, Ints
+from lecture_lib.core.checks import check_choice, check_memory, seeded
 from lecture_lib.core.labels import NOISE, as_labels, members
-from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.points import Data, as_data, as_euclidean_points, blocks
+from lecture_lib.core.sse import deviations
+from lecture_lib.core.tolerance import RELATIVE_ERROR, first_largest, with_tolerance
 from lecture_lib.core.tree import Tree
+from lecture_lib.divisive.kmeans import best_run
 from lecture_lib.divisive.measures import MEASURES
 from lecture_lib.divisive.scheme import SplitStep, top_down, tree_of_splits
-from lecture_lib.divisive.splitters import SPLITTERS
 
 Split = str | Callable[[Any], Any]
+MAX_EXHAUSTIVE = 16
 
 
 def divide(data: Any, pick: str, split: Split, *, seed: int = 0, metric: str = "euclidean") -> Tree:
@@ -33,8 +36,8 @@ def divide(data: Any, pick: str, split: Split, *, seed: int = 0, metric: str = "
     [2.0, 3.0, 13.0]
     """
     data = as_data(data, metric)
-    steps = halvings(data, pick, split, seeded(seed))
-    return tree_of_splits(steps, data.names, 0.0 if pick == "sse" else data.blur)
+    steps = binary_splits(data, pick, split, seeded(seed))
+    return tree_of_splits(steps, data.names, 0.0 if pick == "sse" else data.tolerance)
 
 
 def divide_steps(
@@ -49,12 +52,12 @@ def divide_steps(
     {2, 3}     2
     """
     data = as_data(data, metric)
-    check_room(len(data))
-    return list(halvings(data, pick, split, seeded(seed)))
+    check_memory(len(data))
+    return list(binary_splits(data, pick, split, seeded(seed)))
 
 
-def halvings(data: Data, pick: str, split: Split, rng: Generator) -> Iterator[SplitStep]:
-    """The scheme, with the named measure and splitter."""
+def binary_splits(data: Data, pick: str, split: Split, rng: Generator) -> Iterator[SplitStep]:
+    """The splits in two that the named measure and splitter make, from the top down."""
     check_choice("pick", pick, MEASURES)
     check_split(split)
     return top_down(
@@ -76,8 +79,74 @@ def halves(cluster: Data, split: Split, rng: Generator) -> list[Ints]:
     everyone = np.arange(len(cluster))
     marks = split(cluster) if callable(split) else SPLITTERS[split](cluster, rng)
     labels = as_labels(marks, len(cluster), "the result of split")
-    if not labels.any() and not (callable(split) and cluster.between([0], everyone).any()):
+    # Only the user's own function can fail to split points that differ.
+    if not labels.any() and (not callable(split) or not cluster.between([0], everyone).any()):
         return [everyone[:1], everyone[1:]]
     if labels.max() != 1 or NOISE in labels:
         raise ValueError("split must put every row in one of exactly two halves, such as 0 and 1")
     return members(labels)
+
+
+# The splitters. Each marks the rows of one half of a cluster.
+
+
+def two_means(cluster: Data, rng: Generator) -> Bools:
+    """The two clusters that k-means finds."""
+    return best_run(as_euclidean_points(cluster), 2, rng).labels == 1
+
+
+def principal_component(cluster: Data, rng: Generator) -> Bools:
+    """Cut through the mean, across the direction of greatest variance.
+
+    Points on the cut go with the first row that is off it.
+    """
+    X = deviations(as_euclidean_points(cluster).coordinates)
+    along = X @ np.linalg.svd(X, full_matrices=False).Vh[0]
+    is_off_the_cut = np.abs(along) > RELATIVE_ERROR * np.abs(along).max() + cluster.tolerance
+    sides = np.sign(along) * is_off_the_cut
+    return sides * sides[np.argmax(sides != 0)] < 0
+
+
+def farthest_pair(cluster: Data, rng: Generator) -> Bools:
+    """Each row joins the nearer of the two rows that lie farthest apart; in a tie, the first."""
+    everyone = np.arange(len(cluster))
+    to_farthest = np.concatenate(
+        [block.max(axis=1) for _, block in blocks(cluster, everyone, everyone)]
+    )
+    to_a = cluster.between([first_largest(to_farthest, cluster.tolerance)], everyone)[0]
+    to_b = cluster.between([first_largest(to_a, cluster.tolerance)], everyone)[0]
+    return with_tolerance(to_b, cluster.tolerance) < to_a
+
+
+def at_random(cluster: Data, rng: Generator) -> Bools:
+    """Any of the 2ⁿ⁻¹ - 1 splits, each as likely as the next."""
+    while True:
+        half = rng.random(len(cluster)) < 0.5
+        if half.any() and not half.all():
+            return half
+
+
+def exhaustive(cluster: Data, rng: Generator) -> Bools:
+    """Try all 2ⁿ⁻¹ - 1 splits, and take the one that leaves the least SSE."""
+    n = len(cluster)
+    if n > MAX_EXHAUSTIVE:
+        raise ValueError(
+            f"exhaustive splitting takes at most {MAX_EXHAUSTIVE} points: "
+            f"{n:,} points split in 2^{n - 1} - 1 ways"
+        )
+    X = deviations(as_euclidean_points(cluster).coordinates)
+    # One line for each split: the bits of an even number, so that row 0 is never marked.
+    marks = (np.arange(2, 2**n, 2)[:, None] >> np.arange(n)) & 1
+    sizes = marks.sum(axis=1)
+    squared_sums = (marks @ (X @ X.T) * marks).sum(axis=1).clip(min=0)
+    sse_removed = squared_sums * n / (sizes * (n - sizes))
+    return marks[first_largest(np.sqrt(sse_removed), cluster.tolerance)] == 1
+
+
+SPLITTERS: dict[str, Callable[[Data, Generator], Bools]] = {
+    "2-means": two_means,
+    "principal-component": principal_component,
+    "farthest-pair": farthest_pair,
+    "random": at_random,
+    "exhaustive": exhaustive,
+}

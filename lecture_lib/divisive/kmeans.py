@@ -13,7 +13,7 @@ from lecture_lib.core.labels import members, renumbered
 from lecture_lib.core.pairwise import cdist
 from lecture_lib.core.points import Points, as_euclidean_points
 from lecture_lib.core.tables import ShownAsTable, Table
-from lecture_lib.core.tolerance import first_largest, widened
+from lecture_lib.core.tolerance import first_largest, with_tolerance
 
 RESTARTS = 10
 
@@ -71,20 +71,20 @@ def lloyd(points: Points, centres: Floats) -> Iterator[KMeans]:
     origin = np.quantile(points.coordinates, 0.5, axis=0, method="lower")  # Keeps means exact.
     X, centres = points.coordinates - origin, centres - origin
     seen = set()
-    while (labels := assigned(X, centres, points.blur)).tobytes() not in seen:
+    while (labels := assigned(X, centres, points.tolerance)).tobytes() not in seen:
         seen.add(labels.tobytes())
         centres = np.array([X[rows].mean(axis=0) for rows in members(labels)])
         yield KMeans(labels, centres + origin, float(((X - centres[labels]) ** 2).sum()))
 
 
-def assigned(X: Floats, centres: Floats, blur: float) -> Ints:
-    """Each point's nearest centre. A centre left with none takes the worst-served spare point."""
+def assigned(X: Floats, centres: Floats, tolerance: float) -> Ints:
+    """Each point's nearest centre. An empty cluster takes the farthest point that can be spared."""
     distances = cdist(X, centres)
     least = distances.min(axis=1)
-    labels = np.argmax(distances <= widened(least, blur)[:, None], axis=1)
+    labels = np.argmax(distances <= with_tolerance(least, tolerance)[:, None], axis=1)
     for empty in np.flatnonzero(np.bincount(labels, minlength=len(centres)) == 0):
         spare = np.flatnonzero(np.bincount(labels)[labels] > 1)
-        labels[spare[first_largest(least[spare], blur)]] = empty
+        labels[spare[first_largest(least[spare], tolerance)]] = empty
     return labels
 
 

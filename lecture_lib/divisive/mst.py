@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.core.checks import check_room
+from lecture_lib.core.checks import check_memory
+from lecture_lib.core.edges import Edge, Edges
 from lecture_lib.core.points import Data, as_data
-from lecture_lib.core.tolerance import levelled, widened
+from lecture_lib.core.tolerance import equalise_ties, with_tolerance
 from lecture_lib.core.tree import Tree
 from lecture_lib.divisive.scheme import SplitStep
-from lecture_lib.fast.linkage import MOST_PLAIN, spanning_tree
-from lecture_lib.fast.prim import in_prims_order
-from lecture_lib.hierarchy.edges import Edge, prim, tree_of_edges
+from lecture_lib.spatial.spanning import MAX_TEXTBOOK_ROWS, fast_spanning_tree, in_prims_order, prim
 
 
 def minimum_spanning_tree(data: Any, *, metric: str = "euclidean") -> list[Edge]:
@@ -24,13 +23,13 @@ def minimum_spanning_tree(data: Any, *, metric: str = "euclidean") -> list[Edge]
     [Edge(a=0, b=2, length=5.0), Edge(a=2, b=1, length=4.0)]
     """
     data = as_data(data, metric)
-    if len(data) > MOST_PLAIN:
-        return list(in_prims_order(spanning_tree(data)))
+    if len(data) > MAX_TEXTBOOK_ROWS:
+        return list(in_prims_order(fast_spanning_tree(data)))
     return list(
         prim(
             len(data),
             lengths=lambda row, others: data.between([row], others)[0],
-            widen=lambda length: widened(length, data.blur),
+            tie_limit=lambda length: with_tolerance(length, data.tolerance),
         )
     )
 
@@ -44,7 +43,7 @@ def mst_divisive(data: Any, *, metric: str = "euclidean") -> Tree:
     [4.0, 5.0]
     """
     data = as_data(data, metric)
-    return tree_of_edges(reversed(_longest_first(data)), data.names, data.blur)
+    return Edges.of(reversed(_longest_first(data))).to_tree(data.names, data.tolerance)
 
 
 def mst_steps(data: Any, *, metric: str = "euclidean") -> list[SplitStep]:
@@ -57,7 +56,7 @@ def mst_steps(data: Any, *, metric: str = "euclidean") -> list[SplitStep]:
     {1, 2}     2
     """
     data = as_data(data, metric)
-    check_room(len(data))
+    check_memory(len(data))
     # Putting the edges back, last cut first, joins the two pieces that each cut left.
     pieces, steps = np.arange(len(data)), []
     for a, b, length in reversed(_longest_first(data)):
@@ -69,5 +68,5 @@ def mst_steps(data: Any, *, metric: str = "euclidean") -> list[SplitStep]:
 
 def _longest_first(data: Data) -> list[Edge]:
     edges = minimum_spanning_tree(data)
-    lengths = levelled(np.array([edge.length for edge in edges]), data.blur)
+    lengths = equalise_ties(np.array([edge.length for edge in edges]), data.tolerance)
     return [edges[place] for place in np.argsort(-lengths, kind="stable")]

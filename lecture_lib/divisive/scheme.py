@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from lecture_lib.core.arrays import Ints
+from lecture_lib.core.edges import Edges
 from lecture_lib.core.points import Data
 from lecture_lib.core.tables import ShownAsTable, Table, cluster_name
 from lecture_lib.core.tolerance import first_largest
 from lecture_lib.core.tree import Tree
-from lecture_lib.hierarchy.edges import Edge, tree_of_edges
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -60,12 +60,12 @@ def top_down(
             return
         rows = np.sort(list(waiting))
         lengths = np.sqrt(heights[rows]) if quantity == "SSE" else heights[rows]
-        widest = rows[first_largest(lengths, data.blur)]
+        widest = rows[first_largest(lengths, data.tolerance)]
         parts = tuple(sorted(split(waiting.pop(widest)), key=lambda part: part[0]))
         yield SplitStep(data, parts, quantity, float(heights[widest]))
 
 
-def tree_of_splits(steps: Iterable[SplitStep], names: tuple[str, ...], blur: float) -> Tree:
+def tree_of_splits(steps: Iterable[SplitStep], names: tuple[str, ...], tolerance: float) -> Tree:
     """The tree whose last merge is the first split, and so on down."""
-    edges = [Edge(int(step.parts[0][0]), int(step.parts[1][0]), step.height) for step in steps]
-    return tree_of_edges(reversed(edges), names, blur)
+    edges = [(step.parts[0][0], step.parts[1][0], step.height) for step in steps]
+    return Edges.of(reversed(edges)).to_tree(names, tolerance)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from lecture_lib.core.checks import finite_numbers, row_names
-from lecture_lib.core.tree import Merge, Tree
+from lecture_lib.core.tree import Tree
 
 
 def from_scipy(matrix: Any, names: Iterable[object] | None = None) -> Tree:
@@ -21,7 +21,6 @@ def from_scipy(matrix: Any, names: Iterable[object] | None = None) -> Tree:
         raise ValueError(f"the linkage matrix must have shape (n-1, 4), not {rows.shape}")
     n = len(rows) + 1
     sizes = dict.fromkeys(range(n), 1)  # Of the clusters that exist and have not merged yet.
-    merges = []
     for s, (a, b, height, size) in enumerate(rows.tolist()):
         where = f"row {s} of the linkage matrix"
         joined = 0
@@ -34,5 +33,4 @@ def from_scipy(matrix: Any, names: Iterable[object] | None = None) -> Tree:
         if size != joined:
             raise ValueError(f"{where} has size {size:g}, but joins {joined} points")
         sizes[n + s] = joined
-        merges.append(Merge(int(a), int(b), height, joined))
-    return Tree(tuple(merges), row_names(names, None, n))
+    return Tree(rows, row_names(names, None, n))

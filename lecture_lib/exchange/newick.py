@@ -10,11 +10,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lecture_lib.core.checks import row_names
-from lecture_lib.core.tolerance import widened
+from lecture_lib.core.edges import Edge, Edges
+from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.core.tree import Tree, check_tree
-from lecture_lib.hierarchy.edges import Edge, tree_of_edges
 
-TOKEN = re.compile(r"\s+|\[[^\]]*\]|(?P<kept>'(?:[^']|'')*+'|[^\s()\[\]':;,]+|[():;,])|(?P<odd>.)")
+TOKEN = re.compile(
+    r"""
+    \s+ | \[[^\]]*\]            # blanks and comments
+    | (?P<token>
+        '(?:[^']|'')*+'         # a quoted label
+        | [^\s()\[\]':;,]+      # a bare label, or a number
+        | [():;,]
+    )
+    | (?P<unmatched>.)
+    """,
+    re.VERBOSE,
+)
 PRINTING_ERROR = 1e-4
 
 
@@ -32,7 +43,7 @@ def to_newick(tree: Tree) -> str:
 
     def branch(child: int, parent: int) -> str:
         length = heights[parent] - heights[child]
-        inverted = widened(heights[parent], tree.blur) < heights[child]
+        inverted = with_tolerance(heights[parent], tree.tolerance) < heights[child]
         return f":{length if inverted else max(0.0, length)!r}"
 
     text: list[str] = []
@@ -68,10 +79,10 @@ def from_newick(text: str, names: Iterable[object] | None = None) -> Tree:
         if sorted(places) != sorted(leaves):
             raise ValueError("names must hold each leaf's name exactly once")
         rows = [places[leaf] for leaf in leaves]
-    edges = [Edge(rows[a], rows[b], height) for a, b, height in merges]
+    edges = Edges.of((rows[a], rows[b], height) for a, b, height in merges)
     # Sorting by ceilings, not heights, keeps an inverted merge after those that it joins.
-    ceilings = tree_of_edges(edges, order, 0.0).ceilings
-    return tree_of_edges([edges[s] for s in np.argsort(ceilings, kind="stable")], order, 0.0)
+    ceilings = edges.to_tree(order, 0.0).ceilings
+    return edges.take(np.argsort(ceilings, kind="stable")).to_tree(order, 0.0)
 
 
 class _Branch(NamedTuple):
@@ -86,10 +97,10 @@ def _tokens(text: str) -> Iterator[str]:
     if not isinstance(text, str):
         raise ValueError(f"text must be a string, not a {type(text).__name__}")
     for match in TOKEN.finditer(text):
-        if match["odd"]:
+        if match["unmatched"]:
             raise ValueError(f"the Newick text has an unmatched {match[0]} at {match.start()}")
-        if match["kept"]:
-            yield match["kept"]
+        if match["token"]:
+            yield match["token"]
     yield from repeat("")
 
 

@@ -1,1 +1,1 @@
-"""Methods that build a tree of clusters."""
+"""Agglomerative clustering. `agglomerative` has the functions to call, and picks a method."""

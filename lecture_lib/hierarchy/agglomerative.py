@@ -3,24 +3,48 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from lecture_lib.core.checks import check_choice, check_room
+import numpy as np
+
+from lecture_lib.core.checks import check_choice, check_memory, rows_and_depths
 from lecture_lib.core.distances import Similarities
-from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.points import Data, Points, as_data
 from lecture_lib.core.tree import Tree
-from lecture_lib.fast.linkage import MOST_PLAIN, by_fast_method, has_fast_method
-from lecture_lib.hierarchy.chain import ChainStep, by_chain, follow_chain
-from lecture_lib.hierarchy.clusters import as_cluster
-from lecture_lib.hierarchy.definition import recompute
+from lecture_lib.hierarchy.centres import merges_of_centres
+from lecture_lib.hierarchy.chain import (
+    ChainStep,
+    by_chain,
+    chain_merges,
+    follow_chain,
+    sorted_by_height,
+)
+from lecture_lib.hierarchy.clusters import Cluster
 from lecture_lib.hierarchy.heap import by_heap
 from lecture_lib.hierarchy.linkages import Linkage, linkage_for
-from lecture_lib.hierarchy.steps import MergeStep, tree_of
-from lecture_lib.hierarchy.textbook import agnes
+from lecture_lib.hierarchy.proximities import LazyProximities
+from lecture_lib.hierarchy.steps import MergeStep, tree_of_steps
+from lecture_lib.hierarchy.textbook import agnes, recompute
+from lecture_lib.spatial.spanning import MAX_TEXTBOOK_ROWS, fast_spanning_tree
 
-MOST_SCANNED = 200
+MAX_SCANNED = 200
+
+
+def by_fast_method(data: Data, linkage: Linkage) -> Tree:
+    """The tree, by the method that suits the linkage and stores no full matrix."""
+    if linkage.name == "single":
+        merges = fast_spanning_tree(data).shortest_first()
+    elif not linkage.needs_euclidean:
+        clusters = LazyProximities(data, linkage)
+        merges = sorted_by_height(chain_merges(clusters, np.arange(len(data))))
+    elif isinstance(data, Points):
+        merges = merges_of_centres(data, linkage)
+    else:
+        raise ValueError(f"the fast method for {linkage.name} linkage needs points")
+    return merges.to_tree(data.names, data.tolerance)
+
 
 ALGORITHMS: dict[str, Callable[[Data, Linkage], Tree]] = {
-    "definition": lambda data, linkage: tree_of(recompute(data, linkage), data),
-    "scan": lambda data, linkage: tree_of(agnes(data, linkage), data),
+    "definition": lambda data, linkage: tree_of_steps(recompute(data, linkage), data),
+    "scan": lambda data, linkage: tree_of_steps(agnes(data, linkage), data),
     "heap": by_heap,
     "chain": by_chain,
     "fast": by_fast_method,
@@ -41,10 +65,14 @@ def agglomerate(data: Any, linkage: str, *, metric: str = "euclidean") -> Tree:
     """
     data = as_data(data, metric)
     rule = linkage_for(data, linkage)
-    if len(data) > MOST_PLAIN and has_fast_method(data, rule):
-        return agglomerate_by("fast", data, linkage)
-    faster = "heap" if rule.can_invert else "chain"
-    return agglomerate_by("scan" if len(data) <= MOST_SCANNED else faster, data, linkage)
+    has_fast_method = isinstance(data, Points) or not rule.needs_euclidean
+    if len(data) <= MAX_SCANNED:
+        algorithm = "scan"
+    elif len(data) > MAX_TEXTBOOK_ROWS and has_fast_method:
+        algorithm = "fast"
+    else:
+        algorithm = "heap" if rule.can_invert else "chain"
+    return agglomerate_by(algorithm, data, linkage)
 
 
 def agglomerate_by(algorithm: str, data: Any, linkage: str, *, metric: str = "euclidean") -> Tree:
@@ -62,7 +90,7 @@ def agglomerate_by(algorithm: str, data: Any, linkage: str, *, metric: str = "eu
     data = as_data(data, metric)
     rule = linkage_for(data, linkage)
     if algorithm != "fast":
-        check_room(len(data), matrices=3 if algorithm in ("heap", "chain") else 6)
+        check_memory(len(data), matrices=3 if algorithm in ("heap", "chain") else 6)
     return ALGORITHMS[algorithm](data, rule)
 
 
@@ -79,7 +107,7 @@ def merge_steps(data: Any, linkage: str, *, metric: str = "euclidean") -> list[M
     """
     data = as_data(data, metric)
     rule = linkage_for(data, linkage)
-    check_room(len(data), matrices=5 + len(data) // 3)
+    check_memory(len(data), matrices=5 + len(data) // 3)
     return list(agnes(data, rule))
 
 
@@ -97,7 +125,7 @@ def chain_steps(data: Any, linkage: str, *, metric: str = "euclidean") -> list[C
     """
     data = as_data(data, metric)
     rule = linkage_for(data, linkage)
-    check_room(len(data), matrices=3)
+    check_memory(len(data), matrices=3)
     return list(follow_chain(data, rule))
 
 
@@ -114,7 +142,8 @@ def cluster_distance(
     """
     data = as_data(data, metric)
     rule = linkage_for(data, linkage)
-    first, second = as_cluster(a, len(data), "a"), as_cluster(b, len(data), "b")
+    first = Cluster(*rows_and_depths(a, len(data), "a"))
+    second = Cluster(*rows_and_depths(b, len(data), "b"))
     rows = first.rows + second.rows
     if len(set(rows)) < len(rows):
         raise ValueError(f"row {max(rows, key=rows.count)} is given twice in clusters a and b")
@@ -133,3 +162,12 @@ def cluster_similarity(
     if not isinstance(similarities, Similarities):
         raise ValueError("similarities must be given as Similarities(matrix)")
     return similarities.top - cluster_distance(similarities, a, b, linkage)
+
+
+def ward_increment(data: Any, a: Sequence[int], b: Sequence[int]) -> float:
+    """ΔSSE: how much merging the clusters with rows a and rows b adds to the total SSE.
+
+    >>> round(ward_increment([0, 2, 10], [0, 1], [2]), 9)
+    54.0
+    """
+    return cluster_distance(data, a, b, "ward") ** 2 / 2

@@ -1,12 +1,10 @@
 """A cluster that remembers how it was merged, as weighted and median linkage require."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from lecture_lib.core.arrays import Floats
-from lecture_lib.core.checks import check_count
 
 
 @dataclass(frozen=True)
@@ -43,23 +41,3 @@ class Cluster:
 def singletons(n: int) -> list[Cluster]:
     """Every row in a cluster of its own."""
     return [Cluster((row,), (0,)) for row in range(n)]
-
-
-def as_cluster(rows: Any, n: int, name: str) -> Cluster:
-    """A cluster from row numbers below n, such as [0, 1, 2] or [[0, 1], 2]."""
-    depths: dict[int, int] = {}
-    in_pairs = True
-    waiting = [(rows, 0)]
-    while waiting:
-        item, depth = waiting.pop()
-        if isinstance(item, str) or not np.iterable(item):
-            check_count(f"each row number in {name}", item, 0, n - 1)
-            if item in depths:
-                raise ValueError(f"row {item} is given twice in {name}")
-            depths[int(item)] = depth
-        elif parts := list(item):
-            in_pairs &= len(parts) <= 2
-            waiting += [(part, depth + (len(parts) > 1)) for part in reversed(parts)]
-        else:
-            raise ValueError(f"cluster {name} is empty")
-    return Cluster(tuple(depths), tuple(depths.values()) if in_pairs else None)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.edges import Edge, Edges
 from lecture_lib.core.points import Data
 from lecture_lib.core.tree import Tree
-from lecture_lib.hierarchy.edges import Edge, tree_of_edges
 from lecture_lib.hierarchy.linkages import Linkage
 from lecture_lib.hierarchy.proximities import Proximities
 
@@ -38,7 +38,7 @@ def pop_merges(data: Data, linkage: Linkage) -> Iterator[Edge]:
         if born[row] != birth:
             continue
         if born[queue[0]] > birth:
-            offer(row, _from_first_left(queue, born, birth))
+            offer(row, _without_stale_front(queue, born, birth))
             continue
         merge = clusters.merge(row, int(queue[0]))
         born[merge.a], born[merge.b] = 2 * len(data) - len(clusters.live), np.inf
@@ -46,7 +46,7 @@ def pop_merges(data: Data, linkage: Linkage) -> Iterator[Edge]:
         yield merge
 
 
-def _from_first_left(queue: Ints, born: Floats, birth: float) -> Ints:
+def _without_stale_front(queue: Ints, born: Floats, birth: float) -> Ints:
     """The queue without the clusters at its front that have merged since it was sorted."""
     start = 0
     while start < len(queue) and born[queue[start]] > birth:
@@ -56,4 +56,4 @@ def _from_first_left(queue: Ints, born: Floats, birth: float) -> Ints:
 
 def by_heap(data: Data, linkage: Linkage) -> Tree:
     """The tree of the heap's merges."""
-    return tree_of_edges(pop_merges(data, linkage), data.names, data.blur)
+    return Edges.of(pop_merges(data, linkage)).to_tree(data.names, data.tolerance)

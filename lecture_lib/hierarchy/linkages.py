@@ -48,12 +48,12 @@ def ward(data: Data, a: Cluster, b: Cluster) -> float:
     return len(a) * len(b) / (len(a) + len(b)) * centroid(data, a, b) ** 2
 
 
-def _between_means(data: Data, rows: tuple[int, ...], shares: Floats) -> float:
-    """The length of the sum of share * point, for shares that add up to 0."""
+def _between_means(data: Data, rows: tuple[int, ...], weights: Floats) -> float:
+    """The length of the sum of weight * point, for weights that add up to 0."""
     if isinstance(data, Points):
         X = data.coordinates[list(rows)]
-        return float(np.linalg.norm(shares @ (X - X[0])))
-    squared = -float(shares @ data.between(rows, rows) ** 2 @ shares) / 2
+        return float(np.linalg.norm(weights @ (X - X[0])))
+    squared = -float(weights @ data.between(rows, rows) ** 2 @ weights) / 2
     return max(0.0, squared) ** 0.5
 
 
@@ -62,7 +62,7 @@ class Linkage:
     """A way to measure how far apart two clusters are.
 
     `coefficients(a, b, k)` gives (alpha_a, alpha_b, beta, gamma) from the sizes of the two
-    merging clusters and of the others.
+    merging clusters and of the others. gamma is 0, except in single and complete linkage.
     """
 
     definition: Callable[[Data, Cluster, Cluster], float]
@@ -77,7 +77,7 @@ class Linkage:
 
     @property
     def can_invert(self) -> bool:
-        """Can a merge lie below an earlier one? So it is with the linkages between centres."""
+        """Whether a merge can lie below an earlier one, as under the linkages between centres."""
         return self.definition in (centroid, median)
 
     @property
@@ -107,12 +107,13 @@ class Linkage:
         sizes: Any,
     ) -> Floats:
         """Lance-Williams: the merged cluster's row, from the rows of its halves a and b."""
+        alpha_a, alpha_b, beta, gamma = self.coefficients(size_a, size_b, sizes)
+        if gamma != 0:  # The mean ± half the difference is the larger or the smaller.
+            return np.maximum(to_a, to_b) if gamma > 0 else np.minimum(to_a, to_b)
         if self.updates_squares:
             to_a, to_b, a_to_b = to_a**2, to_b**2, a_to_b**2
-        alpha_a, alpha_b, beta, gamma = self.coefficients(size_a, size_b, sizes)
-        # gamma * |to_a - to_b|, folded into the weights to keep min and max exact.
-        lean = gamma * np.sign(to_a - to_b)
-        row = (alpha_a + lean) * to_a + (alpha_b - lean) * to_b + beta * a_to_b
+        row = alpha_a * to_a + alpha_b * to_b
+        row += beta * a_to_b
         return np.sqrt(row.clip(min=0)) if self.updates_squares else row
 
 
@@ -146,7 +147,7 @@ LINKAGES = {
 
 
 def lance_williams(size_a: int, size_b: int, size_k: int) -> Table:
-    """Every linkage's coefficients, when clusters a and b merge and cluster k looks on.
+    """Every linkage's coefficients, when clusters a and b merge and k is any other cluster.
 
     The new entry is α_a d(a, k) + α_b d(b, k) + β d(a, b) + γ abs(d(a, k) - d(b, k)).
 

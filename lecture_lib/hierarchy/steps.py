@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from lecture_lib.core.arrays import Floats
 from lecture_lib.core.distances import matrix_table
+from lecture_lib.core.edges import Edges
 from lecture_lib.core.points import Data
 from lecture_lib.core.tables import ShownAsTable, Table, cluster_name
 from lecture_lib.core.tree import Tree
 from lecture_lib.hierarchy.clusters import Cluster
-from lecture_lib.hierarchy.edges import Edge, tree_of_edges
 from lecture_lib.hierarchy.linkages import Linkage
 
 
@@ -66,7 +66,7 @@ def merged(clusters: list[Cluster], i: int, j: int) -> list[Cluster]:
     return [c + clusters[j] if k == i else c for k, c in enumerate(clusters) if k != j]
 
 
-def tree_of(steps: Iterable[MergeStep], data: Data) -> Tree:
+def tree_of_steps(steps: Iterable[MergeStep], data: Data) -> Tree:
     """The tree that the steps build."""
-    edges = (Edge(s.clusters[s.i].rows[0], s.clusters[s.j].rows[0], s.height) for s in steps)
-    return tree_of_edges(edges, data.names, data.blur)
+    edges = ((s.clusters[s.i].rows[0], s.clusters[s.j].rows[0], s.height) for s in steps)
+    return Edges.of(edges).to_tree(data.names, data.tolerance)

@@ -5,8 +5,7 @@
 
 from lecture_lib.large.blockwise import distance_blocks
 from lecture_lib.large.condensed import Condensed
-from lecture_lib.large.disk import OnDisk, save_distances
-from lecture_lib.large.disk_chain import agglomerate_on_disk
+from lecture_lib.large.disk import OnDisk, agglomerate_on_disk, save_distances
 from lecture_lib.large.growing import add_approximately, add_to_single_link
 from lecture_lib.large.sampling import Assigned, sample_and_assign
 

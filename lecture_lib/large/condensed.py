@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lecture_lib.core.arrays import Floats
-from lecture_lib.core.checks import check_room
+from lecture_lib.core.checks import check_memory
 from lecture_lib.core.distances import Distances, Rows
 from lecture_lib.core.pairwise import square_matrix
 from lecture_lib.core.points import as_data
@@ -34,8 +34,8 @@ class Condensed(Distances):
     def __init__(self, data: Any, *, metric: str = "euclidean") -> None:
         data = as_data(data, metric)
         n = len(data)
-        check_room(n, matrices=0.5)
-        self.names, self.euclidean, self.blur = data.names, data.euclidean, data.blur
+        check_memory(n, matrices=0.5)
+        self.names, self.euclidean, self.tolerance = data.names, data.euclidean, data.tolerance
         self.values: Floats = np.empty(n * (n - 1) // 2)
         for rows, block in distance_blocks(data):
             for i, row in zip(rows.tolist(), block, strict=True):
@@ -58,11 +58,11 @@ class Condensed(Distances):
         """The distances among some of the rows, as a square matrix."""
         names = [self.names[row] for row in rows]
         part = Distances(self.between(rows, rows), names, euclidean=self.euclidean)
-        part.blur = self.blur
+        part.tolerance = self.tolerance
         return part
 
     @property
     def matrix(self) -> Floats:  # type: ignore[override]
         """All (n, n) distances, unfolded on each use."""
-        check_room(len(self))
+        check_memory(len(self))
         return square_matrix(self.values)

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from lecture_lib.core.edges import Edges
 from lecture_lib.core.points import Data, as_data
 from lecture_lib.core.tree import Tree, check_tree
-from lecture_lib.fast.links import Links, joined, links_of, tree_of_links
-from lecture_lib.large.blockwise import blocks_between, nearest_among
+from lecture_lib.large.blockwise import nearest_among, tracked_blocks
+from lecture_lib.spatial.graphs import spanning_forest
 
 
 def add_to_single_link(tree: Tree, data: Any, *, metric: str = "euclidean") -> Tree:
@@ -22,12 +23,12 @@ def add_to_single_link(tree: Tree, data: Any, *, metric: str = "euclidean") -> T
     [1.0, 3.0, 5.0]
     """
     data = _extending(tree, data, metric)
-    links, everyone = _links_of(tree), np.arange(len(data))
-    for rows, block in blocks_between(data, everyone[tree.n :], everyone):
+    edges, everyone = _edges_of(tree), np.arange(len(data))
+    for rows, block in tracked_blocks(data, everyone[tree.n :], everyone):
         new, earlier = np.nonzero(rows[:, None] > everyone)
-        offered = Links(rows[new], earlier, block[new, earlier])
-        links = _spanning(joined([links, offered]), len(data))
-    return tree_of_links(links, data.names, data.blur)
+        offered = Edges(rows[new], earlier, block[new, earlier])
+        edges = _spanning_tree(Edges.concatenate([edges, offered]), len(data))
+    return edges.to_tree(data.names, data.tolerance)
 
 
 def add_approximately(tree: Tree, data: Any, *, metric: str = "euclidean") -> Tree:
@@ -43,11 +44,11 @@ def add_approximately(tree: Tree, data: Any, *, metric: str = "euclidean") -> Tr
     """
     data = _extending(tree, data, metric)
     old, new = np.split(np.arange(len(data)), [tree.n])
-    lengths, hosts = nearest_among(data, new, old)
-    links = joined([_links_of(tree), Links(new, hosts, lengths)])
-    turns = np.r_[np.maximum.accumulate(tree.heights), lengths]  # Inversions stay put.
-    in_turn = links.take(np.argsort(turns, kind="stable"))
-    return tree_of_links(in_turn, data.names, data.blur)
+    lengths, nearest = nearest_among(data, new, old)
+    edges = Edges.concatenate([_edges_of(tree), Edges(new, nearest, lengths)])
+    sort_keys = np.r_[np.maximum.accumulate(tree.heights), lengths]  # Inversions stay put.
+    in_order = edges.take(np.argsort(sort_keys, kind="stable"))
+    return in_order.to_tree(data.names, data.tolerance)
 
 
 def _extending(tree: Tree, data: Any, metric: str) -> Data:
@@ -64,23 +65,15 @@ def _extending(tree: Tree, data: Any, metric: str) -> Data:
     return checked
 
 
-def _links_of(tree: Tree) -> Links:
+def _edges_of(tree: Tree) -> Edges:
     """An edge for each merge, between a row of either side. They rebuild the tree."""
     row = list(range(tree.n))
     for merge in tree.merges:
         row.append(row[merge.a])
-    return links_of((row[a], row[b], height) for a, b, height, _ in tree.merges)
+    return Edges.of((row[a], row[b], height) for a, b, height, _ in tree.merges)
 
 
-def _spanning(links: Links, n: int) -> Links:
-    """The edges of a minimum spanning tree among these, shortest first.
-
-    SciPy is given their ranks, since it would read a length of 0 as no edge at all.
-    """
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import minimum_spanning_tree
-
-    links = links.shortest_first()
-    ends = links.a.astype(np.int32), links.b.astype(np.int32)
-    ranks = csr_array((np.arange(1.0, len(links.a) + 1), ends), shape=(n, n))
-    return links.take(np.sort(minimum_spanning_tree(ranks).data).astype(int) - 1)
+def _spanning_tree(edges: Edges, n: int) -> Edges:
+    """The edges of a minimum spanning tree among these, shortest first."""
+    edges = edges.shortest_first()
+    return edges.take(np.sort(spanning_forest(edges.a, edges.b, n)))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lecture_lib.core.arrays import Ints
-from lecture_lib.core.checks import check_count, seeded
+from lecture_lib.core.checks import check_count, check_method, seeded
 from lecture_lib.core.labels import as_labels, renumbered
 from lecture_lib.core.points import as_data
 from lecture_lib.large.blockwise import nearest_among
@@ -39,8 +39,7 @@ def sample_and_assign(
     array([0, 0, 0, 0, 1, 1, 1, 1])
     """
     data = as_data(data, metric)
-    if not callable(method):
-        raise ValueError(f"method must be a function from data to labels, not {method!r}")
+    check_method(method)
     check_count("size", size, 1, len(data))
     sample = np.sort(seeded(seed).choice(len(data), size, replace=False))
     labels = np.empty(len(data), dtype=int)

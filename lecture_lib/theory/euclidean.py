@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lecture_lib.core.arrays import Floats
-from lecture_lib.core.checks import check_room
+from lecture_lib.core.checks import check_memory
 from lecture_lib.core.points import Data, Points, as_data
 from lecture_lib.core.tolerance import RELATIVE_ERROR
 from lecture_lib.divisive.mst import mst_divisive
@@ -36,12 +36,12 @@ def euclidean_counterexample(data: Any, *, metric: str = "euclidean") -> Negativ
     data = as_data(data, metric)
     if isinstance(data, Points) and data.euclidean:
         return None
-    check_room(len(data), matrices=6)
+    check_memory(len(data), matrices=6)
     for rows in _groups_by_scale(data):
         D = data.between(rows, rows)
         w = _lowest_direction(D)
         value = -w @ D**2 @ w / 2
-        if value < -np.abs(w) @ (D * (RELATIVE_ERROR * D + data.blur)) @ np.abs(w):
+        if value < -np.abs(w) @ (D * (RELATIVE_ERROR * D + data.tolerance)) @ np.abs(w):
             weights = np.zeros(len(data))
             weights[rows] = w
             return NegativeSquare(weights, float(value))

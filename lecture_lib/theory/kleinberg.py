@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from lecture_lib.core.arrays import Floats, Ints
-from lecture_lib.core.checks import as_length, check_count, check_room
+from lecture_lib.core.checks import as_length, check_count, check_memory
 from lecture_lib.core.distances import Distances
 from lecture_lib.core.pairwise import square_matrix
 from lecture_lib.core.points import Data, as_data
 from lecture_lib.core.tables import ShownAsTable, Table
-from lecture_lib.core.tolerance import levelled
+from lecture_lib.core.tolerance import equalise_ties
 from lecture_lib.divisive.measures import diameter
 from lecture_lib.hierarchy.agglomerative import agglomerate
 
@@ -62,9 +62,9 @@ class StopAtCount:
         `agglomerate` breaks ties by the clusters made so far, which would break consistency too.
         """
         data = as_data(data)
-        check_room(len(data), matrices=6)
-        lengths = levelled(data.matrix[np.triu_indices(len(data), 1)], data.blur)
-        ranks = square_matrix(1.0 + np.argsort(np.argsort(lengths, kind="stable")))
+        check_memory(len(data), matrices=6)
+        lengths = equalise_ties(data.matrix[np.triu_indices(len(data), 1)], data.tolerance)
+        ranks = square_matrix(1 + np.argsort(np.argsort(lengths, kind="stable")).astype(float))
         return agglomerate(Distances(ranks), "single").cut(k=self.k)
 
     def witness(self, data: Any) -> Witness:
@@ -74,7 +74,7 @@ class StopAtCount:
         wanted = np.arange(len(data)) * count // len(data)
         changed = np.where(wanted[:, None] == wanted, 1.0, 100.0)
         change = f"no distances give {count} cluster{'s' * (count > 1)}, not even these"
-        return _tried(self.labels, data, "richness", change, changed, wanted)
+        return _checked_witness(self.labels, data, "richness", change, changed, wanted)
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class StopAtDistance:
         wanted, D = self.labels(data), data.matrix
         factor = self.r / (2 * D.max()) if wanted.any() else 2 * self.r / D[D > 0].min()
         change = f"all distances are multiplied by {factor:.4g}"
-        return _tried(self.labels, data, "scale invariance", change, factor * D, wanted)
+        return _checked_witness(self.labels, data, "scale invariance", change, factor * D, wanted)
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ class StopAtFraction:
         else:
             D[:] = D[D > 0].min()
             change = f"all distances within the one cluster shrink to {D.max():.4g}"
-        return _tried(self.labels, data, "consistency", change, D, wanted)
+        return _checked_witness(self.labels, data, "consistency", change, D, wanted)
 
 
 def _distinct(data: Any, least: int) -> Data:
@@ -150,16 +150,18 @@ def _distinct(data: Any, least: int) -> Data:
     data = as_data(data)
     if len(data) < least:
         raise ValueError(f"this witness needs at least {least} rows, not {len(data)}")
-    check_room(len(data), matrices=6)
-    for a, b in np.argwhere(np.triu(data.matrix == 0, 1))[:1]:
+    check_memory(len(data), matrices=6)
+    coincide = np.argwhere(np.triu(data.matrix == 0, 1))
+    if len(coincide) > 0:
+        a, b = coincide[0]
         raise ValueError(f"rows {a} and {b} are at distance 0; the axioms concern distinct points")
     return data
 
 
-def _tried(
+def _checked_witness(
     rule: Callable[[Any], Ints], data: Data, axiom: str, change: str, D: Floats, wanted: Ints
 ) -> Witness:
-    """Run the rule on the changed distances, and see that it does fail."""
+    """The witness for the changed distances D, once the rule is seen to fail on them."""
     changed = Distances(D * (1 - np.eye(len(D))), data.names)
     found = rule(changed)
     if np.array_equal(found, wanted):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lecture_lib.core.points import as_data
-from lecture_lib.core.tolerance import widened
+from lecture_lib.core.tolerance import with_tolerance
 
 
 class Triangle(NamedTuple):
@@ -39,7 +39,9 @@ def ultrametric_counterexample(data: Any, *, metric: str = "euclidean") -> Trian
         # Each side is listed at the place of the corner that faces it: other, nearest, row.
         sides = np.stack([np.full(row, to_row[nearest]), to_row, to_nearest])
         _, middle, longest = np.sort(sides, axis=0)
-        for other in np.flatnonzero(longest > widened(middle, data.blur))[:1].tolist():
+        has_one_longest = longest > with_tolerance(middle, data.tolerance)
+        if has_one_longest.any():
+            other = int(has_one_longest.argmax())
             corners = [other, nearest, row]
             b = corners.pop(sides[:, other].argmax())
             a, c = sorted(corners)

@@ -6,7 +6,7 @@ import numpy as np
 
 from lecture_lib.core.arrays import Floats
 from lecture_lib.core.checks import check_count
-from lecture_lib.core.tolerance import RELATIVE_ERROR, first_largest, widened
+from lecture_lib.core.tolerance import RELATIVE_ERROR, first_largest, with_tolerance
 from lecture_lib.core.tree import Tree, check_tree
 
 
@@ -27,10 +27,11 @@ def largest_gap(tree: Tree) -> Gap:
     """
     check_tree(tree)
     levels = np.sort(tree.ceilings)[::-1]
-    if tree.n < 3 or levels[0] <= widened(levels[-1], tree.blur):
+    if tree.n < 3 or levels[0] <= with_tolerance(levels[-1], tree.tolerance):
         raise ValueError("the tree has no gap: it needs merges at two or more heights")
     widths = levels[:-1] - levels[1:]
-    place = first_largest(widths, min(2 * tree.blur + RELATIVE_ERROR * levels[0], widths.max() / 2))
+    tolerance = min(2 * tree.tolerance + RELATIVE_ERROR * levels[0], widths.max() / 2)
+    place = first_largest(widths, tolerance)
     return Gap(place + 2, float(levels[place] - widths[place] / 2), float(widths[place]))
 
 
@@ -52,7 +53,7 @@ def inconsistency(tree: Tree, depth: int = 2) -> Floats:
         for _ in range(min(depth, merge.size)):
             near += [m.height for m in level]
             level = [tree.merges[c - tree.n] for m in level for c in (m.a, m.b) if c >= tree.n]
-        if max(near) > widened(min(near), tree.blur):
+        if max(near) > with_tolerance(min(near), tree.tolerance):
             shares = np.array(near) / max(near)
             values[s] = (shares[0] - shares.mean()) / shares.std(ddof=1)
     return values
@@ -70,5 +71,5 @@ def inversions(tree: Tree) -> list[int]:
     return [
         s
         for s, (a, b, height, _) in enumerate(tree.merges)
-        if widened(height, tree.blur) < max(heights[a], heights[b])
+        if with_tolerance(height, tree.tolerance) < max(heights[a], heights[b])
     ]

@@ -10,8 +10,8 @@ from lecture_lib.core.labels import as_labels, members
 from lecture_lib.core.pairwise import cdist
 from lecture_lib.core.points import as_data, as_euclidean_points, blocks
 from lecture_lib.core.progress import progress
+from lecture_lib.core.sse import deviations
 from lecture_lib.core.tolerance import RELATIVE_ERROR
-from lecture_lib.hierarchy.sse import deviations
 
 
 def silhouette_values(data: Any, labels: Any, *, metric: str = "euclidean") -> Floats:
@@ -26,12 +26,13 @@ def silhouette_values(data: Any, labels: Any, *, metric: str = "euclidean") -> F
     labels = as_labels(labels, len(data))
     clusters = _at_least_two(labels)
     sizes = np.array([len(rows) for rows in clusters])
-    values = np.full(len(data), np.nan)
+    by_cluster, values = np.concatenate(clusters), np.full(len(data), np.nan)
     with progress("Silhouettes", int(sizes.sum())) as report:
         done = 0
-        for rows, block in blocks(data, np.concatenate(clusters)):
+        for rows, block in blocks(data, by_cluster, by_cluster):
             values[rows] = _silhouettes(block, labels[rows], sizes)
-            report(done := done + len(rows))
+            done += len(rows)
+            report(done)
     return values
 
 
@@ -57,7 +58,7 @@ def silhouette(data: Any, labels: Any, *, metric: str = "euclidean") -> float:
 def calinski_harabasz(points: Any, labels: Any) -> float:
     """The SSE between clusters over k - 1, divided by the SSE within them over n - k.
 
-    Higher is better. It is infinite if every cluster is a pile of equal points.
+    Higher is better. It is infinite if every cluster consists of equal points.
 
     >>> calinski_harabasz([0, 2, 10, 12], [0, 0, 1, 1])
     50.0
@@ -81,25 +82,28 @@ def davies_bouldin(points: Any, labels: Any) -> float:
     >>> davies_bouldin([0, 2, 10, 12], [0, 0, 1, 1])
     0.2
     """
-    centres, offsets, blur = _centres_and_offsets(points, labels)
+    centres, offsets, tolerance = _centres_and_offsets(points, labels)
     spreads = np.array([np.linalg.norm(cluster, axis=1).mean() for cluster in offsets])
     worst = []
     for i, centre in enumerate(centres):
         apart = np.delete(cdist(centre[None], centres)[0], i)
         together = np.delete(spreads[i] + spreads, i)
-        if (apart <= RELATIVE_ERROR * together + blur).any():
+        if (apart <= RELATIVE_ERROR * together + tolerance).any():
             return math.inf
         worst.append((together / apart).max())
     return float(np.mean(worst))
 
 
 def _centres_and_offsets(points: Any, labels: Any) -> tuple[Floats, list[Floats], float]:
-    """The clusters' means seen from one clustered point, their rows less those means, the blur."""
+    """Each cluster's mean, its rows less that mean, and the points' tolerance.
+
+    The means are measured from one clustered point, so that no digits are lost far out.
+    """
     points = as_euclidean_points(points)
     clusters = [points.coordinates[rows] for rows in _at_least_two(as_labels(labels, len(points)))]
     origin = max(clusters, key=len)[0]
     centres = np.array([(X - origin).mean(axis=0) for X in clusters])
-    return centres, [deviations(X) for X in clusters], points.blur
+    return centres, [deviations(X) for X in clusters], points.tolerance
 
 
 def _at_least_two(labels: Ints) -> list[Ints]:

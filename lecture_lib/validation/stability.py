@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lecture_lib.core.arrays import Floats, Ints
-from lecture_lib.core.checks import as_length, check_count, seeded
+from lecture_lib.core.checks import as_length, check_count, check_method, seeded
 from lecture_lib.core.labels import NOISE, as_labels
 from lecture_lib.core.points import Data, as_data
 from lecture_lib.core.tables import ShownAsTable, Table
@@ -87,8 +87,7 @@ def subset_stability(
 
 
 def _stability(data: Data, method: Method, draws: Iterable[Ints]) -> Stability:
-    if not callable(method):
-        raise ValueError(f"method must be a function from data to labels, not {method!r}")
+    check_method(method)
 
     def labels_of(part: Data) -> Ints:
         return as_labels(method(part), len(part), "the result of method")

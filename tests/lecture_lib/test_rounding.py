@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import lecture_lib as ll
-from lecture_lib.core.tolerance import levelled
+from lecture_lib.core.tolerance import equalise_ties
 from lecture_lib.hierarchy.chain import follow_chain
 
 OFFSETS = [0, 1000, 10**6, 10**9, -(10**11)]
@@ -83,10 +83,10 @@ def test_quarters_get_no_allowance():
 
 def test_overlapping_near_ties_do_not_lead_the_chain_back_into_itself():
     distances = ll.Distances([10, 9.5, 99, 99, 9.8, 8.9, 99, 99, 8.7, 99])
-    distances.blur = 1
+    distances.tolerance = 1
     steps = list(islice(follow_chain(distances, ll.LINKAGES["single"]), 4))
     assert steps[-1].chain == (0, 1, 2, 4)
 
 
 def test_levels_do_not_creep_along_a_run_of_near_ties():
-    assert levelled(np.array([0, 0.6, 1.2, 1.8]), blur=1).tolist() == [0, 0, 1.2, 1.2]
+    assert equalise_ties(np.array([0, 0.6, 1.2, 1.8]), tolerance=1).tolist() == [0, 0, 1.2, 1.2]

@@ -6,9 +6,9 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN
 
 import lecture_lib as ll
-from lecture_lib.core.tolerance import widened
+from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.density.dbscan import textbook_dbscan
-from lecture_lib.fast.neighbours import suits_kd_tree
+from lecture_lib.spatial.neighbours import suits_kd_tree
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -58,7 +58,7 @@ def test_the_kd_tree_gives_the_textbooks_answer(X, radii, metric):
             fast, slow = ll.dbscan(points, eps, min_pts), textbook_dbscan(points, eps, min_pts)
             assert fast.labels.tolist() == slow.labels.tolist()
             assert fast.core.tolist() == slow.core.tolist()
-            assert fast.core.tolist() == (k_dists <= widened(eps, points.blur)).tolist()
+            assert fast.core.tolist() == (k_dists <= with_tolerance(eps, points.tolerance)).tolist()
 
 
 @pytest.mark.parametrize(

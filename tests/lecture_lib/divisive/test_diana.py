@@ -5,8 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import lecture_lib as ll
-from lecture_lib.divisive.running_sums import running_diana
-from lecture_lib.divisive.splinter import textbook_diana
+from lecture_lib.divisive.diana import running_diana, textbook_diana
 
 
 def exact_diana(D):

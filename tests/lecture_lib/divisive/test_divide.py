@@ -7,8 +7,8 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.decomposition import PCA
 
 import lecture_lib as ll
+from lecture_lib.divisive.divide import SPLITTERS, at_random
 from lecture_lib.divisive.scheme import top_down, tree_of_splits
-from lecture_lib.divisive.splitters import SPLITTERS, at_random
 
 
 def first_split(X, split):

@@ -5,7 +5,7 @@ from sklearn.cluster import BisectingKMeans, KMeans
 
 import lecture_lib as ll
 from lecture_lib import datasets
-from lecture_lib.divisive.splitters import SPLITTERS
+from lecture_lib.divisive.divide import SPLITTERS
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -7,7 +7,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
 import lecture_lib as ll
-from lecture_lib.hierarchy.definition import recompute
+from lecture_lib.hierarchy.textbook import recompute
 
 
 @pytest.mark.parametrize("linkage", ll.LINKAGES)

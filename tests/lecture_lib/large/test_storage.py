@@ -84,6 +84,7 @@ def test_one_point_on_disk(tmp_path):
     assert [large.agglomerate_on_disk(stored, name).n for name in LINKAGES] == [1] * 4
 
 
+@pytest.mark.slow
 def test_the_matrix_is_never_in_memory(rng, tmp_path):
     X, path, matrix = rng.normal(size=(3000, 2)), tmp_path / "d.npy", 8 * 3000**2
     assert peak_of(lambda: large.Condensed(X)) < 0.75 * matrix

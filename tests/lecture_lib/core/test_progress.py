@@ -8,7 +8,7 @@ from lecture_lib.core import progress
 
 LONG_RUN = """
 from lecture_lib.core import progress
-progress.PATIENCE = 0
+progress.DELAY = 0
 total = sum(progress.tracked(range(3), "Adding", 3))
 """
 

@@ -1,4 +1,3 @@
-import gc
 from fractions import Fraction
 from functools import partial
 
@@ -8,12 +7,13 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist
 
 import lecture_lib as ll
+from lecture_lib.core import edges
+from lecture_lib.core.edges import Edges
 from lecture_lib.divisive import mst
-from lecture_lib.fast import exits, linkage, reciprocal, rows, scan, spanning
-from lecture_lib.fast.centres import Centres
-from lecture_lib.fast.links import links_of
-from lecture_lib.fast.prim import packed_prim
-from lecture_lib.fast.screen import Screen
+from lecture_lib.hierarchy import centres, proximities
+from lecture_lib.spatial import boruvka, boxes
+from lecture_lib.spatial.bounds import SquaredDistanceBounds
+from lecture_lib.spatial.spanning import MAX_TEXTBOOK_ROWS, fast_spanning_tree, prim_in_place
 
 fast = partial(ll.agglomerate_by, "fast")
 
@@ -21,13 +21,14 @@ fast = partial(ll.agglomerate_by, "fast")
 @pytest.fixture(autouse=True)
 def small_limits(monkeypatch):
     """So that small inputs fill the batches, outrun the lists and keep the rounds going."""
-    monkeypatch.setattr(linkage, "WARD_BASE", 1)
-    monkeypatch.setattr(scan, "LONGEST", 12)
-    monkeypatch.setattr(rows, "RECENT", 3)
-    monkeypatch.setattr(exits, "BATCH", 50)
-    monkeypatch.setattr(spanning, "LISTED", 2)
-    monkeypatch.setattr(reciprocal, "BATCH", 200)
-    monkeypatch.setattr(reciprocal, "FEWEST_PAIRS", 2)
+    monkeypatch.setattr(centres, "ROUNDS_BASE", 1)
+    monkeypatch.setattr(centres, "MAX_SHORTLIST", 12)
+    monkeypatch.setattr(proximities, "RECENT", 3)
+    monkeypatch.setattr(boxes, "BATCH", 50)
+    monkeypatch.setattr(boruvka, "LISTED", 2)
+    monkeypatch.setattr(centres, "BATCH", 200)
+    monkeypatch.setattr(centres, "MIN_PAIRS", 2)
+    monkeypatch.setattr(edges, "MIN_FOR_ROUNDS", 0)
 
 
 def awkward(n, rng):
@@ -65,7 +66,7 @@ def assert_valid(tree, X, name):
     members = {row: [row] for row in range(n)}
     shares = dict(enumerate(np.eye(n)))
     exact = X.shape[1] <= 3 and np.abs(X).max() > 1e6
-    centres = dict(enumerate(np.vectorize(Fraction)(X.astype(float)) if exact else X))
+    means = dict(enumerate(np.vectorize(Fraction)(X.astype(float)) if exact else X))
 
     def between(a, b):
         if name in ("single", "complete"):
@@ -74,11 +75,11 @@ def assert_valid(tree, X, name):
             return shares[a] @ D @ shares[b]
         p, q = len(members[a]), len(members[b])
         factor = (2 * p * q / (p + q)) ** 0.5 if name == "ward" else 1
-        return factor * np.linalg.norm((centres[a] - centres[b]).astype(float))
+        return factor * np.linalg.norm((means[a] - means[b]).astype(float))
 
     matrix = np.full((2 * n - 1, 2 * n - 1), np.inf)
     matrix[:n, :n] = D + np.diag(np.full(n, np.inf))
-    noise = 2 * tree.blur + (0 if exact else 1e-14 * np.abs(X).max())
+    noise = 2 * tree.tolerance + (0 if exact else 1e-14 * np.abs(X).max())
     for new, (a, b, height, size) in enumerate(tree.merges, start=n):
         assert height == pytest.approx(matrix[a, b], rel=1e-10, abs=noise)
         assert height == pytest.approx(matrix.min(), rel=1e-10, abs=noise)
@@ -88,7 +89,7 @@ def assert_valid(tree, X, name):
             Fraction(1, 2) if name in ("weighted", "median") else Fraction(len(members[a]), size)
         )
         shares[new] = float(share) * shares[a] + float(1 - share) * shares[b]
-        centres[new] = centres[b] + (share if exact else float(share)) * (centres[a] - centres[b])
+        means[new] = means[b] + (share if exact else float(share)) * (means[a] - means[b])
         del members[a], members[b]
         matrix[[a, b]] = matrix[:, [a, b]] = np.inf
         for other in list(members)[:-1]:
@@ -117,7 +118,7 @@ def test_awkward_points_give_a_valid_tree(name, kind, rng):
 
 @pytest.mark.parametrize("kind", ["far away", "two far crowds", "fine crowd and far crowd", "grid"])
 def test_wards_chain_alone_is_valid_too(kind, rng, monkeypatch):
-    monkeypatch.setattr(linkage, "WARD_BASE", 100)
+    monkeypatch.setattr(centres, "ROUNDS_BASE", 100)
     X = awkward(42, rng)[kind]
     assert_valid(fast(X, "ward"), X, "ward")
 
@@ -150,11 +151,11 @@ def test_other_metrics_and_ready_made_distances(name, rng):
         np.testing.assert_allclose(fast(data, name).to_scipy(), expected)
 
 
-def test_the_garbage_collector_is_left_as_it_was():
-    for switch, collecting in ((gc.disable, False), (gc.enable, True)):
-        switch()
-        fast([0, 1, 5], "single")
-        assert gc.isenabled() == collecting
+def test_a_large_tree_is_built_cut_and_shown_without_an_object_for_each_merge(rng, monkeypatch):
+    monkeypatch.delattr("lecture_lib.core.tree.Merge")
+    tree = fast(rng.normal(size=(50, 2)), "single")
+    assert tree.cut(k=3).max() == tree.cut(height=tree.heights[-3]).max() == 2
+    assert repr(tree).endswith("50")
 
 
 def test_an_array_of_huge_floats_is_not_checked_one_by_one(monkeypatch):
@@ -172,7 +173,7 @@ def test_both_spanning_trees_are_as_short_as_scipys(seed):
     for X in awkward(300, np.random.default_rng(seed)).values():
         points = ll.Points(X[:, :3])
         expected = hierarchy.single(pdist(points.coordinates))[:, 2]
-        for a, b, lengths in (linkage.spanning_tree(points), links_of(packed_prim(points))):
+        for a, b, lengths in (fast_spanning_tree(points), Edges.of(prim_in_place(points))):
             np.testing.assert_allclose(np.sort(lengths), expected, rtol=1e-12)
             np.testing.assert_allclose(points.matrix[a, b], lengths, rtol=1e-12)
 
@@ -197,34 +198,34 @@ def test_curves_and_clumps_give_scipys_heights(scale, shift, rng):
         np.testing.assert_allclose(fast(X, "single").heights, expected, rtol=1e-12)
 
 
-def test_rods_are_never_further_apart_than_their_points(rng):
+def test_capsules_are_never_further_apart_than_their_points(rng):
     for X in (*curves(64, rng), *awkward(64, rng).values()):
-        boxes = exits.Boxes(X := X[:, :3].astype(float))
+        tree = boxes.BoxTree(X := X[:, :3].astype(float), p=2)
         for count in (2, 8, 32):
-            rows = boxes.rows[64:]
+            rows = tree.middle[64:]
             true = cdist(X[rows], X[rows]).reshape(count, 64 // count, count, -1).min(axis=(1, 3))
             i, j = count + np.indices((count, count)).reshape(2, -1)
-            assert (boxes.rods.gaps(i, j) <= true.ravel()).all()
+            assert (tree.capsules.gaps(i, j) <= true.ravel()).all()
 
 
-def test_rods_see_the_whole_gap_between_slanting_lines():
+def test_capsules_see_the_whole_gap_between_slanting_lines():
     line = np.arange(8.0)[:, None] * [1, 1]
-    boxes = exits.Boxes(np.vstack([line, line + np.array([30, -30])]))
-    assert boxes.rods.gaps(np.array([2]), np.array([3])) == pytest.approx(30 * 2**0.5)
+    tree = boxes.BoxTree(np.vstack([line, line + np.array([30, -30])]), p=2)
+    assert tree.capsules.gaps(np.array([2]), np.array([3])) == pytest.approx(30 * 2**0.5)
 
 
-def test_the_screens_floors_are_low_by_no_more_than_it_admits(rng):
+def test_the_lower_bounds_are_low_by_no_more_than_their_error(rng):
     for X in (*awkward(30, rng).values(), rng.normal(size=(30, 300)) + 1e3 * np.eye(30, 300)):
-        screen, squares = Screen(X), cdist(X, X, "sqeuclidean")
-        floors = np.array([screen.floors(i, 30) for i in range(30)])
-        errors = np.array([[screen.error(i, j) for j in range(30)] for i in range(30)])
-        assert (floors <= squares).all() and (squares <= floors + errors).all()
+        bounds, squares = SquaredDistanceBounds(X), cdist(X, X, "sqeuclidean")
+        lower = np.array([bounds.lower_bounds(i, 30) for i in range(30)])
+        errors = np.array([[bounds.error(i, j) for j in range(30)] for i in range(30)])
+        assert (lower <= squares).all() and (squares <= lower + errors).all()
 
 
 def test_rounds_finish_a_grid_and_hand_a_chain_over():
     def left(X):
-        centres = Centres(X.astype(float), np.ones(len(X), dtype=int), "ward", 0.0)
-        return len(reciprocal.reciprocal_rounds(centres)[1])
+        clusters = centres.Centres(X.astype(float), np.ones(len(X), dtype=int), "ward", 0.0)
+        return len(centres.reciprocal_rounds(clusters)[1])
 
     assert left(np.indices((30, 30)).reshape(2, -1).T) < 30
     assert left(np.arange(900)[:, None] ** 2) > 800
@@ -234,17 +235,17 @@ def test_rounds_finish_a_grid_and_hand_a_chain_over():
 def test_many_rows_take_the_fast_way_by_themselves(name, rng, monkeypatch):
     monkeypatch.undo()
     monkeypatch.delattr(ll.Points, "matrix")
-    shape = linkage.MOST_PLAIN + 1, 2
+    shape = MAX_TEXTBOOK_ROWS + 1, 2
     X = rng.normal(size=shape) + 5 * rng.integers(0, 3, size=shape)
     np.testing.assert_allclose(ll.agglomerate(X, name).to_scipy(), hierarchy.linkage(X, name))
 
 
 def test_a_large_spanning_tree_comes_in_prims_order(rng, monkeypatch):
     X = rng.normal(size=(200, 2))
-    edges, tree = ll.minimum_spanning_tree(X), ll.mst_divisive(X)
-    monkeypatch.setattr(mst, "MOST_PLAIN", 0)
+    expected, tree = ll.minimum_spanning_tree(X), ll.mst_divisive(X)
+    monkeypatch.setattr(mst, "MAX_TEXTBOOK_ROWS", 0)
     monkeypatch.delattr(mst, "prim")
-    np.testing.assert_allclose(ll.minimum_spanning_tree(X), edges)
+    np.testing.assert_allclose(ll.minimum_spanning_tree(X), expected)
     np.testing.assert_allclose(ll.mst_divisive(X).to_scipy(), tree.to_scipy())
 
 

@@ -1,4 +1,4 @@
-"""The gap statistic: how much tighter the clusters are than those of featureless data."""
+"""Choosing k from the SSE of a method's clusters: the elbow, and the gap statistic."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,14 +7,44 @@ from typing import Any
 import numpy as np
 
 from lecture_lib.core.arrays import Floats
-from lecture_lib.core.checks import check_count, seeded
+from lecture_lib.core.checks import check_count, finite_numbers, seeded
 from lecture_lib.core.points import Points, as_euclidean_points
+from lecture_lib.core.sse import deviations, within_sse
 from lecture_lib.core.tables import ShownAsTable, Table
+from lecture_lib.core.tolerance import RELATIVE_ERROR, first_largest
+from lecture_lib.core.tree import Tree, check_fit
 from lecture_lib.hierarchy.agglomerative import agglomerate
-from lecture_lib.hierarchy.sse import deviations, within_sse
-from lecture_lib.validation.elbow import sse_curve
 
 Method = str | Callable[[Points, int], Any]
+
+
+def sse_curve(points: Any, tree: Tree, most: int = 10) -> Floats:
+    """The SSE within the clusters of each cut, for k from 1 to `most`, or to n if that is less.
+
+    >>> from lecture_lib import agglomerate
+    >>> line = [0, 2, 10, 12]
+    >>> sse_curve(line, agglomerate(line, "ward")).tolist()
+    [104.0, 4.0, 2.0, 0.0]
+    """
+    points = as_euclidean_points(points)
+    check_fit(tree, points)
+    check_count("most", most, 1)
+    return np.array([within_sse(points, tree.cut(k=k)) for k in range(1, min(most, tree.n) + 1)])
+
+
+def elbow(curve: Any) -> int:
+    """The first k at which a curve for k = 1, 2, ... lies farthest below the line joining its ends.
+
+    It is a suggestion, and it depends on how far the curve goes. A straight curve gives 1.
+
+    >>> elbow([104, 4, 2, 0])
+    2
+    """
+    values = finite_numbers(curve, "the curve")
+    if values.ndim != 1 or len(values) < 3:
+        raise ValueError("the curve must be a flat list of 3 or more values, as sse_curve returns")
+    chord = np.linspace(values[0], values[-1], len(values))
+    return 1 + first_largest(chord - values, RELATIVE_ERROR * np.abs(values).max())
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -67,9 +97,9 @@ def gap_statistic(
     observed = _log_sse(points, method, most)
     X = deviations(points.coordinates)
     axes = np.linalg.svd(X, full_matrices=False).Vh
-    turned = X @ axes.T
+    rotated = X @ axes.T
     boxes = (
-        rng.uniform(turned.min(axis=0), turned.max(axis=0), turned.shape) @ axes
+        rng.uniform(rotated.min(axis=0), rotated.max(axis=0), rotated.shape) @ axes
         for _ in range(references)
     )
     return GapStatistic(observed, np.array([_log_sse(Points(box), method, most) for box in boxes]))

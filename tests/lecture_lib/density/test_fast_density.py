@@ -8,9 +8,11 @@ from scipy.spatial import KDTree
 from sklearn.cluster import DBSCAN, HDBSCAN
 
 import lecture_lib as ll
+from lecture_lib.density import grid
 from lecture_lib.density.dbscan import textbook_dbscan
-from lecture_lib.fast import grid, halving, linking, neighbours, reachability
-from lecture_lib.hierarchy.edges import tree_of_edges
+from lecture_lib.density.hdbscan import suits_boruvka
+from lecture_lib.density.kdist import kd_k_dist
+from lecture_lib.spatial import boruvka, boxes, neighbours
 
 
 def ring(n, radius):
@@ -53,7 +55,7 @@ def sample(shape, seed):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    for module in (grid, halving, neighbours, reachability):
+    for module in (grid, boxes, neighbours):
         monkeypatch.setattr(module, "BATCH", 256)
 
 
@@ -87,23 +89,24 @@ def test_a_border_point_among_four_equally_near_cores_joins_the_lowest_row(rng):
 def test_the_rounds_give_single_link_on_mutual_reachability(
     shape, seed, small_batches, monkeypatch
 ):
-    monkeypatch.setattr(reachability, "LISTED", [24, 6][seed % 2])
+    monkeypatch.setattr(boruvka, "LISTED_WITH_CORE", [23, 5][seed % 2])
     rng, points = sample(shape, seed)
     min_pts = int(rng.choice([1, 3, 8, 35]))
     expected = ll.mutual_reachability(ll.Distances(points.matrix), min_pts)
-    core = neighbours.kd_k_dist(points, min_pts)
+    core = kd_k_dist(points, min_pts)
     np.testing.assert_allclose(core, np.sort(points.matrix)[:, min_pts - 1], rtol=1e-12)
-    edges = reachability.reachability_tree(points, core)
-    a, b, lengths = zip(*edges, strict=True)
+    p = neighbours.minkowski_p(points)
+    edges = boruvka.spanning_tree_of_points(points.coordinates, p, core).shortest_first()
+    a, b, lengths = edges
     np.testing.assert_allclose(lengths, expected.matrix[a, b], rtol=1e-12)
     np.testing.assert_allclose(lengths, ll.mst_divisive(expected).heights, rtol=1e-10)
-    assert tree_of_edges(edges, points.names, 0).merges[-1].size == len(points)
+    assert edges.to_tree(points.names, 0).merges[-1].size == len(points)
 
 
 @pytest.mark.parametrize("decimals", [1, 15])
 def test_hdbscan_finds_the_same_clusters_by_either_route(decimals, rng):
     X = np.vstack([clumps(rng, 2) for _ in range(14)]).round(decimals)
-    assert reachability.suits_boruvka(ll.Points(X))
+    assert suits_boruvka(ll.Points(X))
     fast, slow = ll.hdbscan(X, 15, 5), ll.hdbscan(ll.Distances(ll.Points(X).matrix), 15, 5)
     assert fast.n_clusters > 3
     assert fast.labels.tolist() == slow.labels.tolist()
@@ -117,19 +120,33 @@ def test_many_points_get_scikit_learns_clusters(rng, partition):
     assert partition(ll.hdbscan(X, 10, 1).labels) == partition(theirs)
 
 
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
+@pytest.mark.parametrize("d", [2, 3])
+def test_the_box_search_joins_crowded_cells_that_barely_touch(d, metric, rng, monkeypatch):
+    monkeypatch.setattr(grid, "BATCH", 4)  # So that no pairs are listed.
+    monkeypatch.setattr(boxes, "BATCH", 50)
+    X = rng.random((12, d))[rng.integers(0, 12, 250)] + rng.normal(0, 0.02, (250, d))
+    points = ll.Points(X, metric=metric)
+    tree = ll.mst_divisive(points)
+    for eps in (*tree.heights[-8:], *0.9999 * tree.heights[-8:]):
+        assert grid.grid_dbscan(points, eps, 1)[0].tolist() == tree.cut(height=eps).tolist()
+
+
 def test_a_ring_just_out_of_reach_of_a_clump_takes_few_comparisons(rng, monkeypatch):
-    compared = []
+    compared, norms = [], boxes.norms
 
-    def counted(steps, p):
-        compared.append(steps.size // 2)
-        return linking.lengths_of(steps, p)
+    def counted(vectors, p=None):
+        if p is not None:  # Distances and gaps between boxes are measured with a p.
+            compared.append(vectors.shape[1])
+        return norms(vectors, p or 2)
 
-    monkeypatch.setattr(halving, "lengths_of", counted)
+    monkeypatch.setattr(boxes, "norms", counted)
     X = np.vstack([rng.normal(0, 1e-7, (5000, 2)), ring(5000, 1.00001)])
     assert ll.dbscan(X, 1, 5).labels.tolist() == [0] * 5000 + [1] * 5000
     assert 0 < sum(compared) < 20 * len(X)
 
 
+@pytest.mark.slow
 def test_any_number_of_cores_gives_the_same_result(rng, monkeypatch):
     asked, query = [], KDTree.query
 
@@ -165,6 +182,7 @@ LINEAR = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("job", LINEAR.values(), ids=LINEAR)
 def test_memory_is_far_below_that_of_the_distances(job, rng):
     X = rng.normal(size=(6000, 2))

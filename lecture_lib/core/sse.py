@@ -5,9 +5,7 @@ from typing import Any
 
 from lecture_lib.core.arrays import Floats
 from lecture_lib.core.labels import as_labels, members
-from lecture_lib.core.points import as_euclidean_points
-from lecture_lib.hierarchy.agglomerative import cluster_distance
-from lecture_lib.hierarchy.clusters import as_cluster
+from lecture_lib.core.points import as_euclidean_points, some_rows
 
 
 def sse(points: Any, rows: Sequence[int] | None = None) -> float:
@@ -16,9 +14,7 @@ def sse(points: Any, rows: Sequence[int] | None = None) -> float:
     >>> sse([0, 2, 10], [0, 1])
     2.0
     """
-    X = as_euclidean_points(points).coordinates
-    if rows is not None:
-        X = X[list(as_cluster(rows, len(X), "rows").rows)]
+    X = some_rows(as_euclidean_points(points), rows).coordinates
     return float((deviations(X) ** 2).sum())
 
 
@@ -37,12 +33,3 @@ def deviations(X: Floats) -> Floats:
     """Each row less the mean row, with no digits lost far from the origin."""
     X = X - X[0]
     return X - X.mean(axis=0)
-
-
-def ward_increment(data: Any, a: Sequence[int], b: Sequence[int]) -> float:
-    """ΔSSE: how much merging the clusters with rows a and rows b adds to the total SSE.
-
-    >>> round(ward_increment([0, 2, 10], [0, 1], [2]), 9)
-    54.0
-    """
-    return cluster_distance(data, a, b, "ward") ** 2 / 2

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
@@ -78,3 +81,16 @@ def test_a_tree_deeper_than_python_recurses(build):
 def test_correlation_with_the_wrong_data(data, message):
     with pytest.raises(ValueError, match=message):
         ll.agglomerate(ll.Points([0, 1, 5], "ABC"), "single").cophenetic_correlation(data)
+
+
+def test_a_tree_is_an_immutable_value():
+    merges = (ll.Merge(0, 1, 1.0, 2), ll.Merge(2, 3, 4.0, 3))
+    tree = ll.Tree(merges, ("0", "1", "2"))
+    tree.heights[:] = tree.to_scipy()[:, 2] = 0
+    assert repr(tree.merges) == repr(merges)
+    twins = ll.agglomerate([0, 1, 5], "single"), pickle.loads(pickle.dumps(tree)), copy.copy(tree)
+    assert {tree, *twins} == {tree}
+    assert tree not in (ll.agglomerate([0, 1, 6], "single"), ll.Tree(merges, tuple("ABC")), merges)
+    for name in ("merges", "names", "tolerance"):
+        with pytest.raises(AttributeError):
+            setattr(tree, name, ())

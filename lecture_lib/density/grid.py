@@ -1,0 +1,201 @@
+"""DBSCAN on a grid whose cells are so small that all points of a cell are neighbours.
+
+Here `radius` is eps with its tolerance, and `p` is 2 for Euclidean distance or 1 for city-block.
+"""
+
+from itertools import permutations
+
+import numpy as np
+
+from lecture_lib.core.arrays import Bools, Floats, Ints
+from lecture_lib.core.checks import LARGEST
+from lecture_lib.core.edges import Edges
+from lecture_lib.core.labels import NOISE
+from lecture_lib.core.points import Points
+from lecture_lib.core.progress import tracked
+from lecture_lib.core.tolerance import with_tolerance
+from lecture_lib.spatial.boxes import (
+    MAX_DIMENSIONS,
+    BoxTree,
+    box_gaps,
+    distances_between,
+    norms,
+    select,
+)
+from lecture_lib.spatial.graphs import joined_groups
+from lecture_lib.spatial.neighbours import (
+    BATCH,
+    distinct_points,
+    kd_tree,
+    kd_tree_with_duplicates,
+    minkowski_p,
+    nearest_neighbours,
+)
+
+FEW_NEIGHBOURS = 8
+
+
+def grid_dbscan(points: Points, eps: float, min_pts: int) -> tuple[Ints, Bools]:
+    """The textbook's labels and core points, in linear memory however large eps is."""
+    radius, p = min(with_tolerance(eps, points.tolerance), 100 * LARGEST), minkowski_p(points)
+    distinct = distinct_points(points.coordinates)
+    X = points.coordinates.take(distinct.first, axis=0)
+    cells = cells_of(X, radius, p)
+    core = core_points(X, distinct.counts, cells, min_pts, radius, p)
+    labels = np.full(len(X), NOISE)
+    if core.any():
+        core_rows, other_rows = distinct.first[core], distinct.first[~core]
+        if X.shape[1] <= MAX_DIMENSIONS:
+            components = components_by_cells(X[core], cells[core], radius, p)
+        else:
+            components = components_by_neighbours(X[core], radius, p)
+        labels[core] = _numbered_by_lowest_row(components, core_rows)
+        nearest = nearest_core_rows(points, core_rows, other_rows, radius, min_pts)
+        labels[~core] = np.append(labels[distinct.of_row], NOISE)[nearest]
+    return labels[distinct.of_row], core[distinct.of_row]
+
+
+def cells_of(X: Floats, radius: float, p: int) -> Ints:
+    """Each point's cell, numbered from 0, in a grid whose cells' diagonal is under `radius`.
+
+    Very far out, division is too coarse to trust, and each value gets a slice to itself.
+    """
+    side = 0.95 * radius / X.shape[1] ** (1 / p)
+    corners, trusted = X.copy(), np.abs(X) < side * 2**48
+    corners[trusted] = np.floor(X[trusted] / side) * side
+    return distinct_points(corners).of_row
+
+
+def core_points(
+    X: Floats,
+    counts: Ints,
+    cells: Ints,
+    min_pts: int,
+    radius: float,
+    p: int,
+) -> Bools:
+    """Which points are core. All those of a full cell are, and need no search."""
+    core = np.bincount(cells, weights=counts)[cells] >= min_pts
+    if not core.all() and min_pts <= counts.sum():
+        tree = kd_tree_with_duplicates(X, counts, min_pts)
+        k_dists, _ = nearest_neighbours(tree, X[~core], [min_pts], p, radius)
+        core[~core] = k_dists[:, 0] <= radius
+    return core
+
+
+def components_by_cells(X: Floats, cells: Ints, radius: float, p: int) -> Ints:
+    """Each point's component, from 0 with none skipped, when points within `radius` are joined.
+
+    Each cell starts as a group. Most pairs of nearby cells are settled by their first points, or
+    by their bounding boxes. Only the points of the other cells are searched.
+    """
+    _, cells, sizes = np.unique(cells, return_inverse=True, return_counts=True)
+    by_cell, starts = X.T.take(np.argsort(cells, kind="stable"), axis=1), np.cumsum(sizes) - sizes
+    first_points = by_cell.take(starts, axis=1)
+    low = np.minimum.reduceat(by_cell, starts, axis=1)
+    high = np.maximum.reduceat(by_cell, starts, axis=1)
+    longest_diagonal = norms((high - low).max(axis=1, keepdims=True), p).item()
+    corners_within = 1.001 * (radius + longest_diagonal)
+    nearby = kd_tree(low.T).query_pairs(corners_within, p=p, output_type="ndarray")
+
+    groups, is_unsettled = np.arange(len(sizes)), np.zeros(len(sizes), dtype=bool)
+    batches = np.array_split(nearby.T, 1 + 2 * len(nearby) // BATCH, axis=1)
+    for i, j in tracked(batches, "Batches of cells", len(batches)):
+        touch = distances_between(first_points, i, j, p) <= radius
+        groups = joined_groups(groups, *select(touch, i, j))
+    for i, j in batches:
+        i, j = select(groups.take(i) != groups.take(j), i, j)
+        may_touch = box_gaps(low, high, i, j, p) <= radius
+        is_unsettled[i[may_touch]] = is_unsettled[j[may_touch]] = True
+
+    rows = np.flatnonzero(is_unsettled[cells])
+    if len(rows) == 0:
+        return groups[cells]
+    if (sizes[is_unsettled] ** 2.0).sum() <= BATCH / 4:  # Then their neighbours are few to list.
+        a, b = kd_tree(X[rows]).query_pairs(radius, p=p, output_type="ndarray").T
+    else:
+        boxes = BoxTree(X[rows], p)
+        goal = ConnectingEdges(boxes, groups[cells[rows]], radius)
+        boxes.search(goal)
+        a, b, _ = Edges.concatenate(goal.found)
+    return joined_groups(groups, cells[rows[a]], cells[rows[b]])[cells]
+
+
+class ConnectingEdges:
+    """The goal of a box search for enough edges within `radius` to join all groups that touch."""
+
+    def __init__(self, boxes: BoxTree, groups: Ints, radius: float) -> None:
+        self.boxes, self.radius = boxes, radius
+        self.groups = np.unique(groups, return_inverse=True)[1]
+        self.box_groups = boxes.box_groups(self.groups)
+        self.found: list[Edges] = []
+
+    def limits(self, i: Ints, j: Ints) -> Floats:
+        """Just above the radius, for every pair of boxes."""
+        return np.full(len(i), np.nextafter(self.radius, np.inf))
+
+    def offer(self, edges: Edges) -> None:
+        """Join the groups that these edges connect, so that the search leaves them alone."""
+        connects = (edges.lengths <= self.radius) & (self.groups[edges.a] != self.groups[edges.b])
+        if connects.any():
+            edges = edges.take(np.flatnonzero(connects))
+            self.found.append(edges)
+            self.groups = joined_groups(self.groups, edges.a, edges.b)
+            self.box_groups = self.boxes.box_groups(self.groups)
+
+
+def components_by_neighbours(X: Floats, radius: float, p: int) -> Ints:
+    """The same components without cells, which in many dimensions hold one point each.
+
+    Joining each point to a few neighbours settles all but the crowded points. Two groups that
+    still touch differ in some bit of their numbers. So each bit parts the crowded points into
+    two sides, and every point looks for its nearest on the other side.
+    """
+    ranks = range(1, FEW_NEIGHBOURS + 1)
+    distances, neighbours = nearest_neighbours(kd_tree(X), X, ranks, p, radius)
+    near = distances <= radius
+    groups = joined_groups(np.arange(len(X)), near.nonzero()[0], neighbours[near])
+    crowded = np.flatnonzero(near[:, -1])
+    while len(crowded) > 0:
+        last_group = groups.max()
+        numbers = np.unique(groups[crowded], return_inverse=True)[1]
+        for bit in range(int(numbers.max()).bit_length()):
+            has_bit = (numbers >> bit) & 1 == 1
+            for here, there in permutations([crowded[has_bit], crowded[~has_bit]]):
+                tree = kd_tree(X[there])
+                distances, neighbours = nearest_neighbours(tree, X[here], [1], p, radius)
+                near = distances[:, 0] <= radius
+                groups = joined_groups(groups, here[near], there[neighbours[near, 0]])
+        if groups.max() == last_group:
+            break
+    return groups
+
+
+def nearest_core_rows(
+    points: Points, core_rows: Ints, other_rows: Ints, radius: float, min_pts: int
+) -> Ints:
+    """For each other row, the lowest of its nearest core rows, or n if none is within `radius`.
+
+    Such a row has fewer than min_pts neighbours, which bounds how many can tie.
+    """
+    X, n, p = points.coordinates, len(points), minkowski_p(points)
+    tree, row_at = kd_tree(X[core_rows]), np.append(core_rows, n)
+
+    def lowest_of_nearest(rows: Ints, count: int) -> tuple[Ints, Bools]:
+        """The answer among `count` neighbours, and whether more neighbours might tie."""
+        distances, places = nearest_neighbours(tree, X[rows], range(1, count + 1), p, radius)
+        tied = distances <= with_tolerance(distances[:, :1], points.tolerance).clip(max=radius)
+        return np.where(tied, row_at[places], n).min(axis=1), tied[:, -1]
+
+    nearest, in_tie = lowest_of_nearest(other_rows, 2)
+    ties = np.flatnonzero(in_tie)
+    for batch in np.array_split(ties, 1 + len(ties) * min_pts // BATCH):
+        nearest[batch], _ = lowest_of_nearest(other_rows[batch], min_pts)
+    return nearest
+
+
+def _numbered_by_lowest_row(groups: Ints, rows: Ints) -> Ints:
+    """The groups of these rows, numbered afresh in the order of their lowest rows."""
+    lowest = np.full(groups.max() + 1, rows.max())
+    np.minimum.at(lowest, groups, rows)
+    return lowest.argsort().argsort()[groups]

@@ -1,1 +1,0 @@
-"""Faster routes to the same results. The public functions choose among them."""

@@ -1,0 +1,1 @@
+"""The searches that the clustering methods share: neighbours, boxes and spanning trees."""

@@ -1,0 +1,36 @@
+"""Lower bounds on squared distances from one point to all, by one product: |x|² + |y|² - 2 x·y.
+
+That is quick, but the subtraction loses digits. So the results are lowered by the most that can
+be lost, and serve only to rule points out. The rest are measured properly.
+"""
+
+import numpy as np
+
+from lecture_lib.core.arrays import Floats
+
+
+class SquaredDistanceBounds:
+    """Column i of `columns` holds point i, then its squared length (lowered), then 1."""
+
+    def __init__(self, X: Floats) -> None:
+        n, d = X.shape
+        self.origin = np.clip(0, X.min(axis=0), X.max(axis=0))  # Near the points, to lose less.
+        self.relative_error = (4 * d + 16) * float(np.finfo(float).eps)
+        self.columns = np.ones((d + 2, n))
+        # These turn a column (x, |x|², 1) into (-2x, 1, |x|²), to multiply the others by.
+        self.order, self.factors = np.r_[:d, d + 1, d], np.r_[[-2.0] * d, 1, 1]
+        self.put(slice(None), X)
+
+    def put(self, place: int | slice, points: Floats) -> None:
+        """Store a point, or several."""
+        moved = points - self.origin
+        self.columns[:-2, place] = moved.T
+        self.columns[-2, place] = (1 - self.relative_error) * np.vecdot(moved, moved)
+
+    def lower_bounds(self, i: int, m: int) -> Floats:
+        """No more than the squared distances from point i to the first m points."""
+        return (self.columns[:, i][self.order] * self.factors) @ self.columns[:, :m]
+
+    def error(self, i: int, j: int) -> float:
+        """The most by which the bound for points i and j is too low."""
+        return 2 * self.relative_error * (self.columns.item(-2, i) + self.columns.item(-2, j))

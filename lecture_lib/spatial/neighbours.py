@@ -1,0 +1,126 @@
+"""Nearest neighbours from SciPy's KD-tree, in memory linear in n."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeGuard
+
+import numpy as np
+
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.checks import SMALLEST, check_count
+from lecture_lib.core.edges import Edges
+from lecture_lib.core.metrics import METRICS
+from lecture_lib.core.optional import has_scipy, scipy_module
+from lecture_lib.core.points import Data, Points
+from lecture_lib.core.progress import tracked
+from lecture_lib.core.tolerance import with_tolerance
+
+BATCH = 2**18  # How many neighbours, or pairs, to hold at a time.
+ALL_CORES = -1  # As SciPy writes it.
+
+KDTree = Any  # SciPy's class, which is imported on first use.
+
+_workers = 1
+
+
+def use_cores(count: int | str) -> None:
+    """From now on, share neighbour searches among `count` cores, or "all". The default is 1.
+
+    Each point's search is a job of its own, so the results are the same on any number.
+
+    >>> use_cores("all")
+    >>> use_cores(1)
+    """
+    global _workers
+    if count != "all":
+        check_count('count, unless it is "all",', count, 1)
+    _workers = ALL_CORES if count == "all" else int(count)
+
+
+def workers() -> int:
+    """The setting of `use_cores`, as the `workers` argument of SciPy's `KDTree.query`."""
+    return _workers
+
+
+def suits_kd_tree(data: Data) -> TypeGuard[Points]:
+    """Whether these are many points, in few dimensions, under a metric that a KD-tree knows."""
+    if not isinstance(data, Points) or METRICS[data.metric].power is None:
+        return False
+    return len(data) > 200 and data.coordinates.shape[1] <= 16 and has_scipy()
+
+
+def minkowski_p(points: Points) -> int:
+    """The p of the points' Minkowski distance: 2 for Euclidean and 1 for city-block."""
+    return METRICS[points.metric].power or 2
+
+
+def kd_tree(X: Floats, *, leaf_size: int = 16, shrink_boxes: bool = True) -> KDTree:
+    """A tree that cuts boxes at their middles, which is quicker to build than one at medians."""
+    return scipy_module("spatial").KDTree(
+        X, leafsize=leaf_size, compact_nodes=shrink_boxes, balanced_tree=False
+    )
+
+
+def nearest_neighbours(
+    tree: KDTree, X: Floats, ranks: Sequence[int], p: int, radius: float = np.inf
+) -> tuple[Floats, Ints]:
+    """The (len(X), len(ranks)) distances to each row's neighbours, and their rows in the tree.
+
+    Rank 1 is the nearest. A neighbour that is well beyond `radius` is at infinity.
+    """
+    distances = np.empty((len(X), len(ranks)))
+    neighbours = np.empty(distances.shape, dtype=int)
+    bound, step = with_tolerance(radius, SMALLEST), max(1, BATCH // max(ranks))
+    starts = range(0, len(X), step)
+    for start in tracked(starts, "Batches of neighbour searches", len(starts)):
+        batch = slice(start, start + step)
+        distances[batch], neighbours[batch] = tree.query(
+            X[batch], ranks, p=p, distance_upper_bound=bound, workers=workers()
+        )
+    return distances, neighbours
+
+
+class Distinct(NamedTuple):
+    """The distinct points among some rows, from left to right.
+
+    Point i stands in `counts[i]` rows, the lowest of which is `first[i]`. `of_row` gives each
+    row's point, and `order` lists all rows, point by point.
+    """
+
+    first: Ints
+    counts: Ints
+    of_row: Ints
+    order: Ints
+
+
+def distinct_points(X: Floats) -> Distinct:
+    """X's rows, with equal ones gathered. A KD-tree cannot divide those, and would be slow."""
+    order = np.argsort(X[:, 0])
+    if not np.diff(X[order, 0]).all():
+        order = np.lexsort(X.T[::-1])
+    is_first = np.r_[True, np.diff(X.take(order, axis=0), axis=0).any(axis=1)]
+    of_row = np.empty_like(order)
+    of_row[order] = np.cumsum(is_first) - 1
+    return Distinct(order[is_first], np.bincount(of_row), of_row, order)
+
+
+def split_off_duplicates(X: Floats) -> tuple[Ints, Ints, Edges]:
+    """Each distinct point's first row, ascending; its count of rows; and edges to its other rows.
+
+    Those edges have length 0, since duplicates merge first under every linkage.
+    """
+    if np.diff(np.sort(X[:, 0])).all():
+        return np.arange(len(X)), np.ones(len(X), dtype=int), Edges.of([])
+    first, counts, _, order = distinct_points(X)
+    originals = first.repeat(counts)
+    is_duplicate = originals != order
+    edges = Edges(originals[is_duplicate], order[is_duplicate], np.zeros(len(X) - len(first)))
+    by_row = np.argsort(first)
+    return first[by_row], counts[by_row], edges
+
+
+def kd_tree_with_duplicates(X: Floats, counts: Ints, k: int) -> KDTree:
+    """A tree of distinct points with their counts, for finding neighbours up to rank k.
+
+    That takes no more than k duplicates of any point.
+    """
+    return kd_tree(X.repeat(counts.clip(max=k), axis=0))
