@@ -10,11 +10,13 @@ from runpy import run_path
 
 from grader.assignments import NAMES, built_in
 from grader.course.folder import Course
+from grader.course.releases import nbgrader_metadata
 from grader.errors import CourseError
 from grader.judge.assignment import Assignment
 
 
 def assignment_names(course: Course) -> list[str]:
+    """The built-in assignments, and then the course's own."""
     return list(dict.fromkeys([*NAMES, *_own_files(course)]))
 
 
@@ -28,7 +30,7 @@ def assignment_in(course: Course, name: str) -> Assignment:
             )
         raise CourseError(f"There is no assignment {name!r}. Choose from: {', '.join(names)}")
     path = _own_files(course).get(name)
-    return _loaded(path) if path else built_in(name)
+    return _load_assignment(path) if path else built_in(name)
 
 
 def released_assignment(course: Course, name: str) -> Assignment:
@@ -38,8 +40,8 @@ def released_assignment(course: Course, name: str) -> Assignment:
         cells = json.loads(path.read_bytes())["cells"]
     except (FileNotFoundError, ValueError):  # whoever reads the releases next says what is wrong
         return assignment
-    roles = [cell["metadata"].get("nbgrader", {}) for cell in cells]
-    released = {role["grade_id"] for role in roles if role.get("grade")}
+    metadata = map(nbgrader_metadata, cells)
+    released = {cell["grade_id"] for cell in metadata if cell.get("grade")}
     if unknown := released - set(assignment.points):
         raise CourseError(
             f"{min(unknown)} was released, but assignments/{name}.py does not define it. "
@@ -49,12 +51,14 @@ def released_assignment(course: Course, name: str) -> Assignment:
 
 
 def _own_files(course: Course) -> dict[str, Path]:
+    """By name, the files in assignments/. Those that start with _ are the instructor's helpers."""
     found = sorted((course.root / "assignments").glob("*.py"))
     return {path.stem: path for path in found if re.fullmatch(r"(?!_)\w[\w-]*", path.stem)}
 
 
-def _loaded(path: Path) -> Assignment:
-    linecache.checkcache(str(path))
+def _load_assignment(path: Path) -> Assignment:
+    """Run an instructor's file, and return its ASSIGNMENT. A CourseError says what to mend."""
+    linecache.checkcache(str(path))  # solutions' source is read through this cache
     try:
         assignment = run_path(str(path)).get("ASSIGNMENT")
     except Exception as error:
@@ -70,7 +74,7 @@ def _loaded(path: Path) -> Assignment:
 
 
 def fault_in(assignment: Assignment) -> str | None:
-    """What would make a wrong notebook or a wrong mark, if anything."""
+    """What in the definition would give a wrong notebook or a wrong mark, if anything."""
     blanks = [blank for problem in assignment.pencil for blank in problem.blanks]
     ids = [exercise.id for exercise in assignment.exercises]
     for name, count in Counter([*ids, *blanks]).items():

@@ -1,41 +1,54 @@
-"""Every attempt that was collected, and which one is in submitted/."""
+"""Every attempt that was collected, and which one is in submitted/.
+
+attempts/NAME/STUDENT/1, 2, ... hold the files, and attempts/NAME/.log.json describes them.
+"""
 
 import hashlib
 import re
 import shutil
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from grader.course.folder import Course, read_stored
+from pydantic import BeforeValidator
+
+from grader.course.folder import Course, Number, read_stored
 from grader.course.reports import Report, time_by
 from grader.course.results import digest
 from grader.course.staging import Staging
 
 CANVAS, MOODLE, GRADESCOPE, FOLDER = "Canvas", "Moodle", "Gradescope", "Folder"
-LOG, TIMESTAMP = ".log.json", "timestamp.txt"
-RECEIPTS = (TIMESTAMP, "submission_secret.txt")  # by which the exchange returns feedback
+LOG = ".log.json"
+TIMESTAMP = "timestamp.txt"
+RECEIPTS = (TIMESTAMP, "submission_secret.txt")  # by which nbgrader's exchange returns feedback
 NOT_COLLECTED = "NOT-COLLECTED.txt"  # our note of the files that were left in the download
+MOST_NAME_BYTES = 150
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """Times are seconds since 1970. `saved` is when the download was, and `time` the hand-in.
+    """One set of files that a student handed in. Times are seconds since 1970.
 
-    `system`, `key`, `name`, `serial` and `address` are as the latest download to hold it had them.
-    `clock` is a time of handing in that came without a zone, read as if in UTC. `late` is Canvas's
-    flag, which follows Canvas's due date and not ours. `on_time` is the instructor's word.
-    It `is_whole` unless some of its files could not be collected.
+    digest: of the files' contents.
+    system, key, name, serial, address: as in the latest download to hold these files. `serial`
+        grows with each attempt. `system` is empty if the work turned out to be somebody else's.
+    saved: when that download was saved.
+    collected: when the files were first collected.
+    time: when they were handed in, if that is known.
+    clock: the same as a clock time (see `time_by`), if it came without a zone.
+    late: Canvas's flag, which follows Canvas's due date and not ours.
+    on_time: whether the instructor said that it was on time.
+    is_whole: whether all of its files could be collected.
     """
 
     digest: str
     system: str
     key: str
-    saved: float
+    saved: Number
     collected: float
-    serial: float | None = None
+    serial: Number | None = None
     time: float | None = None
     late: bool | None = None
     address: str = ""
@@ -45,38 +58,57 @@ class Attempt:
     is_whole: bool = True
 
     @property
-    def is_vouched_for(self) -> bool:
+    def counts_as_on_time(self) -> bool:
         """Whether the instructor said that it was on time, and Canvas does not say otherwise."""
         return self.on_time and not self.late
 
     def follows(self, other: "Attempt") -> bool:
-        """By the system's own order if there is one, and otherwise by the downloads'."""
+        """Whether this attempt is at least as recent as `other`.
+
+        That goes by the system's own order if it has one, and otherwise by the downloads' times.
+        """
         if self.system == other.system and self.serial and other.serial:
             return (self.serial, self.saved) >= (other.serial, other.saved)
         return self.saved >= other.saved
 
-    def seen_again(self, again: "Attempt") -> "Attempt":
-        """Merge a repeat of this attempt. The earlier time is kept, so a re-upload is not late."""
-        is_copy = again.system == FOLDER != self.system != ""
-        latest = again if again.follows(self) and not is_copy else self
+    def seen_again(self, repeat: "Attempt") -> "Attempt":
+        """Merge a repeat of the same files, keeping the earlier time, so a re-upload is not late.
+
+        The other details are the more recent one's, unless that is only a copy in a plain folder
+        of work that came from an LMS.
+        """
+        came_from_lms = self.system not in (FOLDER, "")
+        is_copy = came_from_lms and repeat.system == FOLDER
+        latest = repeat if repeat.follows(self) and not is_copy else self
+        earlier_serial = self.serial if self.system == latest.system else None
+        was_on_time = self.late is False or repeat.late is False or self.counts_as_on_time
         return replace(
             latest,
             collected=self.collected,
-            serial=latest.serial or (self.serial if self.system == latest.system else None),
-            time=min(filter(None, [self.time, again.time]), default=None),
-            clock=min(filter(None, [self.clock, again.clock]), default=None),
-            late=False if False in (self.late, again.late) or self.is_vouched_for else latest.late,
-            on_time=self.on_time or again.on_time,
+            serial=latest.serial or earlier_serial,
+            time=_earliest(self.time, repeat.time),
+            clock=_earliest(self.clock, repeat.clock),
+            late=False if was_on_time else latest.late,
+            on_time=self.on_time or repeat.on_time,
         )
+
+
+def _earliest(*times: float | None) -> float | None:
+    return min((time for time in times if time), default=None)
 
 
 @dataclass
 class Log:
-    """What has been collected for one assignment. Submissions go by their labels.
+    """What has been collected for one assignment.
 
-    `downloads` has the time at which each was saved. `matches` holds the instructor's word on
-    whose a submission is, and `unmatched` the students whose it may be. `reports` has each
-    student's row of Moodle's worksheet, and the instructor says whether it `takes_drafts`.
+    attempts: each student's, in the order in which they were first collected.
+    in_use: the index of each student's attempt that is in submitted/.
+    downloads: when each download was saved, by its digest.
+    matches: by label (see `label_of`), whose a submission is, as the instructor said. An empty
+        ID means that it is to be passed over.
+    unmatched: by label, the students whose work a submission may be.
+    reports: each student's row of Moodle's worksheet.
+    takes_drafts: whether the instructor said to grade Moodle's drafts.
     """
 
     attempts: dict[str, list[Attempt]] = field(default_factory=dict)
@@ -88,10 +120,11 @@ class Log:
     takes_drafts: bool = False
 
     def current(self, student: str) -> Attempt | None:
+        """The student's attempt that is in submitted/, if any is."""
         return self.attempts[student][self.in_use[student]] if student in self.in_use else None
 
     def latest(self, student: str, system: str) -> Attempt | None:
-        """What that system holds for the student, as far as its downloads have shown."""
+        """The student's most recent attempt from that system, if it gave any."""
         latest = None
         for attempt in self.attempts.get(student, []):
             if attempt.system == system and (latest is None or attempt.follows(latest)):
@@ -100,98 +133,128 @@ class Log:
 
 
 def label_of(system: str, key: str, digest: str) -> str:
-    """Names a submission from one download to the next. In a folder, anyone may reuse a name."""
+    """A name for a submission that stays the same from one download to the next.
+
+    In a plain folder anyone may reuse a file's name, so there the label depends on the contents.
+    """
     return f"{key} ({digest[:6] if system == FOLDER else system})"
 
 
 def home(course: Course, name: str) -> Path:
+    """The folder of an assignment's attempts."""
     return course.root / "attempts" / name
 
 
 def load_log(course: Course, name: str) -> Log:
-    def attempt(stored: Any) -> Attempt:
-        # A log without `on_time` holds that word as `late`, where Canvas did not set it.
-        on_time = stored.get("late") is False and stored["system"] not in (CANVAS, "")
-        return Attempt(**{"on_time": on_time} | stored)
+    model = Annotated[Log, BeforeValidator(_with_on_time)]
+    return read_stored(home(course, name) / LOG, Log(), model)
 
-    def log(stored: Any) -> Log:
-        attempts = {s: list(map(attempt, kept)) for s, kept in stored["attempts"].items()}
-        reports = {s: Report(**report) for s, report in stored.get("reports", {}).items()}
-        return Log(**stored | {"attempts": attempts, "reports": reports})
 
-    return read_stored(home(course, name) / LOG, Log(), log)
+def _with_on_time(stored_log: Any) -> Any:
+    """Upgrade a log from before `on_time`, when the instructor's word was stored as `late`."""
+    for attempts in stored_log["attempts"].values():
+        for attempt in attempts:
+            is_instructors_word = attempt["system"] not in (CANVAS, "")
+            attempt.setdefault("on_time", is_instructors_word and attempt.get("late") is False)
+    return stored_log
 
 
 def save_log(course: Course, name: str, log: Log, staging: Staging) -> None:
-    staging.store(home(course, name) / LOG, asdict(log))
+    staging.store(home(course, name) / LOG, log)
 
 
 def digest_of(files: Mapping[str, Path]) -> str:
-    """Of the contents alone, since a system may rename a file."""
+    """A digest of the files' contents. Their names are left out, since an LMS may change them."""
 
-    def of(path: Path) -> str:
+    def sha256(path: Path) -> str:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
-    return digest(sorted(map(of, files.values())))
+    return digest(sorted(map(sha256, files.values())))
 
 
 def keep(files: Mapping[str, Path], folder: Path) -> None:
-    """Copy files under names that any disk takes, and that cannot pass for the exchange's."""
+    """Copy files into a new folder, under safe names that cannot pass for the exchange's."""
     folder.mkdir()
-    for name, path in files.items():
-        plain = re.sub(r'[\x00-\x1f\\/<>:"|?*]', "_", name).encode(errors="replace")[-150:]
-        target = folder / plain.decode(errors="ignore")
+    for filename, path in files.items():
+        target = folder / _safe_filename(filename)
         while target.exists() or target.name.casefold() in RECEIPTS:
-            target = target.with_name(f"{len(list(folder.iterdir()))}_{target.name}")
+            files_so_far = len(list(folder.iterdir()))
+            target = target.with_name(f"{files_so_far}_{target.name}")
         shutil.copyfile(path, target)
+
+
+def _safe_filename(filename: str) -> str:
+    """A name that any disk takes. A long one loses its start, and so keeps its extension."""
+    cleaned = re.sub(r'[\x00-\x1f\\/<>:"|?*]', "_", filename)
+    return cleaned.encode(errors="replace")[-MOST_NAME_BYTES:].decode(errors="ignore")
 
 
 def put_in_use(course: Course, name: str, student: str, log: Log, staging: Staging) -> None:
     """Copy the attempt in use to submitted/. A lone notebook gets the name that nbgrader needs."""
     take_out_of_use(course, name, student, log, staging)
+    attempt_folder = home(course, name) / student / str(log.in_use[student] + 1)
     draft = staging.pending(course.folder("submitted", student, name))
-    kept = home(course, name) / student / str(log.in_use[student] + 1)
     draft.mkdir()
-    for path in staging.pending(kept).iterdir():
+    for path in staging.pending(attempt_folder).iterdir():
         shutil.copyfile(path, draft / path.name)
-    if len(notebooks := [p for p in draft.iterdir() if p.suffix.lower() == ".ipynb"]) == 1:
+    notebooks = [path for path in draft.iterdir() if path.suffix.lower() == ".ipynb"]
+    if len(notebooks) == 1:
         notebooks[0].rename(draft / f"{name}.ipynb")
 
 
 def take_out_of_use(course: Course, name: str, student: str, log: Log, staging: Staging) -> None:
-    """Clear a student's folder in submitted/. What was put or changed there by hand is kept."""
+    """Remove a student's folder from submitted/, backing it up if it was changed by hand."""
     folder = course.folder("submitted", student, name)
     if folder.exists():
-        found = {str(p): p for p in folder.rglob("*") if p.is_file() and p.name not in RECEIPTS}
-        if (held := digest_of(found)) not in {a.digest for a in log.attempts.get(student, [])}:
-            kept = home(course, name) / student / f"by-hand-{held[:8]}"
-            shutil.copytree(folder, staging.new(kept), symlinks=True)
+        files = {str(p): p for p in folder.rglob("*") if p.is_file() and p.name not in RECEIPTS}
+        contents = digest_of(files)
+        if all(attempt.digest != contents for attempt in log.attempts.get(student, [])):
+            backup = home(course, name) / student / f"by-hand-{contents[:8]}"
+            shutil.copytree(folder, staging.new(backup), symlinks=True)
     staging.new(folder)
 
 
 def stamp(course: Course, name: str, student: str, time: datetime, staging: Staging) -> None:
-    """Say when the work was handed in, where and as nbgrader's exchange does."""
+    """Write when the work was handed in to its timestamp.txt, as nbgrader's exchange does."""
     folder = course.folder("submitted", student, name)
-    path = staging.pending(folder) / TIMESTAMP
-    draft = staging.new(path) if path.parent == folder else path
-    draft.write_text(_stamp(time.timestamp()), encoding="utf-8")
+    is_being_replaced = staging.pending(folder) != folder
+    if is_being_replaced:
+        draft = staging.pending(folder) / TIMESTAMP
+    else:
+        draft = staging.new(folder / TIMESTAMP)
+    draft.write_text(_timestamp_text(time.timestamp()), encoding="utf-8")
 
 
 def read_clocks_in(course: Course, name: str, zone: str, staging: Staging) -> None:
-    """Date anew the work whose time came without a zone. A time that was given by hand stays."""
+    """Give each attempt with a clock time the time that it means in `zone`.
+
+    The work in submitted/ gets a new timestamp too, unless its time was given by hand.
+    """
     log = load_log(course, name)
-    for student, kept in log.attempts.items():
-        path = course.folder("submitted", student, name) / TIMESTAMP
-        for place, old in enumerate(kept):
-            if old.clock and old.time != (time := time_by(old.clock, zone)).timestamp():
-                kept[place] = replace(old, time=time.timestamp())
-                is_by_hand = path.exists() and path.read_text() != (old.time and _stamp(old.time))
-                if log.in_use.get(student) == place and path.parent.exists() and not is_by_hand:
-                    stamp(course, name, student, time, staging)
+    for student, attempts in log.attempts.items():
+        folder = course.folder("submitted", student, name)
+        for index, attempt in enumerate(attempts):
+            if not attempt.clock:
+                continue
+            time = time_by(attempt.clock, zone)
+            if time.timestamp() == attempt.time:
+                continue
+            attempts[index] = replace(attempt, time=time.timestamp())
+            is_in_use = log.in_use.get(student) == index and folder.exists()
+            if is_in_use and not _is_dated_by_hand(folder, attempt):
+                stamp(course, name, student, time, staging)
     if log.attempts:
         save_log(course, name, log, staging)
 
 
-def _stamp(time: float) -> str:
+def _is_dated_by_hand(folder: Path, attempt: Attempt) -> bool:
+    """Whether the folder has a timestamp that did not come with the attempt."""
+    path = folder / TIMESTAMP
+    if not path.exists():
+        return False
+    return not attempt.time or path.read_text() != _timestamp_text(attempt.time)
+
+
+def _timestamp_text(time: float) -> str:
     return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d %H:%M:%S} UTC"

@@ -1,4 +1,8 @@
-"""Compare the stored releases with the assignment as it is defined now."""
+"""Compare the stored releases with the assignment as it is defined now.
+
+A changed key or solution corrects a release only if students were asked the same question. If the
+task was reworded too, it may be another question, and the instructor has to say that it is not.
+"""
 
 import json
 from collections.abc import Collection, Iterable, Mapping
@@ -8,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.course.folder import Course
-from grader.course.releases import Release, release_ids
+from grader.course.releases import Release, nbgrader_metadata, release_ids
 from grader.course.solutions import code_digest, helpers_of, solutions_of, with_callers
 from grader.errors import CourseError
 from grader.judge.assignment import Assignment, Exercise, generator
@@ -16,13 +20,17 @@ from grader.judge.pencil import MOST_DRAWS, Instance, PencilProblem, draw_pool
 from grader.judge.values import plain
 from grader.notebook.source import ANSWER, Json
 
+MOST_MISSES = 4 * MOST_DRAWS  # draws in a row that give none of the questions being looked for
+REWORDED_TOO = "its task was reworded too; if it asks the same, give --same-question {}"
+
 
 @dataclass(frozen=True)
 class Correction:
-    """A stored `release` with all that can be corrected in it, and what was found, by exercise.
+    """A stored release with all that can be corrected in it, and what was found.
 
-    `keys` says which keys or solutions differ, and `explained` lists the problems in which only
-    the working or the named mistakes do. `refused` says why an exercise cannot be corrected.
+    keys: by exercise, which keys or solutions differ.
+    explained: the problems in which only the working or the named mistakes differ.
+    refused: by exercise, why it cannot be corrected.
     """
 
     release: Release
@@ -34,40 +42,44 @@ class Correction:
 def correction_of(
     course: Course, assignment: Assignment, release: Release, same_question: Collection[str] = ()
 ) -> Correction:
-    """Nothing is stored. The exercises in `same_question` count as unchanged, though reworded."""
-    released = assignment.with_rule(release.rule).only(release.cell_names)
-    reworded = {e.id for e in released.exercises if is_reworded(e, release)} - {*same_question}
-    pools, helpers = dict(release.pools), helpers_of(released) | release.helpers
-    solutions = solutions_of(released) | _stored_solutions(course, released, release)
-    found = Correction(replace(release, pools=pools, solutions=solutions, helpers=helpers))
-    new_task = "its task was reworded too; if it asks the same, give --same-question {}"
+    """Work out a release's correction, without storing it.
 
+    The exercises in `same_question` count as unchanged questions, even if they were reworded.
+    """
+    released = _as_released(assignment, release)
+    reworded = _reworded(released, release) - set(same_question)
+    keys, explained, refused = {}, [], {}
+
+    pools = dict(release.pools)
     for problem in released.pencil:
-        stored = release.pools[problem.id]
-        redrawn = _redrawn(problem, stored, release.seed)
-        pairs = [(old, new) for old, new in zip(stored, redrawn, strict=True) if new]
-        differing = sum(_marked_by(problem, old) != _marked_by(problem, new) for old, new in pairs)
-        if differing and problem.id in reworded:
-            found.refused[problem.id] = new_task.format(problem.id)
+        change = _pool_change(problem, release)
+        versions = f"of {len(change.pool)} versions"
+        if change.new_keys and problem.id in reworded:
+            refused[problem.id] = REWORDED_TOO.format(problem.id)
             continue
-        if gone := len(stored) - len(pairs):
-            found.refused[problem.id] = (
-                f"its text, numbers or blanks changed, in {gone} of {len(stored)} versions"
+        if change.lost:
+            refused[problem.id] = (
+                f"its text, numbers or blanks changed, in {change.lost} {versions}"
             )
-        if differing:
-            found.keys[problem.id] = f"the key, in {differing} of {len(stored)} versions"
-        elif any(_text_of(vars(old)) != _text_of(vars(new)) for old, new in pairs):
-            found.explained.append(problem.id)
-        pools[problem.id] = [new or old for old, new in zip(stored, redrawn, strict=True)]
+        if change.new_keys:
+            keys[problem.id] = f"the key, in {change.new_keys} {versions}"
+        elif change.is_different:
+            explained.append(problem.id)
+        pools[problem.id] = change.pool
 
+    new_solutions, new_helpers = solutions_of(released), helpers_of(released)
+    solutions = new_solutions | _stored_solutions(course, released, release)
+    helpers = new_helpers | release.helpers
     for exercise in _changed_solutions(course, released, release):
         if exercise in reworded:
-            found.refused[exercise] = new_task.format(exercise)
+            refused[exercise] = REWORDED_TOO.format(exercise)
         else:
-            found.keys[exercise] = "the solution"
-            solutions[exercise] = solutions[exercise] + solutions_of(released)[exercise]
-            helpers[exercise] = helpers_of(released)[exercise]
-    return found
+            keys[exercise] = "the solution"
+            solutions[exercise] = solutions[exercise] + new_solutions[exercise]
+            helpers[exercise] = new_helpers[exercise]
+
+    corrected = replace(release, pools=pools, solutions=solutions, helpers=helpers)
+    return Correction(corrected, keys, explained, refused)
 
 
 def refuse_unapplied_solutions(
@@ -78,8 +90,8 @@ def refuse_unapplied_solutions(
     The judge runs the solution as it is now, so new marks would not agree with the earlier ones.
     """
     for release in releases.values():
-        changed = _changed_solutions(course, assignment, release)
-        if unapplied := set(changed) - set(other_questions(course, assignment, release)):
+        changed = _changed_solutions(course, _as_released(assignment, release), release)
+        if unapplied := set(changed) - set(unjudgeable_functions(course, assignment, release)):
             raise CourseError(
                 f"The solution of {min(unapplied)} has changed since {release.id} was stored, and "
                 "one class cannot be marked by two solutions. Undo the change or, to apply it to "
@@ -87,23 +99,31 @@ def refuse_unapplied_solutions(
             )
 
 
+def unjudgeable_functions(course: Course, assignment: Assignment, release: Release) -> list[str]:
+    """The functions whose solution is now for another task than this release's, and callers."""
+    released = _as_released(assignment, release)
+    return with_callers(released, _replaced_functions(course, released, release))
+
+
 def unused_corrections(
     course: Course, assignment: Assignment, releases: Mapping[str, Release]
 ) -> list[str]:
-    """A warning for each key or solution that the instructor has changed, and marks do not show."""
-    name, warnings = assignment.name, []
-    for release in releases.values():
-        for exercise, what in correction_of(course, assignment, release).keys.items():
-            warnings.append(f"{exercise} differs from the stored {release.id}: {what}.")
+    """A warning for each key or solution that has been changed, and that the marks do not show."""
+    name = assignment.name
+    warnings = [
+        f"{exercise} differs from the stored {release.id}: {difference}."
+        for release in releases.values()
+        for exercise, difference in correction_of(course, assignment, release).keys.items()
+    ]
     if warnings:
         warnings.append(f"To apply that to all the work, run: course correct {name}")
-    for release in releases.values():
-        warnings += [
-            f"{exercise}'s task and solution both differ from the stored {release.id}, whose "
-            "marks are by the old solution. If the task asks the same, run: "
-            f"course correct {name} --same-question {exercise}"
-            for exercise in _reworded_and_changed(course, assignment, release)
-        ]
+    warnings += [
+        f"{exercise}'s task and solution both differ from the stored {release.id}, whose "
+        "marks are by the old solution. If the task asks the same, run: "
+        f"course correct {name} --same-question {exercise}"
+        for release in releases.values()
+        for exercise in _replaced_functions(course, _as_released(assignment, release), release)
+    ]
     return warnings + edits_in_source(course, assignment, releases)
 
 
@@ -113,11 +133,13 @@ def edits_in_source(
     """A warning for each solution that was edited in the source notebook, which no judge reads."""
     name, warnings = assignment.name, []
     for release in releases.values():
-        released = assignment.with_rule(release.rule)
+        if not release.solutions:  # then the source notebook is the only record of them
+            continue
+        released = _as_released(assignment, release)
         defined = solutions_of(released)
-        in_source = _solutions_in(course.notebook("source", name), released, release)
-        for exercise, [edited] in in_source.items():
-            if release.solutions and edited not in release.solutions[exercise] + defined[exercise]:
+        in_source = _solutions_in_notebook(course.notebook("source", name), released, release)
+        for exercise, [solution] in in_source.items():
+            if solution not in release.solutions[exercise] + defined[exercise]:
                 warnings.append(
                     f"{exercise}'s solution was edited in source/{name}/{name}.ipynb, which does "
                     f"not change any mark. Make that edit in assignments/{name}.py."
@@ -125,97 +147,151 @@ def edits_in_source(
     return warnings
 
 
-def other_questions(course: Course, assignment: Assignment, release: Release) -> list[str]:
-    """The functions whose judge is now for another task than this release's, and their callers."""
-    released = assignment.with_rule(release.rule).only(release.cell_names)
-    return with_callers(released, _reworded_and_changed(course, released, release))
+def _as_released(assignment: Assignment, release: Release) -> Assignment:
+    """The present definition, with only this release's exercises and with its twist."""
+    return assignment.with_rule(release.rule).only(release.cell_names)
 
 
-def is_reworded(exercise: Exercise, release: Release) -> bool:
-    """Whether the text under the exercise's heading is no longer what was first released."""
-    cell = _sources(release.reworded or release.notebook["cells"]).get(f"{exercise.id}_task", "")
-    return cell.partition("\n")[2].split() != exercise.task.split()
+def _reworded(released: Assignment, release: Release) -> set[str]:
+    """The exercises whose task is no longer the text that was first released."""
+    sources = _sources_by_name(release.original_cells)
+
+    def is_reworded(exercise: Exercise) -> bool:
+        _heading, _, task = sources.get(f"{exercise.id}_task", "").partition("\n")
+        return task.split() != exercise.task.split()
+
+    return {exercise.id for exercise in released.exercises if is_reworded(exercise)}
 
 
-def _reworded_and_changed(course: Course, assignment: Assignment, release: Release) -> list[str]:
-    changed = _changed_solutions(course, assignment, release)
-    functions = assignment.with_rule(release.rule).functions
-    return [e.id for e in functions if e.id in changed and is_reworded(e, release)]
+def _sources_by_name(cells: Iterable[Json]) -> dict[str, str]:
+    return {nbgrader_metadata(c).get("grade_id", ""): "".join(c["source"]) for c in cells}
 
 
-def _changed_solutions(course: Course, assignment: Assignment, release: Release) -> list[str]:
+# Functions
+
+
+def _replaced_functions(course: Course, released: Assignment, release: Release) -> list[str]:
+    """The functions whose task and solution have both changed."""
+    reworded = _reworded(released, release)
+    return [e for e in _changed_solutions(course, released, release) if e in reworded]
+
+
+def _changed_solutions(course: Course, released: Assignment, release: Release) -> list[str]:
     """The functions whose solution is no longer the one that this release's work is marked by."""
-    released = assignment.with_rule(release.rule).only(release.cell_names)
     stored, helpers = _stored_solutions(course, released, release), helpers_of(released)
-    return [
-        exercise
-        for exercise, [now] in solutions_of(released).items()
-        if stored.get(exercise, [now])[-1] != now
-        or release.helpers.get(exercise) not in (None, helpers[exercise])
-    ]
-
-
-def _redrawn(problem: PencilProblem, pool: list[Instance], seed: int) -> list[Instance | None]:
-    """For each stored instance, the one that is now drawn for the same question, if any is."""
-    drawn: dict[str, Instance] = {}
-    try:
-        with suppress(CourseError):  # a corrected key may be what a slip gives, on every draw
-            new_pool = draw_pool(problem, generator(seed, problem.id), len(pool))
-            drawn = {_question(instance): instance for instance in new_pool}
-        # With another key, the pool can pass over a question whose slips no longer stand out.
-        wanted = {_question(instance) for instance in pool} - set(drawn)
-        rng, misses = generator(seed, problem.id), 0
-        while wanted and (misses := misses + 1) < MOST_DRAWS * 4:
-            if (instance := problem.draw(rng)) is None:
-                continue
-            instance = Instance(**plain(vars(instance)) | {"slips": {}})
-            if (question := _question(instance)) in wanted:
-                wanted.remove(question)
-                drawn[question], misses = instance, 0
-    except Exception as error:
-        raise CourseError(f"Mend the function that draws {problem.id}: {error!r}") from None
-    return [drawn.get(_question(instance)) for instance in pool]
-
-
-def _question(instance: Instance) -> str:
-    """All that a student saw of it."""
-    return _text_of([instance.question, instance.figure, instance.sample, sorted(instance.key)])
-
-
-def _marked_by(problem: PencilProblem, instance: Instance) -> str:
-    """The parts that decide whether an answer is right."""
-    return _text_of([instance.key, instance.data if problem.faults else None])
-
-
-def _text_of(value: Any) -> str:
-    """JSON without the last digits of numbers, in which two computers may differ."""
-    rounded = json.loads(
-        json.dumps(value), parse_int=float, parse_float=lambda text: round(float(text), 8) + 0.0
-    )
-    return json.dumps(rounded, sort_keys=True)
+    changed = []
+    for exercise, [solution] in solutions_of(released).items():
+        has_new_code = exercise in stored and stored[exercise][-1] != solution
+        has_new_helpers = release.helpers.get(exercise, helpers[exercise]) != helpers[exercise]
+        if has_new_code or has_new_helpers:
+            changed.append(exercise)
+    return changed
 
 
 def _stored_solutions(
-    course: Course, assignment: Assignment, release: Release
+    course: Course, released: Assignment, release: Release
 ) -> dict[str, list[str]]:
     """`release.solutions` or, for a release stored without them, those in its source notebook."""
-    kept = sorted(course.releases(assignment.name).glob("source-*.ipynb"))
-    notebooks = [course.notebook("source", assignment.name), *kept]
-    in_notebooks = (_solutions_in(path, assignment, release) for path in notebooks)
-    return release.solutions or next(filter(None, in_notebooks), {})
+    if release.solutions:
+        return release.solutions
+    backups = sorted(course.releases(released.name).glob("source-*.ipynb"))
+    for path in [course.notebook("source", released.name), *backups]:
+        if solutions := _solutions_in_notebook(path, released, release):
+            return solutions
+    return {}
 
 
-def _solutions_in(path: Path, assignment: Assignment, release: Release) -> dict[str, list[str]]:
-    """As `solutions_of`, from a source notebook. Empty unless that is this release's."""
+def _solutions_in_notebook(
+    path: Path, released: Assignment, release: Release
+) -> dict[str, list[str]]:
+    """As `solutions_of`, but from a source notebook. Empty unless that is this release's."""
     try:
-        sources = _sources(json.loads(path.read_bytes())["cells"])
+        sources = _sources_by_name(json.loads(path.read_bytes())["cells"])
     except (FileNotFoundError, ValueError, KeyError):
         return {}
-    if release.id not in release_ids(assignment.name, sources.values()):
+    if release.id not in release_ids(released.name, sources.values()):
         return {}
-    ids = (e.id for e in assignment.functions if e.id in release.cell_names)
-    return {e: [code_digest(sources[e + ANSWER])] for e in ids if e + ANSWER in sources}
+    return {
+        function.id: [code_digest(sources[function.id + ANSWER])]
+        for function in released.functions
+        if function.id + ANSWER in sources
+    }
 
 
-def _sources(cells: Iterable[Json]) -> dict[str, str]:
-    return {c["metadata"].get("nbgrader", {}).get("grade_id"): "".join(c["source"]) for c in cells}
+# Pencil problems
+
+
+@dataclass(frozen=True)
+class _PoolChange:
+    """How a stored pool compares with what the problem draws now.
+
+    pool: the stored pool, with the new instance for each question that is still drawn.
+    lost: how many questions are no longer drawn. They keep their stored instances.
+    new_keys: how many questions have another right answer.
+    is_different: whether any instance differs at all, if only in its working.
+    """
+
+    pool: list[Instance]
+    lost: int
+    new_keys: int
+    is_different: bool
+
+
+def _pool_change(problem: PencilProblem, release: Release) -> _PoolChange:
+    stored = release.pools[problem.id]
+    questions = [_question(instance) for instance in stored]
+    try:
+        redrawn = _redraw(problem, questions, release.seed)
+    except Exception as error:
+        raise CourseError(f"Mend the function that draws {problem.id}: {error!r}") from None
+    pool = [redrawn.get(question, old) for question, old in zip(questions, stored, strict=True)]
+    pairs = list(zip(stored, pool, strict=True))
+    return _PoolChange(
+        pool=pool,
+        lost=sum(question not in redrawn for question in questions),
+        new_keys=sum(_key(problem, old) != _key(problem, new) for old, new in pairs),
+        is_different=any(_comparable(vars(old)) != _comparable(vars(new)) for old, new in pairs),
+    )
+
+
+def _redraw(problem: PencilProblem, questions: list[str], seed: int) -> dict[str, Instance]:
+    """By question, what the problem now draws from the seed. It may lack some of `questions`."""
+    drawn: dict[str, Instance] = {}
+    with suppress(CourseError):  # a corrected key may be what a mistake gives, on every draw
+        pool = draw_pool(problem, generator(seed, problem.id), len(questions))
+        drawn = {_question(instance): instance for instance in pool}
+
+    # With another key, the pool can pass over a question on which the mistakes no longer stand
+    # out. So look for those questions among all the draws, and name no mistakes on them.
+    missing = set(questions) - set(drawn)
+    rng, misses = generator(seed, problem.id), 0
+    while missing and misses < MOST_MISSES:
+        misses += 1
+        if (instance := problem.draw(rng)) is None:
+            continue
+        instance = replace(Instance(**plain(vars(instance))), slips={})
+        if (question := _question(instance)) in missing:
+            missing.remove(question)
+            drawn[question] = instance
+            misses = 0
+    return drawn
+
+
+def _question(instance: Instance) -> str:
+    """All that a student saw of the instance, as text to compare."""
+    return _comparable([instance.question, instance.figure, instance.sample, sorted(instance.key)])
+
+
+def _key(problem: PencilProblem, instance: Instance) -> str:
+    """All that decides whether an answer is right, as text to compare."""
+    return _comparable([instance.key, instance.data if problem.faults else None])
+
+
+def _comparable(value: Any) -> str:
+    """JSON without the last digits of numbers, in which two computers may differ."""
+
+    def rounded(number: str) -> float:
+        return round(float(number), 8) + 0.0  # the sum turns -0.0 into 0.0
+
+    value = json.loads(json.dumps(value), parse_int=float, parse_float=rounded)
+    return json.dumps(value, sort_keys=True)

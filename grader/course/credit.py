@@ -17,7 +17,7 @@ def credit_path(course: Course, name: str) -> Path:
 
 def load_credit(course: Course, name: str) -> set[str]:
     """The IDs of this assignment's credited exercises."""
-    return read_stored(credit_path(course, name), set(), set)
+    return read_stored(credit_path(course, name), set(), set[str])
 
 
 def save_credit(course: Course, name: str, exercises: Collection[str]) -> None:
@@ -32,3 +32,8 @@ def with_credit(result: Result, credited: Collection[str]) -> Result:
         if exercise in credited
     }
     return replace(result, marks=result.marks | full)
+
+
+def is_credit(mark: Mark) -> bool:
+    """Whether the mark came from `with_credit`, and not from the judge."""
+    return mark.message == FOR_EVERYONE

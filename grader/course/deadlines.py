@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo, available_timezones
 
-from grader.course.folder import Course, read_stored, write_stored
+from grader.course.folder import Course, Number, read_stored, write_stored
 from grader.course.reports import Report, time_by
 from grader.errors import CourseError
 
@@ -15,13 +15,18 @@ DEADLINES = "deadlines.json"
 
 @dataclass
 class Deadlines:
-    """By assignment, the percentage lost each day, and students' own due times in ISO form."""
+    """The course's time zone, and each assignment's late penalty and extensions.
+
+    percent: by assignment, the percentage of its points that is lost each day.
+    extensions: by assignment and student, a due time in ISO form. Empty if it was removed.
+    """
 
     zone: str = ""
-    percent: dict[str, float] = field(default_factory=dict)
+    percent: dict[str, Number] = field(default_factory=dict)
     extensions: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def shown(self, time: datetime) -> str:
+        """The time as text for the instructor, in the course's zone."""
         return f"{time.astimezone(ZoneInfo(self.zone or 'UTC')):%a %Y-%m-%d %H:%M:%S %Z}"
 
     def own_dates(
@@ -29,42 +34,44 @@ class Deadlines:
     ) -> dict[str, datetime]:
         """The due time of each student for whom `course due` or Moodle gives one.
 
-        If both give one, the later holds. An extension removed with "none" is the class's time.
+        `due` is the class's time. If both give one, the later holds. A student whose extension
+        was removed has the class's time.
         """
-        own = self._from_moodle(due, reports) if self.zone else {}
+        dates = self._dates_from_moodle(due, reports) if self.zone else {}
         for student, until in self.extensions.get(name, {}).items():
-            given = datetime.fromisoformat(until) if until else None
-            own[student] = max(given, own.get(student, due), due) if given else due
-        return own
+            if until:
+                dates[student] = max(datetime.fromisoformat(until), dates.get(student, due), due)
+            else:
+                dates[student] = due
+        return dates
 
-    def _from_moodle(self, due: datetime, reports: Mapping[str, Report]) -> dict[str, datetime]:
-        """An extension comes before an override, as it does in Moodle.
+    def _dates_from_moodle(
+        self, due: datetime, reports: Mapping[str, Report]
+    ) -> dict[str, datetime]:
+        """The due times in the worksheet. An extension comes before an override, as in Moodle.
 
         An earlier date is an override only if Moodle has the class's date for somebody else.
         Otherwise the course allows everyone more time than Moodle does.
         """
 
-        def is_the_class_date(clock: float | None) -> bool:
-            return bool(clock and abs(time_by(clock, self.zone) - due) < timedelta(minutes=1))
+        def is_class_date(clock: float) -> bool:
+            return abs(time_by(clock, self.zone) - due) < timedelta(minutes=1)
 
-        is_same_date = any(is_the_class_date(report.due) for report in reports.values())
-        own = {}
+        moodle_has_class_date = any(is_class_date(r.due) for r in reports.values() if r.due)
+        dates = {}
         for student, report in reports.items():
             if clock := report.extension or report.due:
                 time = time_by(clock, self.zone).astimezone(UTC)
-                is_own = not is_the_class_date(clock) and (time > due or is_same_date)
-                own[student] = time if is_own else due
+                is_own = not is_class_date(clock) and (time > due or moodle_has_class_date)
+                dates[student] = time if is_own else due
             elif report.had_date:
-                own[student] = due
-        return own
+                dates[student] = due
+        return dates
 
     def time_in(self, text: str) -> datetime:
-        """A day alone, or 23:59, means the day's last second."""
-        whole = re.sub(r"^(\d{4}-\d\d-\d\d)([ T]23:59(?![:\d])|$)", r"\1 23:59:59", text.strip())
+        """The time that the instructor wrote, in UTC. Raise CourseError if it is unclear."""
         try:
-            if not re.match(r"\d{4}-\d\d-\d\d[ T]", whole):
-                raise ValueError
-            time = datetime.fromisoformat(re.sub(r" (?=\d:)", " 0", whole).replace(" UTC", "Z"))
+            time = _parse_time(text)
         except ValueError:
             form = 'with the year first, and by the 24-hour clock: "2027-03-01 17:00"'
             raise CourseError(f"Write {text!r} {form}.") from None
@@ -79,17 +86,28 @@ class Deadlines:
         return time.astimezone(UTC)
 
 
+def _parse_time(text: str) -> datetime:
+    """Read a time in ISO form, or nearly. A day alone, or 23:59, means the day's last second."""
+    day = r"\d{4}-\d\d-\d\d"
+    text = re.sub(rf"^({day})([ T]23:59(?![:\d])|$)", r"\1 23:59:59", text.strip())
+    if not re.match(rf"{day}[ T]", text):
+        raise ValueError(text)
+    text = re.sub(r" (?=\d:)", " 0", text)  # 9:00 becomes 09:00
+    return datetime.fromisoformat(text.replace(" UTC", "Z"))
+
+
 def zone_named(text: str) -> str:
-    """An abbreviation such as EST will not do, since it knows nothing of summer time."""
+    """The time zone's standard name. EST and the like are refused, as they have no summer time."""
     zones = {zone.casefold(): zone for zone in available_timezones() if "/" in zone}
-    if zone := (zones | {"utc": "UTC"}).get(text.strip().casefold().replace(" ", "_")):
+    zones["utc"] = "UTC"
+    if zone := zones.get(text.strip().casefold().replace(" ", "_")):
         return zone
     raise CourseError(f"{text!r} is not a time zone like Europe/London or America/New_York.")
 
 
 def load_deadlines(course: Course) -> Deadlines:
-    return read_stored(course.root / DEADLINES, Deadlines(), lambda stored: Deadlines(**stored))
+    return read_stored(course.root / DEADLINES, Deadlines(), Deadlines)
 
 
 def save_deadlines(course: Course, deadlines: Deadlines) -> None:
-    write_stored(course.root / DEADLINES, asdict(deadlines))
+    write_stored(course.root / DEADLINES, deadlines)

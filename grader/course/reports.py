@@ -1,4 +1,4 @@
-"""What Moodle's grading worksheet says about one student's work."""
+"""What an LMS's grading worksheet says about one student's work. Only Moodle has one."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -9,12 +9,13 @@ EARLIEST_ZONE = "Pacific/Kiritimati"
 
 @dataclass(frozen=True)
 class Report:
-    """One row of a worksheet. `key` is the participant's number.
+    """One student's row of a worksheet.
 
-    `saved` is when the worksheet was saved, in seconds since 1970. The worksheet names no time
-    zone, so `handed_in`, `due` and `extension` are its times read as if in UTC. `unread` quotes
-    any due date or extension that could not be read. `had_date` says that an earlier worksheet
-    gave one, so that its absence here withdraws it.
+    key: the participant's number.
+    saved: when the worksheet was saved, in seconds since 1970.
+    handed_in, due, extension: clock times (see `time_by`), since a worksheet names no zone.
+    unread: quotes any due date or extension that could not be read.
+    had_date: an earlier worksheet gave a due date or extension, and this one withdraws it.
     """
 
     key: str
@@ -29,12 +30,19 @@ class Report:
     had_date: bool = False
 
     def is_newer_than(self, downloaded: float, zone: str) -> bool:
-        """Whether the work came in after a download was saved, and before the worksheet was."""
+        """Whether the work came in after a download was saved, and before the worksheet was.
+
+        If the zone is not known, the work is taken to have come as early as it can have.
+        """
         if self.handed_in is None:
             return False
-        return downloaded < time_by(self.handed_in, zone or EARLIEST_ZONE).timestamp() <= self.saved
+        handed_in = time_by(self.handed_in, zone or EARLIEST_ZONE).timestamp()
+        return downloaded < handed_in <= self.saved
 
 
 def time_by(clock: float, zone: str) -> datetime:
-    """When the clocks in that zone showed this time."""
+    """The moment at which the clocks in `zone` showed a clock time.
+
+    A clock time came without a zone. It is stored as seconds since 1970, as if it were in UTC.
+    """
     return datetime.fromtimestamp(clock, UTC).replace(tzinfo=ZoneInfo(zone))

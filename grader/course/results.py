@@ -3,43 +3,72 @@
 import hashlib
 import json
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from grader.course.folder import Course, write_whole
-from grader.judge.marks import Mark, Section
+from pydantic import ValidateAs
+
+from grader.course.folder import Course, DamagedFile, Number, as_json, read_stored, write_whole
+from grader.judge.marks import Mark, Status
+
+
+@dataclass(frozen=True)
+class _StoredMark(Mark):
+    """How a mark is checked on loading. Its numbers and sketches load exactly as they were."""
+
+    score: Number | None
+    max_score: Number
+    pictures: dict[str, Any] = field(default_factory=dict)
+
+    def as_mark(self) -> Mark:
+        mark = Mark(**vars(self))
+        if mark.message == "Not answered.":  # marks stored without a status have only this
+            return replace(mark, status=Status.NOT_ANSWERED)
+        return mark
 
 
 @dataclass(frozen=True)
 class Result:
-    """`marks` and `answers` (a digest of each) are by exercise.
+    """One submission's marks, and what is needed to tell later whether they still hold.
 
-    `passed_over` maps the statements that did not run to the reasons. `fingerprint` identifies
-    what was graded, and `points` says what each exercise was worth then. `changed` lists the
-    answers that changed after a person marked them, and `old_comments` holds a digest of each
-    comment that was written on an earlier answer. An `outdated` result waits to be graded again,
-    and its `superseded` marks are by a solution that has been corrected since.
+    marks: the judge's mark for each exercise.
+    answers: a digest of the answer to each exercise.
+    passed_over: each statement that did not run, with the reason.
+    fingerprint: identifies the files that were graded.
+    changed: the exercises whose answers changed after a person marked them.
+    points: what each exercise was worth at the time.
+    old_comments: by cell, a digest of any comment that was written on an earlier answer.
+    outdated: whether the work waits to be graded again.
+    superseded: the exercises that were marked by a solution that has been corrected since.
     """
 
-    marks: dict[str, Mark]
+    marks: dict[str, Annotated[Mark, ValidateAs(_StoredMark, _StoredMark.as_mark)]]
     answers: dict[str, str] = field(default_factory=dict)
     passed_over: dict[str, str] = field(default_factory=dict)
     fingerprint: str = ""
     changed: list[str] = field(default_factory=list)
-    points: dict[str, float] = field(default_factory=dict)
+    points: dict[str, Number] = field(default_factory=dict)
     old_comments: dict[str, str] = field(default_factory=dict)
     outdated: bool = False
     superseded: list[str] = field(default_factory=list)
 
 
 def digest(value: Any) -> str:
-    """A short stand-in for a plain value, to tell later whether it has changed."""
+    """A short hash of a value that JSON can hold, to tell later whether it has changed."""
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:20]
 
 
+def load_result(course: Course, name: str, student: str) -> Result:
+    """The stored result. If it is missing or damaged, an empty one, which grading replaces."""
+    try:
+        return read_stored(_result_path(course, name, student), Result({}), Result)
+    except DamagedFile:
+        return Result({})
+
+
 def save_result(course: Course, name: str, student: str, result: Result) -> None:
-    write_whole(_path(course, name, student), json.dumps(asdict(result), indent=1))
+    write_whole(_result_path(course, name, student), as_json(result, indent=1))
 
 
 def outdate_result(
@@ -52,19 +81,6 @@ def outdate_result(
         save_result(course, name, student, outdated)
 
 
-def load_result(course: Course, name: str, student: str) -> Result:
-    """The stored result or, if it is missing or damaged, an empty one: grading remakes it."""
-    try:
-        stored = json.loads(_path(course, name, student).read_bytes())
-    except (FileNotFoundError, ValueError):
-        return Result({})
-    marks = {
-        exercise: Mark(**mark | {"section": mark["section"] and Section(**mark["section"])})
-        for exercise, mark in stored["marks"].items()
-    }
-    return Result(**stored | {"marks": marks})
-
-
-def _path(course: Course, name: str, student: str) -> Path:
-    """Not in `autograded`, into which nbgrader copies any file that a student hands in."""
+def _result_path(course: Course, name: str, student: str) -> Path:
+    """Not in autograded/, into which nbgrader copies any file that a student hands in."""
     return course.root / "results" / name / f"{student}.json"

@@ -1,21 +1,21 @@
 """The class: each student's ID in the course, and whatever else they are known by."""
 
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import asdict, dataclass, replace
 
 from grader.course.folder import Course, read_stored, write_stored
 from grader.errors import CourseError
 from grader.judge.sheet import plain_id
-from grader.lms.headings import plain_heading
 
 ROSTER = "roster.json"
 
 
 @dataclass(frozen=True)
 class Student:
-    """`id` names the student's folders, and never changes."""
+    """One student. `id` names their folders, and never changes."""
 
     id: str
     first_name: str = ""
@@ -31,10 +31,15 @@ class Student:
         return f"{self.first_name} {self.last_name}".strip()
 
     @property
+    def whole_ids(self) -> list[str]:
+        """Their ID in the course, login, number and address, as far as these are known."""
+        return [id_ for id_ in (self.id, self.login, self.number, self.email) if id_]
+
+    @property
     def ids(self) -> set[str]:
         """What the student might give as an ID, spelt by `loose_id`."""
-        given = self.id, self.login, self.number, self.email
-        return {loose_id(form) for id_ in given for form in (id_, id_.partition("@")[0]) if form}
+        before_at_sign = [id_.partition("@")[0] for id_ in self.whole_ids]
+        return {loose_id(id_) for id_ in [*self.whole_ids, *before_at_sign] if id_}
 
 
 class Roster:
@@ -43,28 +48,29 @@ class Roster:
     def __init__(self, students: Iterable[Student]) -> None:
         self.students = {student.id: student for student in students}
         self.dropped = {student.id for student in self.students.values() if student.dropped}
-        self._exact = {plain_id(student): student for student in self.students}
-        self._by_id: dict[str, set[str]] = defaultdict(set)
+        self._by_plain_id = {plain_id(student): student for student in self.students}
+        self._by_any_id: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[str, set[str]] = defaultdict(set)
         for student in self.students.values():
             for known_as in student.ids:
-                self._by_id[known_as].add(student.id)
+                self._by_any_id[known_as].add(student.id)
             words = student.name.split()
             for start in range(len(words)):
-                self._by_name[plain_heading("".join(words[start:] + words[:start]))].add(student.id)
+                rotated = words[start:] + words[:start]
+                self._by_name[plain_name("".join(rotated))].add(student.id)
 
     def with_id(self, given: object) -> set[str]:
         """Whose ID in the course this is or, failing that, whose login, number or address."""
-        if plain_id(given) in self._exact:
-            return {self._exact[plain_id(given)]}
-        return set(self._by_id.get(loose_id(given), ()))
+        if plain_id(given) in self._by_plain_id:
+            return {self._by_plain_id[plain_id(given)]}
+        return set(self._by_any_id.get(loose_id(given), ()))
 
     def with_name(self, name: str) -> set[str]:
         """Who has this whole name, with the family name first or last."""
-        return set(self._by_name.get(plain_heading(name), ()))
+        return set(self._by_name.get(plain_name(name), ()))
 
     def find(self, given: str) -> Student:
-        """The one student whom an instructor means."""
+        """The one student with this ID or name. Raise CourseError unless there is just one."""
         found = self.with_id(given) or self.with_name(given)
         if len(found) > 1:
             raise CourseError(f"{given!r} could be {' or '.join(sorted(found))}. Give the ID.")
@@ -74,23 +80,31 @@ class Roster:
 
     def updated(self, listed: list[Student]) -> list[Student]:
         """The listed students, with the IDs and details that they already have here."""
-        taken = {self._exact.get(plain_id(student.id)) for student in listed}
+        taken = {self._by_plain_id.get(plain_id(student.id)) for student in listed}
         updated = []
-        for new in listed:
-            if plain_id(new.id) in self._exact:
-                same = [self.students[self._exact[plain_id(new.id)]]]
-            else:
-                same = [s for s in self.students.values() if s.id not in taken and _same(s, new)]
-            if len(same) > 1:
-                raise CourseError(f"{new.id} could be {' or '.join(s.id for s in same)}.")
-            for old in same:
-                if _differ(old.canvas_id, new.canvas_id):
-                    raise CourseError(f"{old.id} is in the course already, as another Canvas user.")
-                taken.add(old.id)
-                details = {f: value for f, value in asdict(new).items() if value and f != "id"}
-                new = replace(old, **details)
-            updated.append(new)
+        for student in listed:
+            if known := self._known_as(student, taken):
+                taken.add(known.id)
+                details = {field: value for field, value in asdict(student).items() if value}
+                student = replace(known, **details | {"id": known.id})
+            updated.append(student)
         return updated
+
+    def _known_as(self, listed: Student, taken: Container[str | None]) -> Student | None:
+        """The student here who has the listed ID, or else is the same person and not `taken`."""
+        if same_id := self._by_plain_id.get(plain_id(listed.id)):
+            matches = [self.students[same_id]]
+        else:
+            free = (student for student in self.students.values() if student.id not in taken)
+            matches = [student for student in free if _is_same_person(student, listed)]
+        if not matches:
+            return None
+        if len(matches) > 1:
+            raise CourseError(f"{listed.id} could be {' or '.join(s.id for s in matches)}.")
+        [known] = matches
+        if _conflict(known.canvas_id, listed.canvas_id):
+            raise CourseError(f"{known.id} is in the course already, as another Canvas user.")
+        return known
 
 
 def loose_id(given: object) -> str:
@@ -98,8 +112,13 @@ def loose_id(given: object) -> str:
     return re.sub(r"^0+(?=\d+$)", "", plain_id(given))
 
 
+def plain_name(text: str) -> str:
+    """A name without case, accents, spaces or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
 def id_fault(student: str) -> str | None:
-    """Why this cannot name a folder, if it cannot."""
+    """Why this ID cannot name a folder, if it cannot."""
     if re.fullmatch(r"[^./\\\x00-\x1f][^/\\\x00-\x1f]*", student) and len(student.encode()) <= 100:
         return None
     return (
@@ -109,23 +128,21 @@ def id_fault(student: str) -> str | None:
 
 
 def load_roster(course: Course) -> Roster:
-    return Roster(read_stored(course.root / ROSTER, [], lambda rows: [Student(**r) for r in rows]))
+    return Roster(read_stored(course.root / ROSTER, [], list[Student]))
 
 
 def save_roster(course: Course, students: Iterable[Student]) -> None:
-    write_stored(course.root / ROSTER, [asdict(student) for student in students])
+    write_stored(course.root / ROSTER, list(students))
 
 
-def _same(old: Student, new: Student) -> bool:
-    """Whether two lists, which chose different IDs, mean one person."""
-    if old.canvas_id and new.canvas_id:
-        return old.canvas_id == new.canvas_id
-    old_ids, new_ids = (
-        {loose_id(given) for given in (s.id, s.login, s.number, s.email) if given}
-        for s in (old, new)
-    )
-    return bool(old_ids & new_ids) and not _differ(old.number, new.number)
+def _is_same_person(one: Student, other: Student) -> bool:
+    """Whether two class lists, which chose different IDs, mean one person."""
+    if one.canvas_id and other.canvas_id:
+        return one.canvas_id == other.canvas_id
+    shared_ids = set(map(loose_id, one.whole_ids)) & set(map(loose_id, other.whole_ids))
+    return bool(shared_ids) and not _conflict(one.number, other.number)
 
 
-def _differ(one: str, other: str) -> bool:
-    return bool(one and other) and loose_id(one) != loose_id(other)
+def _conflict(one_id: str, other_id: str) -> bool:
+    """Whether both IDs are known, and they differ."""
+    return bool(one_id and other_id) and loose_id(one_id) != loose_id(other_id)

@@ -4,7 +4,7 @@ import ast
 import inspect
 import re
 import traceback
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from textwrap import dedent
 from types import FunctionType
@@ -28,25 +28,31 @@ def solutions_of(assignment: Assignment) -> dict[str, list[str]]:
 
 
 def helpers_of(assignment: Assignment) -> dict[str, str]:
-    """For each solution, a digest of the constants and other functions that it uses in its file."""
+    """`Release.helpers` for a new release of this assignment."""
     solutions = [exercise.solution for exercise in assignment.functions]
-    digests = {}
-    for exercise in assignment.functions:
-        in_file = inspect.unwrap(exercise.solution).__globals__
-        used: dict[str, str] = {}
-        to_read = [exercise.source]
-        while to_read:
-            for name in _globals_in(to_read.pop()) - set(used):
-                value = in_file.get(name)
-                is_beside = isinstance(value, FunctionType) and value.__globals__ is in_file
-                if is_beside and value not in solutions:
-                    to_read.append(dedent(inspect.getsource(value)))
-                    used[name] = code_digest(to_read[-1])
-                elif isinstance(value, CONSTANT):
-                    with suppress(TypeError):  # it holds something other than numbers and text
-                        used[name] = digest(plain(value))
-        digests[exercise.id] = digest(sorted(used.items()))
-    return digests
+    return {e.id: _helpers_digest(e, solutions) for e in assignment.functions}
+
+
+def _helpers_digest(exercise: CodeExercise, solutions: Collection[Callable]) -> str:
+    """A digest of the constants and functions in its file that a solution uses, directly or not.
+
+    The other `solutions` are left out, since they have digests of their own.
+    """
+    file_globals = inspect.unwrap(exercise.solution).__globals__
+    digests: dict[str, str] = {}
+    to_read = [exercise.source]
+    while to_read:
+        for name in _globals_in(to_read.pop()) - set(digests):
+            value = file_globals.get(name)
+            is_in_file = isinstance(value, FunctionType) and value.__globals__ is file_globals
+            if is_in_file and value not in solutions:
+                source = dedent(inspect.getsource(value))
+                digests[name] = code_digest(source)
+                to_read.append(source)
+            elif isinstance(value, CONSTANT):
+                with suppress(TypeError):  # it holds something other than numbers and text
+                    digests[name] = digest(plain(value))
+    return digest(sorted(digests.items()))
 
 
 def with_callers(assignment: Assignment, functions: Collection[str]) -> list[str]:
@@ -59,7 +65,7 @@ def with_callers(assignment: Assignment, functions: Collection[str]) -> list[str
 
 
 def code_digest(source: str) -> str:
-    """The same for code that differs only in its comments, docstrings and layout."""
+    """A digest of some code, which its comments, docstrings and layout do not affect."""
     try:
         tree = ast.parse(source)
     except SyntaxError:
@@ -74,12 +80,14 @@ def code_digest(source: str) -> str:
 def check_solutions(assignment: Assignment, secret: str) -> None:
     """Raise CourseError unless each solution is right on the inputs that `secret` gives."""
     for exercise in assignment.functions:
-        if fault := _fault_in(exercise, generator(secret, exercise.id)):
+        if fault := _solution_fault(exercise, generator(secret, exercise.id)):
             file = inspect.getsourcefile(exercise.solution)
             raise CourseError(f"Mend {exercise.id} in {file}. Nothing was changed.\n{fault}")
 
 
-def _fault_in(exercise: CodeExercise, rng: np.random.Generator) -> str | None:
+def _solution_fault(exercise: CodeExercise, rng: np.random.Generator) -> str | None:
+    """Why the model solution does not pass its own judge, if it does not."""
+
     def call(args: Args) -> Reply:
         return Reply(right_result(exercise, args))
 
@@ -105,6 +113,6 @@ def _globals_in(source: str) -> set[str]:
     except SyntaxError:  # a lambda, whose source is only a part of a statement
         return set(re.findall(r"\w+", source))
     names = [node for node in nodes if isinstance(node, ast.Name)]
-    own = {node.arg for node in nodes if isinstance(node, ast.arg)}
-    own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    return {name.id for name in names} - own
+    parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    return {name.id for name in names} - parameters - assigned

@@ -1,17 +1,16 @@
 """Change several files and folders together, or not at all."""
 
-import json
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
 
-from grader.course.folder import read_stored
+from grader.course.folder import as_json, draft_path, is_stored
 from grader.errors import CourseError
 
 
 class Staging:
-    """Everything is first written under other names, and renamed when the `with` block ends.
+    """Everything is first written as a draft, and renamed into place when the `with` block ends.
 
     Renaming needs no room, so a full disk stops the block before anything has been replaced.
     """
@@ -32,8 +31,7 @@ class Staging:
 
     def new(self, target: Path) -> Path:
         """Where to write the file or folder that replaces `target`. Write nothing to delete it."""
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = self._drafts[target] = target.with_name(f".{target.name}.partial")
+        draft = self._drafts[target] = draft_path(target)
         _delete(draft)
         return draft
 
@@ -43,25 +41,27 @@ class Staging:
             raise CourseError(f"{target} is not a file. Name a file.")
         return self.new(target.resolve())
 
-    def store(self, target: Path, value: Any) -> None:
-        """Write one of the course's JSON files, unless it holds this value already."""
-        if read_stored(target, None) != value:
-            self.new(target).write_text(json.dumps(value, indent=2) + "\n", encoding="utf-8")
+    def store(self, target: Path, record: Any) -> None:
+        """As `write_stored`, but together with the other changes."""
+        if not is_stored(target, record):
+            self.new(target).write_text(as_json(record), encoding="utf-8")
 
     def pending(self, target: Path) -> Path:
-        """Where the content that `target` will have is now."""
+        """The draft of `target` if it has one, and otherwise `target` itself."""
         return self._drafts.get(target, target)
 
     def _rename_all(self) -> None:
-        """If a target cannot be replaced, as when it is open on Windows, the others go back."""
-        old_ones = []
+        """Put every draft in place. If one fails, as on a file open in Windows, undo the rest."""
+        replaced = []
         with ExitStack() as undo:
-            for place, (target, draft) in enumerate(self._drafts.items(), 1):
-                if place == len(self._drafts) and draft.is_file():
+            for number, (target, draft) in enumerate(self._drafts.items(), 1):
+                is_last = number == len(self._drafts)
+                if is_last and draft.is_file():
                     draft.replace(target)  # in one step, since nothing can fail after it
                     break
                 if target.exists():
-                    old_ones.append(old := target.with_name(f".{target.name}.replaced"))
+                    old = target.with_name(f".{target.name}.replaced")
+                    replaced.append(old)
                     _delete(old)
                     target.rename(old)
                     undo.callback(old.rename, target)
@@ -69,7 +69,7 @@ class Staging:
                     draft.rename(target)
                     undo.callback(target.rename, draft)
             undo.pop_all()
-        for old in old_ones:
+        for old in replaced:
             _delete(old)
 
 

@@ -3,8 +3,9 @@
 import html
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 
-from grader.course.releases import Release
+from grader.course.releases import Release, nbgrader_metadata
 from grader.course.results import Result
 from grader.grading.intake.files import parse_cell
 from grader.grading.intake.statements import name_defined_by, statements_in
@@ -31,74 +32,92 @@ def autograded_notebook(
     result: Result,
     links: list[str],
 ) -> Json:
-    """The student's outputs and metadata are left behind, and their Markdown is shown as text.
+    """The released notebook with the student's answers, the judge's feedback and notices.
 
+    The student's outputs and metadata are left behind, and their Markdown is shown as text.
     `links` are HTML links to the files that the grader could not read.
     """
-    sources, points = _sources(assignment, work) if work else {}, result.points
+    answers = _answer_sources(assignment, work) if work else {}
     cells = []
     for released in release.notebook["cells"]:
-        name = parse_cell(released).name
+        original = parse_cell(released)
+        name = original.name
         if name in ("problems", LAST_CELL):
             continue
-        cell = released | {"source": sources.get(name, parse_cell(released).source)}
-        if name not in points and cell["metadata"].get("nbgrader", {}).get("grade"):
-            cell["metadata"] = {}  # dropped since this release
-        if name in points:
-            role = cell["metadata"]["nbgrader"] | {"points": points[name]}
-            cell["metadata"] = cell["metadata"] | {"nbgrader": role}
+        cell = _with_points(released, name, result.points)
+        cell["source"] = answers.get(name, original.source)
         if name == ID_CELL:
-            cells.append(_notice("whole_comment", [WHOLE_COMMENT, *_since_marked(name, result)]))
-        if name in result.marks:
-            mark, notes = result.marks[name], _since_marked(name, result)
+            cells.append(_notice("whole_comment", [WHOLE_COMMENT, *_changes(name, result)]))
+        if mark := result.marks.get(name):
+            notes = _changes(name, result)
             if cell["cell_type"] == "code":
                 text = mark.text
                 if mark.score is None and name in release.pools:
-                    text = _with_sheet(text, release, name, _typed_id(work) or student)
+                    text = _with_question(text, release, name, _id_in_notebook(work) or student)
                 cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": text}]
             elif mark.message:
                 notes.append(as_code(mark.message))
-            cells += [_notice(f"note_{len(cells)}", notes)] if notes else []
+            if notes:
+                cells.append(_notice(f"note_{len(cells)}", notes))
         cells.append(cell)
-    if unread := _unread(work, result, links):
+    if unread := _unread_paragraphs(work, result, links):
         cells.insert(0, _notice("not_read", unread))
     return release.notebook | {"cells": cells}
 
 
-def _with_sheet(text: str, release: Release, problem: str, owner: str) -> str:
+def _with_points(cell: Json, name: str, points: Mapping[str, float]) -> Json:
+    """A copy of a released cell, whose metadata gives what its exercise is worth now."""
+    metadata, for_nbgrader = cell["metadata"], nbgrader_metadata(cell)
+    if name in points:
+        metadata = metadata | {"nbgrader": for_nbgrader | {"points": points[name]}}
+    elif for_nbgrader.get("grade"):
+        metadata = {}  # the exercise was dropped since this release
+    return cell | {"metadata": metadata}
+
+
+def _with_question(text: str, release: Release, problem: str, student_id: str) -> str:
     """Add the student's own question and its working, which a marker needs for answers on paper."""
     pool = release.pools[problem]
     if any(instance.question in text for instance in pool):
         return text
-    instance = pool[instance_number(owner, problem, len(pool))]
-    heading = f"The problem for the ID {owner!r} in {release.id}:"
+    instance = pool[instance_number(student_id, problem, len(pool))]
+    heading = f"The problem for the ID {student_id!r} in {release.id}:"
     key = "\n".join(f"{blank} = {shown(answer)}" for blank, answer in instance.key.items())
     return "\n\n".join([text, heading, instance.question, instance.working, key])
 
 
-def _typed_id(work: Work | None) -> str:
-    """The ID that picked the problems that the student saw, if they typed it plainly."""
+def _id_in_notebook(work: Work | None) -> str:
+    """The ID that picked the problems that the student saw, if they wrote it plainly."""
     statements = "\n".join(work.statements if work else ())
-    typed = re.findall(rf"^{ID_VARIABLE} = (?:'(.*)'|\"(.*)\"|(\w+))$", statements, re.MULTILINE)
-    return "".join(typed[-1]).strip() if typed else ""
+    quoted_or_bare = r"(?:'(.*)'|\"(.*)\"|(\w+))"
+    matches = re.findall(rf"^{ID_VARIABLE} = {quoted_or_bare}$", statements, re.MULTILINE)
+    return "".join(matches[-1]).strip() if matches else ""
 
 
-def _unread(work: Work | None, result: Result, links: list[str]) -> list[str]:
+def _unread_paragraphs(work: Work | None, result: Result, links: list[str]) -> list[str]:
     """Paragraphs of HTML that show the marker whatever the grader could not read."""
     if work is None:
         causes = dict.fromkeys(m.message for m in result.marks.values() if m.score is None)
         return [*map(as_code, causes), *(f"Handed in: {link}" for link in links)]
     paragraphs = [f"Also handed in: {link}" for link in links]
     paragraphs += [f"The notebook points to {as_code(address)}" for address in work.linked]
-    return paragraphs + [
-        f'Pasted into the notebook:<br><img src="{html.escape("".join(picture.split()))}" '
-        f'alt="The student\'s picture {number}" style="max-width: 100%">'
-        for number, picture in enumerate(work.pictures, 1)
-    ]
+    for number, picture in enumerate(work.pictures, 1):
+        address = html.escape("".join(picture.split()))
+        paragraphs.append(
+            f'Pasted into the notebook:<br><img src="{address}" '
+            f'alt="The student\'s picture {number}" style="max-width: 100%">'
+        )
+    return paragraphs
 
 
-def _since_marked(name: str, result: Result) -> list[str]:
-    return [CHANGED] * (name in result.changed) + [OLD_COMMENT] * (name in result.old_comments)
+def _changes(cell: str, result: Result) -> list[str]:
+    """Paragraphs that say if the answer changed after it was marked or commented on."""
+    paragraphs = []
+    if cell in result.changed:
+        paragraphs.append(CHANGED)
+    if cell in result.old_comments:
+        paragraphs.append(OLD_COMMENT)
+    return paragraphs
 
 
 def _notice(name: str, paragraphs: list[str]) -> Json:
@@ -108,18 +127,25 @@ def _notice(name: str, paragraphs: list[str]) -> Json:
     return {"cell_type": "markdown", "id": name, "metadata": {}, "source": source}
 
 
-def _sources(assignment: Assignment, work: Work) -> dict[str, str]:
-    """New text for the answer cells. A cell that the student added joins the one before it."""
-    homes = {exercise.id: exercise.id + ANSWER for exercise in assignment.functions}
-    homes |= {blank: p.id + ANSWER for p in assignment.pencil for blank in p.blanks}
-    gathered = defaultdict(list)
-    home = ID_CELL
+def _answer_sources(assignment: Assignment, work: Work) -> dict[str, str]:
+    """The student's work, by the name of the released cell in which to show it.
+
+    A code cell goes to the exercise whose function or blank it defines. Failing that, an answer
+    cell stays where it is, and a cell that the student added joins the one before it.
+    """
+    cell_for = {exercise.id: exercise.id + ANSWER for exercise in assignment.functions}
+    cell_for |= {blank: p.id + ANSWER for p in assignment.pencil for blank in p.blanks}
+    answer_cells = {ID_CELL, *cell_for.values()}
+    code_in = defaultdict(list)
+    target = ID_CELL
     for cell in work.code:
         defined = map(name_defined_by, statements_in(cell.source))
-        claimed = cell.name if cell.name in {ID_CELL, *homes.values()} else home
-        home = next((homes[name] for name in defined if name in homes), claimed)
-        gathered[home].append(cell.source)
-    sources = {name: "\n\n\n".join(cells) for name, cells in gathered.items()}
+        if first_answer := next((name for name in defined if name in cell_for), None):
+            target = cell_for[first_answer]
+        elif cell.name in answer_cells:
+            target = cell.name
+        code_in[target].append(cell.source)
+    sources = {name: "\n\n\n".join(code) for name, code in code_in.items()}
     if work.text and assignment.written:
         sources[assignment.written.id] = _as_text("\n\n".join(work.text))
     return sources

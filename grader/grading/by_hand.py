@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from grader.course.results import Result, digest
+from grader.judge.marks import Mark
 from grader.nbgrader_side.gradebook import Entry
 from grader.notebook.source import ID_CELL
 
@@ -17,38 +18,45 @@ def compared_with_earlier(
 ) -> Result:
     """The judge's new result, with `answers`, `points`, `changed` and `old_comments` filled in.
 
-    If the same files are only judged again, as after a corrected key, no answer has changed.
+    A mark by hand is in question once the answer, the judge's score or the points change. A
+    comment is out of date only once the answer does. If the same files are only judged again, as
+    after a corrected key, nothing counts as changed.
     """
 
-    def seen(exercise: str, judged: Result, worth: Mapping[str, float]) -> str:
-        """What a mark by hand rests on: the new answer (else the files), a score, and points."""
-        answer, mark = result.answers.get(exercise, result.fingerprint), judged.marks[exercise]
-        return digest([answer, mark.score, worth.get(exercise, float(mark.max_score))])
+    def answer_digest(exercise: str, mark: Mark, points: Mapping[str, float]) -> str:
+        """Of the new answer (or all the files, if none was read), the score and the points."""
+        answer = result.answers.get(exercise, result.fingerprint)
+        return digest([answer, mark.score, points.get(exercise, float(mark.max_score))])
 
-    answers = {exercise: seen(exercise, result, points) for exercise in result.marks}
-    to_mark_again, rewritten = set(), set()
+    answers = {e: answer_digest(e, mark, points) for e, mark in result.marks.items()}
+    to_mark_again = set()
     if earlier.fingerprint != result.fingerprint:
         to_mark_again = {e for e in answers if earlier.answers.get(e) != answers[e]}
-        rewritten = {
-            exercise
-            for exercise in to_mark_again & set(earlier.marks)
-            if earlier.answers.get(exercise) != seen(exercise, earlier, earlier.points)
-        }
+
+    def needs_another_look(exercise: str, entry: Entry) -> bool:
+        is_unresolved = exercise in earlier.changed and entry.flagged
+        return entry.is_by_hand and (exercise in to_mark_again or is_unresolved)
+
+    # With the earlier score and points, only a new answer gives another digest.
+    rewritten = {
+        exercise
+        for exercise, mark in earlier.marks.items()
+        if exercise in to_mark_again
+        and earlier.answers.get(exercise) != answer_digest(exercise, mark, earlier.points)
+    }
     if rewritten:
         rewritten.add(ID_CELL)  # whose comment is on the whole submission
-    changed = [
-        exercise
-        for exercise, entry in entries.items()
-        if entry.is_by_hand
-        and (exercise in to_mark_again or (exercise in earlier.changed and entry.flagged))
-    ]
-    old_comments = {
-        cell: digest(comment)
-        for cell, comment in comments.items()
-        if cell in rewritten or is_about_earlier_answer(comment, cell, earlier, entries)
-    }
+
     return replace(
-        result, answers=answers, points=dict(points), changed=changed, old_comments=old_comments
+        result,
+        answers=answers,
+        points=dict(points),
+        changed=[e for e, entry in entries.items() if needs_another_look(e, entry)],
+        old_comments={
+            cell: digest(comment)
+            for cell, comment in comments.items()
+            if cell in rewritten or is_about_earlier_answer(comment, cell, earlier, entries)
+        },
     )
 
 
@@ -56,6 +64,6 @@ def is_about_earlier_answer(
     comment: str, cell: str, result: Result, entries: Mapping[str, Entry]
 ) -> bool:
     """Whether the answer has changed since the comment was last edited."""
-    if not result.points:  # an older result, which says so only in `changed`
+    if not result.points:  # stored without `points` and `old_comments`, so only `changed` tells
         return cell in result.changed and entries[cell].flagged
     return result.old_comments.get(cell) == digest(comment)

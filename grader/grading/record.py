@@ -10,10 +10,10 @@ from pathlib import Path
 from nbgrader.utils import parse_utc
 
 from grader.course.attempts import RECEIPTS, TIMESTAMP
-from grader.course.corrections import other_questions
-from grader.course.credit import FOR_EVERYONE, load_credit, with_credit
+from grader.course.corrections import unjudgeable_functions
+from grader.course.credit import is_credit, load_credit, with_credit
 from grader.course.folder import Course, write_whole
-from grader.course.releases import latest
+from grader.course.releases import current_release
 from grader.course.results import Result, digest, load_result, outdate_result, save_result
 from grader.errors import NeedsAttention
 from grader.grading.autograded import autograded_notebook
@@ -26,9 +26,14 @@ from grader.nbgrader_side.attachments import attach
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.notebook.source import Json
 
+MOST_RECEIPT_BYTES = 1000
+
 
 def fingerprint(course: Course, name: str, student: str, sheet: Marksheet) -> str:
-    """Changes when the files handed in, the limits or the points do, and never with our version."""
+    """A digest of the files handed in, the limits and the points.
+
+    Work is graded again when it changes, so it must not depend on this package's version.
+    """
     try:
         files = handed_in(course.folder("submitted", student, name))
     except (NeedsAttention, OSError) as cause:
@@ -45,24 +50,25 @@ def record(
     The earlier result is outdated first and replaced last. In between, nothing counts as graded.
     """
     course, name = marker.course, marker.assignment.name
+    submitted = course.folder("submitted", student, name)
     outdate_result(course, name, student)
-    earlier, submitted = (
-        load_result(course, name, student),
-        course.folder("submitted", student, name),
-    )
-    timestamp = None
+    earlier = load_result(course, name, student)
+
     try:
-        timestamp = _timestamp(submitted / TIMESTAMP)
+        timestamp = _read_timestamp(submitted / TIMESTAMP)
     except (ValueError, OverflowError, OSError):
-        cause = f"{TIMESTAMP} does not hold a date and time"
+        timestamp, cause = None, f"{TIMESTAMP} does not hold a date and time"
         result = replace(left_open(marker.assignment, cause), fingerprint=result.fingerprint)
 
-    release = marker.releases[work.release_id] if work else latest(course, name, marker.releases)
     unread = _unread_files(submitted, work)
     if work:
-        unjudged = other_questions(course, marker.assignment, release)
-        result = _without_judging(unjudged, result, earlier)
-        result = _resting_on([*unread.values(), *map(str.encode, work.pictures)], result)
+        release = marker.releases[work.release_id]
+        unjudgeable = unjudgeable_functions(course, marker.assignment, release)
+        result = _with_earlier_marks(result, earlier, unjudgeable)
+        pictures = [picture.encode() for picture in work.pictures]
+        result = _with_unread_in_answers(result, [*unread.values(), *pictures])
+    else:
+        release = current_release(course, name, marker.releases)
     entries, comments = sheet.entries(student)[student], sheet.comments(student)[student]
     result = compared_with_earlier(result, earlier, sheet.points, entries, comments)
     result = with_credit(result, load_credit(course, name))
@@ -86,7 +92,7 @@ def automatic_scores(result: Result, points: Mapping[str, float]) -> dict[str, f
 
 
 def copy_receipts(course: Course, name: str, student: str, step: str) -> None:
-    """Keep the exchange's files beside the autograded notebook or feedback, as nbgrader does."""
+    """Copy the exchange's files to the student's folder in `step`, as nbgrader does."""
     for filename in RECEIPTS:
         receipt = course.folder("submitted", student, name) / filename
         if _is_receipt(receipt):
@@ -95,41 +101,49 @@ def copy_receipts(course: Course, name: str, student: str, step: str) -> None:
 
 
 def _is_receipt(path: Path) -> bool:
-    return path.is_file() and not path.is_symlink() and path.stat().st_size < 1000
+    return path.is_file() and not path.is_symlink() and path.stat().st_size < MOST_RECEIPT_BYTES
 
 
-def _timestamp(path: Path) -> datetime | None:
+def _read_timestamp(path: Path) -> datetime | None:
     return parse_utc(path.read_text(encoding="utf-8-sig").strip()) if _is_receipt(path) else None
 
 
 def _unread_files(submitted: Path, work: Work | None) -> dict[str, bytes]:
     """The files that only a person can read: all of them, if no notebook could be read."""
+    if work and not work.unread:
+        return {}
     try:
-        files = handed_in(submitted) if work is None or work.unread else {}
+        files = handed_in(submitted)
     except (NeedsAttention, OSError):  # the marks' message says why
         return {}
     unread = work.unread if work else set(files) - set(RECEIPTS)
     return {filename: content for filename, content in files.items() if filename in unread}
 
 
-def _resting_on(unread: list[bytes], result: Result) -> Result:
-    """Count what the judge could not read as part of each answer that it left to a person."""
+def _with_unread_in_answers(result: Result, unread: list[bytes]) -> Result:
+    """Count what the judge could not read as part of each answer that it left to a person.
+
+    So a new scan puts a mark by hand in question, as a new answer does.
+    """
+    if not unread:
+        return result
     contents = sorted(hashlib.sha256(content).hexdigest() for content in unread)
-    answers = {
+    open_answers = {
         exercise: digest([answer, contents])
         for exercise, answer in result.answers.items()
-        if contents and result.marks[exercise].score is None
+        if result.marks[exercise].score is None
     }
-    return replace(result, answers=result.answers | answers)
+    return replace(result, answers=result.answers | open_answers)
 
 
-def _without_judging(exercises: list[str], result: Result, earlier: Result) -> Result:
-    """For these exercises, keep the earlier marks of the same files, or else leave them open."""
+def _with_earlier_marks(result: Result, earlier: Result, exercises: list[str]) -> Result:
+    """For these exercises, take the judge's earlier marks of the same files, or leave them open."""
     marks = dict(result.marks)
+    earlier_marks = earlier.marks if earlier.fingerprint == result.fingerprint else {}
     for exercise in exercises:
-        message = f"The solution behind {exercise} changed along with a task: see course correct."
-        marks[exercise] = Mark(None, marks[exercise].max_score, message)
-        kept = earlier.marks.get(exercise) if earlier.fingerprint == result.fingerprint else None
-        if kept and kept.message != FOR_EVERYONE and exercise not in earlier.superseded:
-            marks[exercise] = kept
+        mark = earlier_marks.get(exercise)
+        if mark is None or is_credit(mark) or exercise in earlier.superseded:
+            why = f"The solution behind {exercise} changed along with a task: see course correct."
+            mark = Mark(None, marks[exercise].max_score, why)
+        marks[exercise] = mark
     return replace(result, marks=marks)

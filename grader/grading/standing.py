@@ -1,10 +1,15 @@
-"""Where each student stands: the judge's result together with what a person has entered."""
+"""Where each student stands: the judge's result together with what a person has entered.
+
+`standings` loads each student's `Records`, and `standing_of` decides from those alone.
+"""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from enum import StrEnum
+from pathlib import Path
 
-from grader.course.attempts import load_log
+from grader.course.attempts import CANVAS, MOODLE, Attempt, load_log
 from grader.course.credit import load_credit
 from grader.course.doubts import doubts_about_download
 from grader.course.folder import Course
@@ -16,37 +21,52 @@ from grader.grading.record import automatic_scores, fingerprint
 from grader.judge.assignment import Assignment
 from grader.judge.sheet import plain_id
 from grader.nbgrader_side.gradebook import Entry, Marksheet
-from grader.nbgrader_side.late import doubts_about_time
+from grader.nbgrader_side.late import Lateness
 from grader.notebook.source import ID_CELL
 
-EARLIER = "*This comment is on an earlier version of your work.*\n\n"
+ON_EARLIER_VERSION = "*This comment is on an earlier version of your work.*\n\n"
+
+
+class GradingStatus(StrEnum):
+    """Whether a student has a score. The values appear in exports."""
+
+    GRADED = "graded"
+    NEEDS_ATTENTION = "needs_attention"
+    MISSING = "missing"
 
 
 @dataclass(frozen=True)
 class Standing:
-    """`entries` is empty unless the result is about the files that are handed in now."""
+    """One student's outcome on one assignment.
+
+    points: what each exercise is worth.
+    note: what a person has to settle, if the work needs attention.
+    entries: the marks by exercise. Empty unless the files that are in now have been graded.
+    comment: a marker's comment on the submission as a whole.
+    """
 
     student: str
-    status: Literal["graded", "needs_attention", "missing"]
+    status: GradingStatus
     points: dict[str, float]
     note: str = ""
     result: Result = field(default_factory=lambda: Result({}))
     entries: dict[str, Entry] = field(default_factory=dict)
     late_penalty: float = 0
-    comment: str = ""  # a marker's, on the submission as a whole
+    comment: str = ""
 
     @property
     def score(self) -> float | None:
-        """None unless the status is graded."""
-        if self.status != "graded":
+        """The total less the late penalty, or None unless the work is graded."""
+        if self.status != GradingStatus.GRADED:
             return None
         return max(0, _total(self.entries) - self.late_penalty)
 
     @property
     def unmarked(self) -> float:
-        """The points of a written answer that a person has yet to mark."""
-        waiting = [exercise for exercise, entry in self.entries.items() if entry.score is None]
-        return sum(self.points[e] for e in waiting) if self.status == "graded" else 0
+        """The points of a written answer that a person has yet to mark, in graded work."""
+        if self.status != GradingStatus.GRADED:
+            return 0
+        return sum(self.points[e] for e, entry in self.entries.items() if entry.score is None)
 
     @property
     def max_score(self) -> float:
@@ -54,73 +74,213 @@ class Standing:
         return sum(self.points.values()) - self.unmarked
 
 
+@dataclass(frozen=True)
+class Records:
+    """All that the course folder holds on one student and the assignment `name`.
+
+    fingerprint: of the files in the student's folder in submitted/, or None if there is none.
+    possible_work: anything in submitted/ that may be theirs, relative to the course folder.
+    entries, comments: the gradebook's, with any credit for everyone applied.
+    attempt: the collected attempt that is in use.
+    is_withdrawn: whether work was collected, and none of it is in use any more.
+    download_notes: what the LMS's downloads leave open.
+    """
+
+    student: str
+    name: str
+    points: dict[str, float]
+    fingerprint: str | None = None
+    possible_work: Path | None = None
+    result: Result = field(default_factory=lambda: Result({}))
+    entries: dict[str, Entry] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+    lateness: Lateness = Lateness()
+    attempt: Attempt | None = None
+    is_withdrawn: bool = False
+    download_notes: list[str] = field(default_factory=list)
+
+    @property
+    def has_work(self) -> bool:
+        return self.fingerprint is not None
+
+
 def standings(
     course: Course, assignment: Assignment, sheet: Marksheet, only: str | None = None
 ) -> list[Standing]:
-    """Everyone in the gradebook or in `submitted`, in order of ID, but for dropped students.
+    """Everyone in the gradebook or in submitted/, in order of ID, but for dropped students.
 
-    With `only`, the list holds that student alone.
+    With `only`, the list holds that student alone. The gradebook's late penalties are updated.
     """
-    name, points = assignment.name, sheet.points
-    enrolled, credited = sheet.students(), load_credit(course, name)
-    submitters, strays = set(course.submitters(name, enrolled)), course.strays(name)
-    known = set(map(plain_id, [*enrolled, *submitters]))
-    all_entries = {s: _with_credit(e, credited) for s, e in sheet.entries(only).items()}
-    totals = {student: _total(entries) for student, entries in all_entries.items()}
-    lateness, comments = sheet.lateness(only, totals), sheet.comments(only)
-    log = load_log(course, name)
+    return [standing_of(records) for records in _load_records(course, assignment.name, sheet, only)]
 
-    def standing(student: str) -> Standing:
-        result, entries = load_result(course, name, student), all_entries.get(student, {})
-        doubts = doubts_about_download(course, name, log, student)
-        if student not in submitters:
-            is_gone = entries and (student in log.in_use or student not in log.attempts)
-            note = "The graded files are gone." if is_gone else " ".join(doubts)
-            if stray := strays.get(plain_id(student)):
-                note = f"{stray.relative_to(course.root)} belongs in submitted/{student}/{name}/."
-            return Standing(student, "needs_attention" if note else "missing", points, note)
-        if not _is_current(result, entries, fingerprint(course, name, student, sheet), points):
-            return Standing(student, "needs_attention", points, f"Run: course grade {name}")
-        doubts += doubts_about_time(log.current(student), lateness[student])
-        note = " ".join(dict.fromkeys([*_causes(result, entries, points), *doubts]))
-        said = {
-            cell: EARLIER * is_about_earlier_answer(comment, cell, result, entries) + comment
-            for cell, comment in comments[student].items()
-        }
-        return Standing(
+
+def standing_of(records: Records) -> Standing:
+    """A student's standing. Each rule is a function that yields notes for the instructor.
+
+    The first rule that finds the marks unusable gives the only note. If none does, the marks are
+    shown, and they are final unless a later rule has a note on them.
+    """
+    student, points = records.student, records.points
+    for rule in (_misplaced_work, _graded_files_gone, _uncollected_work, _ungraded_work):
+        if note := " ".join(rule(records)):
+            return Standing(student, GradingStatus.NEEDS_ATTENTION, points, note)
+    if not records.has_work:
+        return Standing(student, GradingStatus.MISSING, points)
+
+    notes: list[str] = []
+    for rule in (_open_marks, _changed_since_marked, _unsettled_download, _unknown_lateness):
+        notes += rule(records)
+    comments = _comments_for_student(records)
+    return Standing(
+        student=student,
+        status=GradingStatus.NEEDS_ATTENTION if notes else GradingStatus.GRADED,
+        points=points,
+        note=" ".join(dict.fromkeys(notes)),
+        result=records.result,
+        entries={
+            exercise: replace(entry, comment=comments.get(exercise))
+            for exercise, entry in records.entries.items()
+        },
+        late_penalty=records.lateness.penalty,
+        comment=comments.get(ID_CELL, ""),
+    )
+
+
+# Rules that find no marks to use
+
+
+def _misplaced_work(records: Records) -> Iterator[str]:
+    if not records.has_work and records.possible_work:
+        yield f"{records.possible_work} belongs in submitted/{records.student}/{records.name}/."
+
+
+def _graded_files_gone(records: Records) -> Iterator[str]:
+    if not records.has_work and records.entries and not records.is_withdrawn:
+        yield "The graded files are gone."
+
+
+def _uncollected_work(records: Records) -> Iterator[str]:
+    if not records.has_work:
+        yield from records.download_notes
+
+
+def _ungraded_work(records: Records) -> Iterator[str]:
+    if records.has_work and not _is_result_current(records):
+        yield f"Run: course grade {records.name}"
+
+
+def _is_result_current(records: Records) -> bool:
+    """Whether the result is for the files that are in now, and the gradebook has its marks.
+
+    A gradebook from a backup, or one that another course has written to, may have others.
+    """
+    result, entries = records.result, records.entries
+    if not entries or result.outdated or result.fingerprint != records.fingerprint:
+        return False
+    scores = automatic_scores(result, records.points)
+    return all(entries[exercise].auto == score for exercise, score in scores.items())
+
+
+# Rules that keep marks from being final
+
+
+def _open_marks(records: Records) -> Iterator[str]:
+    """Why the judge left marks to a person. A written answer that only waits has no message."""
+    messages = [
+        mark.message
+        for exercise, mark in records.result.marks.items()
+        if mark.message and records.entries[exercise].score is None and records.points[exercise] > 0
+    ]
+    for message in messages:
+        is_part_of_another = any(message in other for other in messages if other != message)
+        if not is_part_of_another:
+            yield message
+
+
+def _changed_since_marked(records: Records) -> Iterator[str]:
+    for exercise in records.result.changed:
+        entry = records.entries[exercise]
+        if entry.flagged and entry.is_by_hand:
+            yield f"{exercise} changed after it was marked by hand."
+
+
+def _unsettled_download(records: Records) -> Iterator[str]:
+    yield from records.download_notes
+
+
+def _unknown_lateness(records: Records) -> Iterator[str]:
+    """Why the late penalty is not final, and how to settle it.
+
+    Work that was collected before it was due needs no time. Canvas's LATE flag follows Canvas's
+    own due date, so work without it is on time only on the instructor's word.
+    """
+    attempt, due = records.attempt, records.lateness.due_if_undated
+    give_time = "course due NAME --student ID --handed-in TIME"
+    if unread := records.lateness.unread_date:
+        yield (
+            f"It seems late, but Moodle's “{unread}” could not be read. Give their due "
+            "time, or none for the class's, with course due NAME TIME --student ID."
+        )
+        return
+    if due is None or attempt is None:
+        return
+    if attempt.counts_as_on_time or attempt.collected <= due.timestamp():
+        return
+    if attempt.late:
+        yield f"Canvas says it was late, but not when: give that with {give_time}."
+    elif attempt.system == CANVAS:
+        yield (
+            "Canvas does not say when it came. If Canvas has the same due date, "
+            f"collect again with --on-time. If not, run {give_time}."
+        )
+    else:
+        options = "an English --worksheet or --on-time" if attempt.system == MOODLE else "--on-time"
+        yield f"Its time is not known: collect again with {options}, or run {give_time}."
+
+
+def _comments_for_student(records: Records) -> dict[str, str]:
+    """The marker's comments by cell. One that is on an earlier answer says so first."""
+    comments = dict(records.comments)
+    for cell, comment in records.comments.items():
+        if is_about_earlier_answer(comment, cell, records.result, records.entries):
+            comments[cell] = ON_EARLIER_VERSION + comment
+    return comments
+
+
+# Loading and summing up
+
+
+def _load_records(course: Course, name: str, sheet: Marksheet, only: str | None) -> list[Records]:
+    enrolled = sheet.students()
+    submitters = set(course.submitters(name, enrolled))
+    possible_work = course.possible_work(name)
+    strangers = set(possible_work) - set(map(plain_id, [*enrolled, *submitters]))
+    students = {*enrolled, *submitters, *strangers} - load_roster(course).dropped
+
+    credited, log = load_credit(course, name), load_log(course, name)
+    entries = {s: _with_credit(stored, credited) for s, stored in sheet.entries(only).items()}
+    comments = sheet.comments(only)
+    lateness = sheet.lateness(only, totals={s: _total(entries[s]) for s in entries})
+
+    def records_of(student: str) -> Records:
+        has_work = student in submitters
+        path = possible_work.get(plain_id(student))
+        return Records(
             student=student,
-            status="needs_attention" if note else "graded",
-            points=points,
-            note=note,
-            result=result,
-            entries={e: replace(entry, comment=said.get(e)) for e, entry in entries.items()},
-            late_penalty=lateness[student].penalty,
-            comment=said.get(ID_CELL, ""),
+            name=name,
+            points=sheet.points,
+            fingerprint=fingerprint(course, name, student, sheet) if has_work else None,
+            possible_work=path.relative_to(course.root) if path else None,
+            result=load_result(course, name, student),
+            entries=entries.get(student, {}),
+            comments=comments.get(student, {}),
+            lateness=lateness.get(student, Lateness()),
+            attempt=log.current(student),
+            is_withdrawn=student in log.attempts and student not in log.in_use,
+            download_notes=doubts_about_download(course, name, log, student),
         )
 
-    everyone = {*enrolled, *submitters, *(set(strays) - known)} - load_roster(course).dropped
-    return [standing(student) for student in sorted(everyone) if only in (None, student)]
-
-
-def summary(class_: list[Standing]) -> str:
-    """The counts, and who needs attention and why. Students with the same note share a line."""
-    count = Counter(standing.status for standing in class_)
-    lines = [
-        f"Graded: {count['graded']}. Need attention: {count['needs_attention']}. "
-        f"Missing: {count['missing']}."
-    ]
-    students_with = defaultdict(list)
-    for standing in class_:
-        if standing.note:
-            students_with[" ".join(standing.note.splitlines())].append(standing.student)
-    lines += [printable(f"  {short_list(held)}: {note}") for note, held in students_with.items()]
-    if unmarked := sum(bool(standing.unmarked) for standing in class_):
-        lines.append(f"Written answers to mark in formgrader: {unmarked}.")
-    return "\n".join(lines)
-
-
-def _total(entries: dict[str, Entry]) -> float:
-    return sum(entry.score or 0 for entry in entries.values())
+    return [records_of(student) for student in sorted(students) if only in (None, student)]
 
 
 def _with_credit(entries: dict[str, Entry], credited: set[str]) -> dict[str, Entry]:
@@ -132,24 +292,24 @@ def _with_credit(entries: dict[str, Entry], credited: set[str]) -> dict[str, Ent
     }
 
 
-def _is_current(
-    result: Result, entries: dict[str, Entry], handed_in: str, points: dict[str, float]
-) -> bool:
-    """Whether the result is for the files with this fingerprint, and the gradebook has its marks.
-
-    A gradebook from a backup, or one that another course has written to, may have others.
-    """
-    if not entries or result.outdated or result.fingerprint != handed_in:
-        return False
-    return all(entries[e].auto == score for e, score in automatic_scores(result, points).items())
+def _total(entries: dict[str, Entry]) -> float:
+    return sum(entry.score or 0 for entry in entries.values())
 
 
-def _causes(result: Result, entries: dict[str, Entry], points: dict[str, float]) -> list[str]:
-    """What a person has to settle. A written answer that only waits for its mark has no message."""
-    left_open = [e for e in result.marks if entries[e].score is None and points[e] > 0]
-    messages = [result.marks[e].message for e in left_open if result.marks[e].message]
-    return [m for m in messages if not any(m != other and m in other for other in messages)] + [
-        f"{exercise} changed after it was marked by hand."
-        for exercise in result.changed
-        if entries[exercise].flagged and entries[exercise].is_by_hand
+def summary(class_: list[Standing]) -> str:
+    """The counts, and who needs attention and why. Students with the same note share a line."""
+    count = Counter(standing.status for standing in class_)
+    lines = [
+        f"Graded: {count[GradingStatus.GRADED]}. "
+        f"Need attention: {count[GradingStatus.NEEDS_ATTENTION]}. "
+        f"Missing: {count[GradingStatus.MISSING]}."
     ]
+    students_by_note = defaultdict(list)
+    for standing in class_:
+        if standing.note:
+            students_by_note[" ".join(standing.note.splitlines())].append(standing.student)
+    for note, students in students_by_note.items():
+        lines.append(printable(f"  {short_list(students)}: {note}"))
+    if to_mark := sum(bool(standing.unmarked) for standing in class_):
+        lines.append(f"Written answers to mark in formgrader: {to_mark}.")
+    return "\n".join(lines)

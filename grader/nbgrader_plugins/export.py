@@ -1,6 +1,7 @@
 """`nbgrader export` with its usual columns, but no formulas and no 0 for what is not marked."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from grader.course.folder import Course, write_whole
 from grader.course.releases import load_releases
 from grader.course.roster import load_roster
 from grader.errors import CourseError
-from grader.grading.standing import standings
+from grader.grading.standing import GradingStatus, standings
 from grader.lms.kept import take_worksheet
 from grader.lms.table import csv_text
 from grader.nbgrader_side.gradebook import Marksheet
@@ -22,11 +23,24 @@ COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
     *("raw_score", "late_submission_penalty", "score", "max_score", "status", "note"),
 )
-UNMARKED = "An answer is not marked yet."
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One student's outcome. `score` has the late penalty taken off, and is None unless final."""
+
+    status: GradingStatus
+    note: str = ""
+    score: float | None = None
+    penalty: float = 0
+
+
+UNMARKED = Outcome(GradingStatus.NEEDS_ATTENTION, "An answer is not marked yet.")
+NOT_AUTOGRADED = Outcome(GradingStatus.NEEDS_ATTENTION, "It has not been autograded.")
 
 
 class SafeExport(ExportPlugin):
-    """The scores are empty until they are final."""
+    """Writes a CSV in which the scores are empty until they are final."""
 
     def export(self, gradebook: Gradebook) -> None:
         course = Course.around(Path(self.config.CourseDirectory.root))
@@ -42,60 +56,72 @@ class SafeExport(ExportPlugin):
             out = Path(self.to or "grades.csv")
             self.log.info("Exporting grades to %s", out)
             write_whole(out, csv_text([COLUMNS, *rows]))
-            for name in (a.name for a in chosen if course.releases(a.name).is_dir()):
-                defined, releases = released_assignment(course, name), load_releases(course, name)
-                for warning in unused_corrections(course, defined, releases):
-                    self.log.warning("%s", warning)
+            for assignment in chosen:
+                self._warn_of_corrections(course, assignment.name)
         except (CourseError, OSError) as error:
             self.parent.fail("%s", error)
 
+    def _warn_of_corrections(self, course: Course, name: str) -> None:
+        if course.has_released(name):
+            assignment = released_assignment(course, name)
+            for warning in unused_corrections(course, assignment, load_releases(course, name)):
+                self.log.warning("%s", warning)
+
 
 def _rows(course: Course, gradebook: Gradebook, assignment: Assignment) -> Iterator[dict[str, Any]]:
-    submissions = {submission.student_id: submission for submission in assignment.submissions}
+    """A row for each student, by column."""
+    timestamps = {work.student_id: work.timestamp for work in assignment.submissions}
     people = {student.id: student for student in gradebook.students}
-    marks = _ours if course.releases(assignment.name).is_dir() else _nbgraders
-    for student, status, note, score, penalty in marks(course, gradebook, assignment):
-        time = submissions[student].timestamp if student in submissions else None
-        row = {"assignment": assignment.name, "student_id": student, "status": status, "note": note}
-        row |= {"duedate": str(assignment.duedate or ""), "timestamp": str(time or "")}
-        row |= {
-            f: getattr(people.get(student), f, "") for f in ("last_name", "first_name", "email")
+    if course.has_released(assignment.name):
+        outcomes = _our_outcomes(course, assignment.name)
+    else:
+        outcomes = _ordinary_outcomes(course, gradebook, assignment)
+    for student, outcome in outcomes.items():
+        row = {
+            "assignment": assignment.name,
+            "duedate": str(assignment.duedate or ""),
+            "timestamp": str(timestamps.get(student) or ""),
+            "student_id": student,
+            "max_score": assignment.max_score,
+            "status": outcome.status,
+            "note": outcome.note,
         }
-        if score is not None:
-            row |= {
-                "raw_score": score + penalty,
-                "late_submission_penalty": penalty,
-                "score": score,
-            }
-        yield row | {"max_score": assignment.max_score}
+        if person := people.get(student):
+            row["last_name"], row["first_name"] = person.last_name, person.first_name
+            row["email"] = person.email
+        if outcome.score is not None:
+            row["raw_score"] = outcome.score + outcome.penalty
+            row["late_submission_penalty"] = outcome.penalty
+            row["score"] = outcome.score
+        yield row
 
 
-Marks = Iterator[tuple[str, str, str, float | None, float]]
+def _our_outcomes(course: Course, name: str) -> dict[str, Outcome]:
+    """By student, for an assignment that `course release` made."""
+    with course.locked(), Marksheet(course, name) as sheet:
+        take_worksheet(course, name, load_roster(course))
+        class_ = standings(course, released_assignment(course, name), sheet)
+    return {
+        s.student: UNMARKED if s.unmarked else Outcome(s.status, s.note, s.score, s.late_penalty)
+        for s in class_
+    }
 
 
-def _ours(course: Course, gradebook: Gradebook, assignment: Assignment) -> Marks:
-    with course.locked(), Marksheet(course, assignment.name) as sheet:
-        take_worksheet(course, assignment.name, load_roster(course))
-        class_ = standings(course, released_assignment(course, assignment.name), sheet)
-    for s in class_:
-        if s.unmarked:
-            yield s.student, "needs_attention", UNMARKED, None, 0
-        else:
-            yield s.student, s.status, s.note, s.score, s.late_penalty
-
-
-def _nbgraders(course: Course, gradebook: Gradebook, assignment: Assignment) -> Marks:
-    """For an ordinary nbgrader assignment of the instructor's own."""
+def _ordinary_outcomes(
+    course: Course, gradebook: Gradebook, assignment: Assignment
+) -> dict[str, Outcome]:
+    """By student, for an ordinary nbgrader assignment of the instructor's own."""
     submissions = {submission.student_id: submission for submission in assignment.submissions}
+
+    def outcome_of(student: str) -> Outcome:
+        work = submissions.get(student)
+        if work is None:
+            has_files = course.folder("submitted", student, assignment.name).exists()
+            return NOT_AUTOGRADED if has_files else Outcome(GradingStatus.MISSING)
+        if work.needs_manual_grade:
+            return UNMARKED
+        penalty = min(work.score, work.late_submission_penalty)
+        return Outcome(GradingStatus.GRADED, score=work.score - penalty, penalty=penalty)
+
     dropped = load_roster(course).dropped
-    for student in (s.id for s in gradebook.students if s.id not in dropped):
-        if (work := submissions.get(student)) is None:
-            if course.folder("submitted", student, assignment.name).exists():
-                yield student, "needs_attention", "It has not been autograded.", None, 0
-            else:
-                yield student, "missing", "", None, 0
-        elif work.needs_manual_grade:
-            yield student, "needs_attention", UNMARKED, None, 0
-        else:
-            penalty = min(work.score, work.late_submission_penalty)
-            yield student, "graded", "", work.score - penalty, penalty
+    return {s.id: outcome_of(s.id) for s in gradebook.students if s.id not in dropped}

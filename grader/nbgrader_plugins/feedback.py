@@ -8,7 +8,7 @@ from nbconvert.exporters import HTMLExporter
 
 from grader.course.assignments import released_assignment
 from grader.course.folder import Course
-from grader.grading.standing import Standing, standings
+from grader.grading.standing import GradingStatus, Standing, standings
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.pages.feedback import feedback_page
 
@@ -19,12 +19,13 @@ class FeedbackExporter(HTMLExporter):
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         course = Course.around(Path.cwd())  # nbgrader works from the course's root
         name, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
-        if not course.releases(name).is_dir():
+        if not course.has_released(name):
             return super().from_filename(filename, resources, **options)
         assignment = released_assignment(course, name)
         with course.locked(), Marksheet(course, name) as sheet:
             found = standings(course, assignment, sheet, only=student)
-            standing = found[0] if found else Standing(student, "needs_attention", sheet.points)
+        ungraded = Standing(student, GradingStatus.NEEDS_ATTENTION, sheet.points)
+        standing = found[0] if found else ungraded
         if not standing.entries:  # what is handed in now has not been graded
             assignment, standing = assignment.only(()), replace(standing, note="")
         page = feedback_page(course, assignment, standing)

@@ -19,13 +19,13 @@ from grader.nbgrader_side.attachments import remove_raw_copies
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.notebook.source import BLANKS
 
-Passed = tuple[NotebookNode, Any]
+Processed = tuple[NotebookNode, Any]
 
 
 class KeepBlanks(ClearSolutions):
     """Leaves the blanks of pencil problems in place, where nbgrader would put a stub."""
 
-    def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> Passed:
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> Processed:
         if BLANKS in cell.metadata.get("tags", []):
             return cell, resources
         return super().preprocess_cell(cell, resources, cell_index)
@@ -47,10 +47,10 @@ class Judge(Execute):
 
     unconfined = Bool(False, help="Run students' code without confinement.").tag(config=True)
 
-    def preprocess(self, nb: NotebookNode, resources: Any) -> Passed:
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Processed:
         course = Course.around(Path.cwd())  # nbgrader works from the course's root
         name, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
-        if not course.releases(name).is_dir():
+        if not course.has_released(name):
             return super().preprocess(nb, resources)
         marker = Marker(course, name, confined=not self.unconfined)
         try:
@@ -61,9 +61,10 @@ class Judge(Execute):
             raise SystemExit(str(refusal)) from None
         with course.locked(), Marksheet(course, name) as sheet:
             remove_raw_copies(course, name, student)
-            graded = fingerprint(course, name, student, sheet)
+            files_marked = fingerprint(course, name, student, sheet)
             result, work = marker.mark(student)
-            notebook = record(marker, sheet, student, replace(result, fingerprint=graded), work)
+            result = replace(result, fingerprint=files_marked)
+            notebook = record(marker, sheet, student, result, work)
         resources["judged"] = True
         return nbformat.from_dict(notebook), resources
 
@@ -71,5 +72,5 @@ class Judge(Execute):
 class SaveOtherGrades(SaveAutoGrades):
     """Reads scores from cells' outputs only for notebooks that `Judge` has not marked."""
 
-    def preprocess(self, nb: NotebookNode, resources: Any) -> Passed:
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Processed:
         return (nb, resources) if resources.get("judged") else super().preprocess(nb, resources)

@@ -1,1 +1,1 @@
-"""The one corner that talks to nbgrader."""
+"""Everything that calls nbgrader: its configuration, its gradebook and its converters."""

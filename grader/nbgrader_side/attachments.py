@@ -25,17 +25,18 @@ def attach(files: Mapping[str, bytes], autograded: Path) -> list[str]:
         if old.is_file() and old.name not in copies.values():
             old.unlink()
     for filename, copy in copies.items():
-        with replacing(folder / copy) as partial:
-            partial.write_bytes(_as_served(files[filename], copy))
+        with replacing(folder / copy) as draft:
+            draft.write_bytes(_as_served(files[filename], copy))
     return [_link(filename, copy) for filename, copy in copies.items()]
 
 
 def remove_raw_copies(course: Course, name: str, student: str) -> None:
     """Delete the copies of a student's files that `nbgrader autograde` makes, under any ending."""
-    submitted, autograded = (course.folder(s, student, name) for s in ("submitted", "autograded"))
+    submitted = course.folder("submitted", student, name)
+    autograded = course.folder("autograded", student, name)
     for copy in list(autograded.rglob("*")):
-        is_theirs = (submitted / copy.relative_to(autograded)).is_file()
-        if is_theirs and copy.is_file() and copy.suffix != ".ipynb":
+        was_submitted = (submitted / copy.relative_to(autograded)).is_file()
+        if was_submitted and copy.is_file() and copy.suffix != ".ipynb":
             copy.unlink()
 
 
@@ -45,7 +46,7 @@ def as_code(text: str) -> str:
 
 
 def _copy_name(filename: str, content: bytes) -> str:
-    """Named for its content, so that a browser never shows an earlier version from its cache."""
+    """A name with a safe ending. It depends on the content, so no browser shows a cached one."""
     ending = PurePosixPath(filename).suffix.lower()
     if ending not in SHOWN_AS_IT_IS:
         ending = ".txt" if ending in SHOWN_AS_TEXT else ".bin"
@@ -53,7 +54,7 @@ def _copy_name(filename: str, content: bytes) -> str:
 
 
 def _as_served(content: bytes, copy: str) -> bytes:
-    """Formgrader names no encoding, so text in UTF-8 gets the mark by which browsers know it."""
+    """The content, with a byte order mark if it is UTF-8 text: formgrader names no encoding."""
     if copy.endswith(".txt"):
         with suppress(UnicodeDecodeError):
             return content.decode("utf-8-sig").encode("utf-8-sig")
@@ -61,6 +62,10 @@ def _as_served(content: bytes, copy: str) -> bytes:
 
 
 def _link(filename: str, copy: str) -> str:
-    saved_as = html.escape(" ".join(PurePosixPath(filename).name.splitlines()))
-    how = f'download="{saved_as}">Download' if copy.endswith(".bin") else 'target="_blank">Open'
-    return f'{as_code(filename)} <a href="{FOLDER}/{copy}" {how}</a>'
+    """HTML with the student's name for the file, and a link that opens or downloads the copy."""
+    if copy.endswith(".bin"):
+        saved_as = html.escape(" ".join(PurePosixPath(filename).name.splitlines()))
+        link = f'<a href="{FOLDER}/{copy}" download="{saved_as}">Download</a>'
+    else:
+        link = f'<a href="{FOLDER}/{copy}" target="_blank">Open</a>'
+    return f"{as_code(filename)} {link}"

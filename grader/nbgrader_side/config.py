@@ -1,4 +1,7 @@
-"""The settings that make nbgrader use this course's judge."""
+"""The settings that make nbgrader use this course's judge.
+
+Every course folder's nbgrader_config.py imports `use_course_judge` from here, so it cannot move.
+"""
 
 import logging
 from pathlib import Path
@@ -12,16 +15,16 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from grader.course.folder import Course
 from grader.errors import CourseError
-from grader.nbgrader_side.misplaced import bring_gradebook_home
+from grader.nbgrader_side.misplaced import recover_gradebook
 from grader.nbgrader_side.paths import (
     GRADEBOOK,
     gradebook_url,
-    misread,
+    needs_escaping,
     take_folder_names_literally,
 )
 
 CONFIG_FILE = "nbgrader_config.py"
-OUR_STEPS = {
+OUR_PREPROCESSORS = {
     ClearSolutions: "grader.nbgrader_plugins.preprocessors.KeepBlanks",
     Execute: "grader.nbgrader_plugins.preprocessors.Judge",
     SaveAutoGrades: "grader.nbgrader_plugins.preprocessors.SaveOtherGrades",
@@ -30,7 +33,7 @@ OUR_STEPS = {
 
 
 def config_text(course_id: str) -> str:
-    """A new course folder's nbgrader_config.py."""
+    """The text of a new course folder's nbgrader_config.py."""
     return f"""\
 from pathlib import Path
 
@@ -44,10 +47,10 @@ use_course_judge(c)
 
 
 def use_course_judge(c: Config) -> None:
-    """Swap in our steps, plugins and feedback pages. Other assignments are graded as ever."""
+    """Swap in our preprocessors, plugins and feedback pages. Other assignments are unaffected."""
 
     def swapped(steps: Any) -> list[Any]:
-        return [OUR_STEPS.get(step, step) for step in steps.default()]
+        return [OUR_PREPROCESSORS.get(step, step) for step in steps.default()]
 
     c.GenerateAssignment.preprocessors = swapped(GenerateAssignment.preprocessors)
     c.Autograde.autograde_preprocessors = swapped(Autograde.autograde_preprocessors)
@@ -58,9 +61,9 @@ def use_course_judge(c: Config) -> None:
 
     take_folder_names_literally()
     gradebook = Path(c.CourseDirectory.get("root", ".")).absolute() / GRADEBOOK
-    if misread(gradebook) != gradebook and "db_url" not in c.CourseDirectory:
+    if needs_escaping(gradebook) and "db_url" not in c.CourseDirectory:
         c.CourseDirectory.db_url = gradebook_url(gradebook)
-        bring_gradebook_home(gradebook.parent, c.CourseDirectory.get("course_id", ""))
+        recover_gradebook(gradebook.parent, c.CourseDirectory.get("course_id", ""))
 
 
 def course_directory(course: Course) -> CourseDirectory:

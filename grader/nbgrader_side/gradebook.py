@@ -32,7 +32,11 @@ from grader.notebook.source import ANSWER
 
 @dataclass(frozen=True)
 class Entry:
-    """One exercise of one student. `flagged` is formgrader's "needs manual grade"."""
+    """The gradebook's row for one exercise of one student.
+
+    `auto` is the judge's mark, `manual` a person's, and `extra` is extra credit. `flagged` is
+    formgrader's "needs manual grade".
+    """
 
     auto: float | None
     manual: float | None
@@ -42,7 +46,7 @@ class Entry:
 
     @property
     def score(self) -> float | None:
-        """A person's mark overrides the judge's."""
+        """A person's mark or else the judge's, plus extra credit. None if there is neither."""
         mark = self.auto if self.manual is None else self.manual
         return None if mark is None else mark + (self.extra or 0)
 
@@ -53,24 +57,25 @@ class Entry:
 
 
 def open_gradebook(course: Course) -> Gradebook:
+    """The course's gradebook, which is created, whole or not at all, if there is none."""
     directory = course_directory(course)
     # To create a gradebook nbgrader runs alembic, which an unactivated environment hides.
     scripts = sysconfig.get_path("scripts")
     if scripts not in os.get_exec_path():
         os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
-    logging.getLogger("tornado.application").addFilter(_is_not_raised_too)
-    home = course.root / GRADEBOOK
+    logging.getLogger("tornado.application").addFilter(_is_worth_logging)
+    path = course.root / GRADEBOOK
     try:
-        if directory.db_url == gradebook_url(home) and not home.exists():
-            with replacing(home) as partial:
-                Gradebook(gradebook_url(partial), directory.course_id).close()
+        if directory.db_url == gradebook_url(path) and not path.exists():
+            with replacing(path) as draft:
+                Gradebook(gradebook_url(draft), directory.course_id).close()
         return Gradebook(directory.db_url, directory.course_id)
     except DatabaseError as error:
         raise CourseError(f"The gradebook cannot be opened: {error.orig}. {RESTORE}") from error
 
 
-def _is_not_raised_too(record: logging.LogRecord) -> bool:
-    """nbgrader logs a database error with its tracebacks, and then raises it for us to report."""
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """False for a database error, which nbgrader logs at length and then raises anyway."""
     return not str(record.msg).startswith("Rolling back session")
 
 
@@ -127,33 +132,34 @@ class Marksheet:
 
     def comments(self, only: str | None = None) -> dict[str, dict[str, str]]:
         """Each student's comments, by exercise or by the name of any other cell with a box."""
-        found: dict[str, dict[str, str]] = defaultdict(dict)
-        said = self._select(Comment.cell_id, Comment.manual_comment, only=only)
-        for student, cell, comment in self._joined(said, Comment):
+        comments: dict[str, dict[str, str]] = defaultdict(dict)
+        rows = self._cell_rows(Comment, Comment.cell_id, Comment.manual_comment, only=only)
+        for student, cell, comment in rows:
             if comment and comment.strip():
-                found[student][self._exercise_of[cell]] = comment
-        return found
+                comments[student][self._exercise_of[cell]] = comment
+        return comments
 
     def entries(self, only: str | None = None) -> dict[str, dict[str, Entry]]:
         """Each student's entries by exercise, or `only` one student's."""
         comments = self.comments(only)
         columns = Grade.auto_score, Grade.manual_score, Grade.extra_credit, Grade.needs_manual_grade
-        found: dict[str, dict[str, Entry]] = defaultdict(dict)
-        scored = self._select(Grade.cell_id, *columns, only=only)
-        for student, cell, auto, manual, extra, flagged in self._joined(scored, Grade):
+        entries: dict[str, dict[str, Entry]] = defaultdict(dict)
+        rows = self._cell_rows(Grade, Grade.cell_id, *columns, only=only)
+        for student, cell, auto, manual, extra, flagged in rows:
             exercise = self._exercise_of[cell]
             comment = comments[student].get(exercise)
-            found[student][exercise] = Entry(auto, manual, extra, flagged, comment)
-        return found
+            entries[student][exercise] = Entry(auto, manual, extra, flagged, comment)
+        return entries
 
     def lateness(
         self, only: str | None = None, totals: Mapping[str, float] | None = None
     ) -> dict[str, Lateness]:
-        """By student, worked out afresh: a mark by hand or an extension changes a penalty.
+        """Work out each student's late penalty, enter it in the gradebook, and return them all.
 
-        `totals` are students' scores to charge on, in place of the gradebook's own sums.
+        That is done afresh, because a mark by hand or an extension changes a penalty. `totals`
+        are the students' scores to charge on, in place of the gradebook's own sums.
         """
-        work = self._select(SubmittedNotebook, only=only).all()
+        work = self._submission_rows(SubmittedNotebook, only=only).all()
         for student, notebook in work:
             if totals and student in totals:
                 set_committed_value(notebook, "score", totals[student])
@@ -172,15 +178,15 @@ class Marksheet:
         with gradebook.db.no_autoflush:
             submission = gradebook.update_or_create_submission(self._name, student)
         submission.timestamp = timestamp
-        for _, grade in self._joined(self._select(Grade, only=student), Grade):
+        for _, grade in self._cell_rows(Grade, Grade, only=student):
             exercise = self._exercise_of[grade.cell_id]
             grade.auto_score = scores.get(exercise)
-            unmarked = grade.auto_score is None and grade.manual_score is None
-            grade.needs_manual_grade = unmarked or exercise in flagged
+            is_unmarked = grade.auto_score is None and grade.manual_score is None
+            grade.needs_manual_grade = is_unmarked or exercise in flagged
         gradebook.db.commit()
         self.lateness(student)
 
-    def _select(self, *columns: object, only: str | None = None) -> Query:
+    def _submission_rows(self, *columns: object, only: str | None) -> Query:
         """Rows of the student's ID and these columns, for this assignment's submissions."""
         query = (
             self._gradebook.db.query(SubmittedAssignment.student_id, *columns)
@@ -191,7 +197,9 @@ class Marksheet:
         )
         return query if only is None else query.filter(SubmittedAssignment.student_id == only)
 
-    def _joined(self, query: Query, table: type[Grade | Comment]) -> Query:
-        # Naming the cells lets the database use the only index that these tables have.
+    def _cell_rows(self, table: type[Grade | Comment], *columns: object, only: str | None) -> Query:
+        """As `_submission_rows`, but with a row for each cell's grade or comment."""
+        query = self._submission_rows(*columns, only=only)
         query = query.join(table, table.notebook_id == SubmittedNotebook.id)
+        # Naming the cells lets the database use the only index that these tables have.
         return query.filter(table.cell_id.in_(self._exercise_of))

@@ -1,65 +1,73 @@
-"""Bring home a gradebook that nbgrader put outside a course folder with a `?` in its path."""
+"""Recover a gradebook that nbgrader put outside a course folder with a `?` in its path."""
 
+import logging
 import sqlite3
-import sys
 from contextlib import closing
 from pathlib import Path
 
 from grader.course.folder import NOTICE, replacing, write_whole
-from grader.nbgrader_side.paths import GRADEBOOK, misread
+from grader.nbgrader_side.paths import GRADEBOOK, file_in_default_url, needs_escaping
 
 SEARCHED = ".gradebook-is-here"
-NO_COURSE = "default_course"  # nbgrader enters this in every gradebook
+DEFAULT_COURSE = "default_course"  # nbgrader enters this in every gradebook
 SUBMISSIONS = """
     SELECT student_id, name FROM submitted_assignment
     JOIN assignment ON assignment.id = assignment_id"""
-SHARED = """\
-This course's gradebook was kept outside its folder, as {stray}, and another course used it too.
+SHARED_GRADEBOOK = """\
+This course's gradebook was kept outside its folder, as {path}, and another course used it too.
 It has been copied to gradebook.db. Drop any students who are not yours with course roster --drop,
 and run course grade. A student who did the same assignment in both courses had one set of marks
 by hand, and the courses had one set of points and due dates: check those.
 """
-TWO = """\
-This course has a second gradebook outside its folder: {stray}
+SECOND_GRADEBOOK = """\
+This course has a second gradebook outside its folder: {path}
 Only gradebook.db is used. If your latest marks by hand are in the other, keep a copy of
 gradebook.db, put the other in its place, and run course grade.
 """
 
+logger = logging.getLogger(__name__)
 
-def bring_gradebook_home(root: Path, course_id: str) -> None:
-    """Copy a misplaced gradebook into the folder, once. The original is never changed.
+
+def recover_gradebook(root: Path, course_id: str) -> None:
+    """Copy a misplaced gradebook into the course folder, once. The original is never changed.
 
     What the instructor has to check is left in a notice, which every command prints.
     """
-    home, stray = root / GRADEBOOK, misread(root / GRADEBOOK)
-    if stray == home or (root / SEARCHED).exists():
+    proper = root / GRADEBOOK
+    misplaced = file_in_default_url(proper)
+    if misplaced == proper or (root / SEARCHED).exists():
         return
-    if course_id in (courses := _courses_in(stray)):
-        if home.exists():
-            write_whole(root / NOTICE, TWO.format(stray=stray))
-        else:
-            with closing(_opened(stray)) as original:
-                work = original.execute(SUBMISSIONS).fetchall()
-                is_all_ours = all((root / "submitted" / s / name).exists() for s, name in work)
-                if courses - {course_id, NO_COURSE} or not is_all_ours:
-                    write_whole(root / NOTICE, SHARED.format(stray=stray))
-                with replacing(home) as partial, closing(sqlite3.connect(partial)) as copy:
-                    original.backup(copy)
-            print(f"The gradebook was misplaced as {stray}. It is now {home}", file=sys.stderr)
+    courses = _courses_in(misplaced)
+    if course_id in courses and proper.exists():
+        write_whole(root / NOTICE, SECOND_GRADEBOOK.format(path=misplaced))
+    elif course_id in courses:
+        with closing(_open_read_only(misplaced)) as original:
+            other_courses = courses - {course_id, DEFAULT_COURSE}
+            if other_courses or _has_work_from_elsewhere(original, root):
+                write_whole(root / NOTICE, SHARED_GRADEBOOK.format(path=misplaced))
+            with replacing(proper) as draft, closing(sqlite3.connect(draft)) as copy:
+                original.backup(copy)
+        logger.warning("The gradebook was misplaced as %s. It is now %s", misplaced, proper)
     end_search(root)
 
 
 def end_search(root: Path) -> None:
     """Record that no gradebook outside the folder is this course's."""
-    if misread(root / GRADEBOOK) != root / GRADEBOOK:
+    if needs_escaping(root / GRADEBOOK):
         (root / SEARCHED).touch()
+
+
+def _has_work_from_elsewhere(gradebook: sqlite3.Connection, root: Path) -> bool:
+    """Whether the gradebook has a submission that is not in this course folder."""
+    work = gradebook.execute(SUBMISSIONS).fetchall()
+    return not all((root / "submitted" / student / name).exists() for student, name in work)
 
 
 def _courses_in(path: Path) -> set[str]:
     """The IDs of the courses that have used a gradebook. Any other file has none."""
     if not path.is_file():
         return set()
-    with closing(_opened(path)) as database:
+    with closing(_open_read_only(path)) as database:
         try:
             return {course for (course,) in database.execute("SELECT id FROM course")}
         except sqlite3.DatabaseError as error:
@@ -68,5 +76,5 @@ def _courses_in(path: Path) -> set[str]:
             raise
 
 
-def _opened(path: Path) -> sqlite3.Connection:
+def _open_read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)

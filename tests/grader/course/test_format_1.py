@@ -14,6 +14,7 @@ import pytest
 
 from grader.cli import main
 from grader.course.folder import NOTICE
+from grader.nbgrader_side.gradebook import Marksheet
 from tests.grader.conftest import Classroom
 
 SCORES = ["38", "29.5", "33.2", "35", ""]
@@ -42,28 +43,44 @@ def scores(room):
     return [row["score"] for row in room.exported().values()]
 
 
-def test_export_grade_correct_and_release_keep_everything(tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def room(tmp_path, monkeypatch):
     room = unpacked(tmp_path)
     monkeypatch.chdir(room.root)
+    return room
 
-    def course(command, expected=SCORES):
-        name, *options = command.split()
-        options += [] if name == "release" else ["--unconfined", "-j1"]
-        assert main([name, "linkage", *options]) == 0
-        assert scores(room) == expected
-        pages = [room.feedback(f"synthetic-{n}").read_text(encoding="utf-8") for n in (1, 2, 4)]
-        assert "Good work overall." in pages[0] and "Start from the closest pair." in pages[1]
-        assert "Say why it chains." in pages[2]
-        assert ["an earlier version" in page for page in pages] == [False, False, True]
-        return capsys.readouterr().out
 
+def run_and_check(room, command, expected=SCORES):
+    """Run a command on `linkage`, and check the scores and the markers' comments after it."""
+    name, *options = command.split()
+    options += [] if name == "release" else ["--unconfined", "-j1"]
+    assert main([name, "linkage", *options]) == 0
+    assert scores(room) == expected
+    pages = [room.feedback(f"synthetic-{n}").read_text(encoding="utf-8") for n in (1, 2, 4)]
+    assert "Good work overall." in pages[0] and "Start from the closest pair." in pages[1]
+    assert "Say why it chains." in pages[2]
+    assert ["an earlier version" in page for page in pages] == [False, False, True]
+
+
+def test_it_opens_with_its_marks_by_hand_and_nothing_is_marked_again(room, capsys):
+    with Marksheet(room.course, "linkage") as sheet:
+        written = sheet.entries()["synthetic-1"]["two_roads"]
+    assert (written.auto, written.manual) == (None, 3)
     assert scores(room) == SCORES
-    assert "Marked 0 and skipped 4" in course("grade")
-    assert "NOT corrected" not in course("correct")
-    course("release --seed 8")
+    run_and_check(room, "grade")
+    assert "Marked 0 and skipped 4" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_grade_correct_and_release_keep_everything(room, capsys):
+    run_and_check(room, "grade")
+    run_and_check(room, "correct")
+    assert "NOT corrected" not in capsys.readouterr().out
+    run_and_check(room, "release --seed 8")
     (room.root / "assignments").mkdir()
     (room.root / "assignments/linkage.py").write_text(CORRECTED)
-    assert "Marks move for 4" in course("correct", ["37", "28.5", "32.2", "34", ""])
+    run_and_check(room, "correct", ["37", "28.5", "32.2", "34", ""])
+    assert "Marks move for 4" in capsys.readouterr().out
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import mimetypes
 from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html
 
-from grader.grading.standing import EARLIER
+from grader.grading.standing import ON_EARLIER_VERSION
 from grader.judge.sheet import instance_number
 
 DOT = (  # a PNG of one pixel
@@ -48,7 +48,7 @@ def test_a_comment_alone_holds_nobody_and_says_which_answer_it_is_on(classroom):
     for force in (False, True):
         standing = classroom.grade(force=force)["s1"]
         assert standing.score == 35
-        assert standing.entries["block"].comment == EARLIER + "Why blank?"
+        assert standing.entries["block"].comment == ON_EARLIER_VERSION + "Why blank?"
         assert standing.entries["update_row"].comment == "Neat."
     classroom.comment("s1", "block_answer", "Better.")
     assert classroom.grade()["s1"].entries["block"].comment == "Better."
