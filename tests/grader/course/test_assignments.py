@@ -26,6 +26,7 @@ def change(classroom, calls):
     write_whole(classroom.root / "assignments/linkage.py", text)
 
 
+@pytest.mark.slow
 def test_the_guides_examples(classroom, monkeypatch):
     course = classroom.course
     monkeypatch.chdir(course.root)
@@ -61,6 +62,7 @@ def test_the_guides_examples(classroom, monkeypatch):
     assert early.status == "needs_attention" and "diameter is not in the release" in early.note
 
 
+@pytest.mark.slow
 def test_changes_after_work_has_come_in_cost_no_mark(classroom):
     classroom.hand_in("s1", block_answer="block_single = 'unreadable words'")
     classroom.hand_in("s2")

@@ -91,6 +91,7 @@ def misplaced(tmp_path):
     return room
 
 
+@pytest.mark.slow
 def test_a_misplaced_gradebook_is_brought_home_by_nbgrader_too(misplaced, tmp_path, run):
     original = (tmp_path / "why").read_bytes()
     assert "was misplaced" in run("nbgrader", "export", cwd=misplaced.root).stderr
@@ -121,6 +122,7 @@ def test_a_second_gradebook_is_named_and_neither_is_replaced(misplaced, tmp_path
     assert str(tmp_path / "why") in (misplaced.root / NOTICE).read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_new_course_does_not_take_a_neighbours_gradebook(
     misplaced, tmp_path, capsys, monkeypatch
 ):

@@ -3,6 +3,7 @@
 import json
 import mimetypes
 
+import pytest
 from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html
 
@@ -54,6 +55,7 @@ def test_a_comment_alone_holds_nobody_and_says_which_answer_it_is_on(classroom):
     assert classroom.grade()["s1"].entries["block"].comment == "Better."
 
 
+@pytest.mark.slow
 def test_generate_feedback_writes_our_pages_and_no_total_for_work_that_waits(classroom, run):
     for student in ("marked", "resubmitted"):
         classroom.hand_in(student)

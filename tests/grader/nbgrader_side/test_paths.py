@@ -19,6 +19,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no 
 STUDENTS = {"a[1]", "a1", "b?#%20 {é}"}
 
 
+@pytest.mark.slow
 def test_nbgraders_commands_work_under_any_name(tmp_path, run):
     root = tmp_path / 'why? [2027] 100%25 #*{a} "é\'s"' / "c [1]"
     release(init(root), "linkage", seed=7)

@@ -9,6 +9,8 @@ import pytest
 from grader.nbgrader_side.gradebook import Marksheet, open_gradebook
 from grader.workflow.release import release
 
+pytestmark = pytest.mark.slow  # each nbgrader command takes seconds to start
+
 UNWEIGHTED = """
 def update_row(row_a, row_b, size_a, size_b, method):
     measure = {"single": np.min, "complete": np.max, "average": np.mean}[method]
