@@ -86,7 +86,8 @@ class Roster:
             if known := self._known_as(student, taken):
                 taken.add(known.id)
                 details = {field: value for field, value in asdict(student).items() if value}
-                student = replace(known, **details | {"id": known.id})
+                details["id"] = known.id
+                student = replace(known, **details)
             updated.append(student)
         return updated
 
