@@ -19,50 +19,53 @@ from typing import Any, SupportsFloat
 from grader.judge.typed import Blank, is_blank, misleads_python, text_assigned_to
 from grader.sandbox.libraries import is_ready_made
 
-Names = dict[str, Any]  # the notebook's global variables
+Namespace = dict[str, Any]  # the notebook's global variables
 MOST_ITEMS = 1000  # of an iterator, which may be endless
 NOTHING_FOUND = "Nothing is missing or unreadable."
 NOT_RUN = (
     'If you have answered one of these, run its cell and then this one again. "Run all" stops at '
     "the first error, so the lines and cells below it have not run."
 )
-LIMITS = "This cell cannot see written answers, and does not tell whether an answer is right."
+DISCLAIMER = "This cell cannot see written answers, and does not tell whether an answer is right."
 
 
 def report(
-    names: Names,
+    namespace: Namespace,
     id_variable: str | None,
     problems: Iterable[tuple[str, Mapping[str, Blank]]],
     functions: Iterable[str],
 ) -> str:
     """What to tell the student. `problems` holds each problem's title and blanks."""
     findings = []
-    if id_variable and is_blank(_typed(id_variable, names)):
+    if id_variable and is_blank(_answer_in(id_variable, namespace)):
         findings.append(f"{id_variable} is empty. Type your ID there, which picks your problems.")
     for title, blanks in problems:
-        findings += [f"{title}: {finding}" for finding in _about_blanks(blanks, names)]
-    findings += [finding for name in functions for finding in _about_function(name, names)]
+        findings += [f"{title}: {finding}" for finding in _blank_findings(blanks, namespace)]
+    findings += [finding for name in functions for finding in _function_findings(name, namespace)]
     if not findings:
-        return f"{NOTHING_FOUND}\n{LIMITS}"
-    return "\n".join(["Before you hand in:", *(f"- {f}" for f in findings), "", NOT_RUN, LIMITS])
+        return f"{NOTHING_FOUND}\n{DISCLAIMER}"
+    return "\n".join(
+        ["Before you hand in:", *(f"- {f}" for f in findings), "", NOT_RUN, DISCLAIMER]
+    )
 
 
-def _about_blanks(blanks: Mapping[str, Blank], names: Names) -> Iterator[str]:
-    typed = {name: _typed(name, names) for name in blanks}
-    answered = [name for name, blank in blanks.items() if blank.is_answered(typed[name])]
+def _blank_findings(blanks: Mapping[str, Blank], namespace: Namespace) -> Iterator[str]:
+    answers = {name: _answer_in(name, namespace) for name in blanks}
+    answered = [name for name, blank in blanks.items() if blank.is_answered(answers[name])]
     if empty := [name for name in blanks if name not in answered]:
         yield f"no answer for {', '.join(empty)}."
     for name in answered:
-        if blanks[name].reading(typed[name]) is None:
-            yield f"{name} = {reprlib.repr(typed[name])} cannot be read ({blanks[name].hint})."
+        if blanks[name].reading(answers[name]) is None:
+            yield f"{name} = {reprlib.repr(answers[name])} cannot be read ({blanks[name].hint})."
 
 
-def _typed(name: str, names: Names) -> Any:
+def _answer_in(name: str, namespace: Namespace) -> Any:
     """An answer as the grader gets it: its value or, where Python cannot take it, its text."""
-    cells_run = names.get("_ih", [])  # IPython keeps their text
+    cells_run = namespace.get("_ih", [])  # IPython keeps their text
     lines = [line for cell in cells_run for line in cell.splitlines()]
-    text, value = text_assigned_to(name, lines), names.get(name)
-    if text not in (None, "None") and (value is None or misleads_python(str(text))):
+    text, value = text_assigned_to(name, lines), namespace.get(name)
+    has_text = text not in (None, "None")
+    if has_text and (value is None or misleads_python(str(text))):
         return text
     try:
         return json.loads(json.dumps(value, default=_as_json))
@@ -71,38 +74,44 @@ def _typed(name: str, names: Names) -> Any:
 
 
 def _as_json(value: Any) -> Any:
+    """A number or a list for what JSON cannot hold. Raises TypeError if it is neither."""
     if hasattr(value, "tolist"):
         return value.tolist()
     return float(value) if isinstance(value, SupportsFloat) else [*islice(value, MOST_ITEMS)]
 
 
-def _about_function(name: str, names: Names) -> Iterator[str]:
-    function = names.get(name)
+def _function_findings(name: str, namespace: Namespace) -> Iterator[str]:
+    function = namespace.get(name)
     if not callable(function):
         yield f"The function {name} is not defined."
-    elif _is_stub(function, names):
+    elif _is_stub(function, namespace):
         yield f"The function {name} is not written yet."
-    elif banned := sorted(filter(is_ready_made, _imports_behind(function, names, set()))):
-        yield f"The function {name} uses {banned[0]}, which is not allowed in a graded function."
+    else:
+        used = _library_names_used_by(function, namespace, seen=set())
+        if banned := min(filter(is_ready_made, used), default=None):
+            yield f"The function {name} uses {banned}, which is not allowed in a graded function."
 
 
-def _is_stub(function: Any, names: Names) -> bool:
+def _is_stub(function: Any, namespace: Namespace) -> bool:
     """Does it still begin by raising NotImplementedError?"""
-    match _definitions(function, names):
+    match _definitions(function, namespace):
         case [ast.FunctionDef(body=body)]:
             first = next((line for line in body if not isinstance(line, ast.Expr)), None)
             return first is not None and ast.unparse(first).startswith("raise NotImplementedError")
     return False
 
 
-def _imports_behind(value: Any, names: Names, seen: set[int]) -> Iterator[str]:
-    """The dotted names of all that a value uses from libraries, also through its helpers."""
+def _library_names_used_by(value: Any, namespace: Namespace, seen: set[int]) -> Iterator[str]:
+    """The dotted names of all that a value uses from libraries, also through its helpers.
+
+    `seen` holds the id of each value that has been followed, since functions may recur.
+    """
     if id(value) in seen:
         return
     seen.add(id(value))
     named = value if hasattr(value, "__name__") else type(value)
     yield f"{getattr(named, '__module__', '')}.{named.__name__}"
-    for definition in _definitions(value, names):
+    for definition in _definitions(value, namespace):
         nodes = list(ast.walk(definition))
         imported = dict(pair for node in nodes for pair in _imported_by(node))
         local = {node.arg for node in nodes if isinstance(node, ast.arg)}
@@ -111,21 +120,21 @@ def _imports_behind(value: Any, names: Names, seen: set[int]) -> Iterator[str]:
             first, dot, rest = used.partition(".")
             if first in imported:
                 yield imported[first] + dot + rest
-            elif first in local or first not in names:
+            elif first in local or first not in namespace:
                 continue
-            elif isinstance(names[first], ModuleType):
-                yield names[first].__name__ + dot + rest
+            elif isinstance(namespace[first], ModuleType):
+                yield namespace[first].__name__ + dot + rest
             else:
-                yield from _imports_behind(names[first], names, seen)
+                yield from _library_names_used_by(namespace[first], namespace, seen)
 
 
-def _definitions(value: Any, names: Names) -> list[ast.AST]:
+def _definitions(value: Any, namespace: Namespace) -> list[ast.AST]:
     """The student's own code for a function, or for each method of a class."""
     members = vars(value).values() if isinstance(value, type) else [value]
     functions = (inspect.unwrap(member) for member in members if callable(member))
     found: list[ast.AST] = []
     for function in functions:
-        if isinstance(function, FunctionType) and function.__globals__ is names:
+        if isinstance(function, FunctionType) and function.__globals__ is namespace:
             with suppress(OSError, SyntaxError):  # the source is not to be had
                 found += ast.parse(textwrap.dedent(inspect.getsource(function))).body
     return found

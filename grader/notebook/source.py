@@ -29,7 +29,7 @@ LAST_CELL_END = "# The end of the check."
 FOLDED: Json = {"jupyter": {"source_hidden": True}, "cellView": "form"}
 BY_HAND = "By hand"
 RULE = "# Rule: "  # opens the twist's answer cell, so that `course check` can tell the rule
-PUBLIC = ("question", "figure", "sample")  # the parts of an instance that students get
+PUBLIC_FIELDS = ("question", "figure", "sample")  # the parts of an instance that students get
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
@@ -37,9 +37,9 @@ def source_notebook(
     assignment: Assignment, release_id: str, pools: Mapping[str, list[Instance]]
 ) -> Json:
     """The instructor's notebook: with the model solutions, but without the pencil keys."""
-    worth = assignment.points
+    points = assignment.points
     opening = (
-        f"# {assignment.title}\n\n{assignment.introduction} It is worth {sum(worth.values()):g} "
+        f"# {assignment.title}\n\n{assignment.introduction} It is worth {sum(points.values()):g} "
         f"points.\n\n{_template('rules.md')}\n\nRelease `{release_id}`"
     )
     cells = [_cell("markdown", "opening", opening), _cell("code", "setup", "import numpy as np")]
@@ -51,22 +51,23 @@ def source_notebook(
         ]
     part = BY_HAND
     for exercise in assignment.exercises:
-        if part != (part := _part(exercise)):
+        if _part_of(exercise) != part:
+            part = _part_of(exercise)
             cells.append(_cell("markdown", part.lower().replace(" ", "_"), f"## {part}"))
         if isinstance(exercise, PencilProblem):
-            cells += _pencil_cells(exercise, worth[exercise.id])
+            cells += _pencil_cells(exercise, points[exercise.id])
         elif isinstance(exercise, CodeExercise):
             rule = assignment.rule if exercise is assignment.twist else ""
-            cells += _code_cells(exercise, worth[exercise.id], rule)
+            cells += _code_cells(exercise, points[exercise.id], rule)
         else:
-            cells += _written_cells(exercise, worth[exercise.id])
+            cells += _written_cells(exercise, points[exercise.id])
     cells.append(_last_cell(assignment))
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
 def sample_statement(problem: PencilProblem, student: str = ID_VARIABLE) -> str:
-    """Gives a student their own data. `student` is Python for the ID."""
+    """The statement that gives a student their own data. `student` is Python for their ID."""
     return f'{problem.sample} = own_sample("{problem.id}", {student})'
 
 
@@ -77,15 +78,19 @@ def without_last_cell(source: str) -> str:
     return before + after if end else source
 
 
-def _part(exercise: Exercise) -> str:
+def _part_of(exercise: Exercise) -> str:
+    """The title of the part of the notebook that an exercise stands in."""
     if isinstance(exercise, PencilProblem):
         return "On your own data" if exercise.sample else BY_HAND
     return "In code" if isinstance(exercise, CodeExercise) else "In words"
 
 
 def _problems_cell(release_id: str, pools: Mapping[str, list[Instance]]) -> Json:
+    """The cell that holds every version of every problem, and the code that shows a student's."""
+
     def public(instance: Instance) -> Json:
-        return {part: vars(instance)[part] for part in PUBLIC if vars(instance)[part] is not None}
+        fields = {name: getattr(instance, name) for name in PUBLIC_FIELDS}
+        return {name: value for name, value in fields.items() if value is not None}
 
     problems = {problem: list(map(public, pool)) for problem, pool in pools.items()}
     parts = [
@@ -99,7 +104,20 @@ def _problems_cell(release_id: str, pools: Mapping[str, list[Instance]]) -> Json
 
 
 def _last_cell(assignment: Assignment) -> Json:
-    """The cell that lists what is missing or unreadable, with a copy of the grader's readers."""
+    """The cell that lists what is missing or unreadable."""
+    # The program goes inside the template's string, which three quotes in a title would end.
+    program = _last_cell_program(assignment).replace("'''", r"\x27" * 3)
+    body = _template("last_cell.txt").replace("PROGRAM", program)
+    source = f"{LAST_CELL_TITLE}\n{body}\n{LAST_CELL_END}"
+    cell = _cell("code", LAST_CELL, source, editable=False, **FOLDED)
+    # nbgrader refuses a release with a new locked cell once work has come in.
+    cell["metadata"]["nbgrader"] |= {"locked": False}
+    del cell["metadata"]["nbgrader"]["grade_id"]
+    return cell
+
+
+def _last_cell_program(assignment: Assignment) -> str:
+    """A copy of `last_cell` and of what it imports from `grader`, then the call of its report."""
     problems = ", ".join(
         f"({problem.title!r}, {{{','.join(starmap(_blank_source, problem.blanks.items()))}}})"
         for problem in assignment.pencil
@@ -113,17 +131,7 @@ def _last_cell(assignment: Assignment) -> Json:
         inspect.getsource(last_cell),
         f"print(report(notebook, {id_variable!r}, [{problems}], {functions!r}))",
     ]
-    program = re.sub(r"(?m)^from grader\..*\n", "", "\n\n".join(parts))
-    program = program.replace(
-        "'''", r"\x27" * 3
-    )  # in a title, they would end the template's string
-    body = _template("last_cell.txt").replace("PROGRAM", program)
-    source = f"{LAST_CELL_TITLE}\n{body}\n{LAST_CELL_END}"
-    cell = _cell("code", LAST_CELL, source, editable=False, **FOLDED)
-    # nbgrader refuses a release with a new locked cell once work has come in.
-    cell["metadata"]["nbgrader"] |= {"locked": False}
-    del cell["metadata"]["nbgrader"]["grade_id"]
-    return cell
+    return re.sub(r"(?m)^from grader\..*\n", "", "\n\n".join(parts))
 
 
 def _blank_source(name: str, blank: typed.Blank) -> str:
@@ -177,9 +185,10 @@ def _cell(
         "solution": solution,
         "locked": not solution,
         "task": False,
+        "grade_id": name,
+        "schema_version": 3,
     }
-    role_with_id = role | {"grade_id": name, "schema_version": 3}
-    metadata["nbgrader"] = role_with_id | ({} if points is None else {"points": points})
+    metadata["nbgrader"] = role if points is None else role | {"points": points}
     unrun: Json = {"execution_count": None, "outputs": []} if kind == "code" else {}
     return {"cell_type": kind, "id": name, "metadata": metadata, "source": source, **unrun}
 

@@ -1,4 +1,18 @@
 """Runs a student's code in another process. Only JSON crosses, in either direction.
 
-The child imports this package, so nothing here may import `lecture_lib` or an assignment.
+In the grader's process:
+
+- `program`: the way in. Runs statements, then reads variables and calls functions.
+- `process`: supervises one child, and stops it at a limit.
+- `launch`: starts a child, confined or not. `installed` works out what it may import.
+
+In the child, where nothing is trusted:
+
+- `fork_server`: loads the libraries once, and forks children that `confine` themselves.
+- `child`: answers the grader's requests.
+- `tracing`: finds the line at which the student's code failed.
+- `environment`: tells whether our environment caused that failure.
+
+Both sides use `protocol`, `limits` and `libraries`. A student can read the child's memory, so
+nothing that the child imports may import `lecture_lib`, the judge or an assignment.
 """

@@ -18,8 +18,8 @@ import psutil
 import pyseccomp as seccomp
 from py_landlock import AccessFs, Landlock, LandlockError, get_abi_version
 
+from grader.sandbox.environment import STUBS
 from grader.sandbox.limits import Limits
-from grader.sandbox.versions import STUBS
 
 # All others fail. Absent on purpose: sockets, signals, processes, threads, chmod, ioctl,
 # and unlink, since an open but deleted file would take disk space unseen.
@@ -46,20 +46,21 @@ class Confinement:
 
     def __init__(self, allowed: list[str]) -> None:
         self.calls = _system_call_filter()
-        self.files = _file_rules(_packages(allowed))
+        self.files = _file_rules(_package_paths(allowed))
 
     def apply(self, scratch: Path, limits: Limits) -> None:
         """Confine this process for good."""
         if self.files is None:
             _become_nobody(scratch)
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-        for kind, most in {
+        resource_limits = {
             resource.RLIMIT_AS: psutil.Process().memory_info().vms + limits.memory_mb * 2**20,
             resource.RLIMIT_CPU: int(limits.total_seconds + 2 * limits.seconds) + 1,
             resource.RLIMIT_FSIZE: limits.disk_mb * 2**20,
             resource.RLIMIT_NOFILE: 32,
             resource.RLIMIT_CORE: 0,
-        }.items():
+        }
+        for kind, most in resource_limits.items():
             resource.setrlimit(kind, (most, most))
         if self.files is not None:
             self.files.add_path_rule(OWN_MEMORY_MAP, access=AccessFs.READ_FILE)
@@ -68,19 +69,19 @@ class Confinement:
 
 
 def _file_rules(packages: list[Path]) -> Landlock | None:
-    """None if there is no Landlock here."""
+    """The files that every child may read, or None if there is no Landlock here."""
     try:
         get_abi_version()
     except LandlockError:
         return None
     files = Landlock(strict=False)  # seccomp covers what old kernels' Landlock lacks
     files.add_path_rule(*_library_folders(packages), access=AccessFs.READ_DIR)
-    files.add_path_rule(*_readable(packages), access=AccessFs.READ_FILE)
+    files.add_path_rule(*_readable_paths(packages), access=AccessFs.READ_FILE)
     return files.add_path_rule(os.devnull, access=AccessFs.READ_FILE | WRITE)
 
 
 def _become_nobody(scratch: Path) -> None:
-    """Raises unless this process is root's, and then no code is run."""
+    """Drop root's rights. Raises if this process is not root's, and then no code is run."""
     os.setgroups([])
     os.chown(scratch, NOBODY, NOBODY)
     os.setgid(NOBODY)
@@ -97,15 +98,13 @@ def _system_call_filter() -> seccomp.SyscallFilter:
     # Before Linux 6.2, Landlock lets O_TRUNC empty a file that is opened only for reading.
     # O_TMPFILE would make files that the scratch folder's size does not show.
     mask = os.O_ACCMODE | os.O_TRUNC | (os.O_TMPFILE & ~os.O_DIRECTORY)
-    for flags in (os.O_RDONLY, os.O_WRONLY, os.O_RDWR):
-        for opening in {flags, flags and flags | os.O_TRUNC}:
-            calls.add_rule(
-                seccomp.ALLOW, "openat", seccomp.Arg(2, seccomp.MASKED_EQ, mask, opening)
-            )
+    writing = (os.O_WRONLY, os.O_RDWR)
+    for flags in (os.O_RDONLY, *writing, *(mode | os.O_TRUNC for mode in writing)):
+        calls.add_rule(seccomp.ALLOW, "openat", seccomp.Arg(2, seccomp.MASKED_EQ, mask, flags))
     return calls
 
 
-def _packages(allowed: list[str]) -> list[Path]:
+def _package_paths(allowed: list[str]) -> list[Path]:
     """The folder, or the single file, of each allowed package that is installed."""
     specs = filter(None, map(find_spec, allowed))
     places = (spec.submodule_search_locations or [str(spec.origin)] for spec in specs)
@@ -117,7 +116,7 @@ def _library_folders(packages: list[Path]) -> set[Path]:
     return {Path(sysconfig.get_path("stdlib")), *(package.parent for package in packages)}
 
 
-def _readable(packages: list[Path]) -> list[Path]:
+def _readable_paths(packages: list[Path]) -> list[Path]:
     """The standard library and the allowed packages, without their `cluster` folders."""
     stdlib = Path(sysconfig.get_path("stdlib"))
     paths = [path for path in stdlib.iterdir() if not path.name.endswith("-packages")]

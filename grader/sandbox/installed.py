@@ -20,21 +20,24 @@ def importable_with(libraries: Collection[str]) -> set[str]:
     """The top-level modules of the usual libraries, of these, and of all that these require."""
     if not libraries:
         return set(ALLOWED)
-    needed, waiting = set(), distributions_for(libraries)
-    while waiting:
-        needed.add(name := waiting.pop())
-        waiting |= _required_by(name) - needed
+    needed, to_visit = set(), distributions_for(libraries)
+    while to_visit:
+        distribution = to_visit.pop()
+        needed.add(distribution)
+        to_visit |= _required_by(distribution) - needed
     required = {module for module, names in _providers().items() if names & needed}
     return {*ALLOWED, *libraries, *filter(str.isidentifier, required)} - {"__pycache__"}
 
 
 @cache
 def _providers() -> dict[str, set[str]]:
+    """The installed distributions that provide each top-level module."""
     found = packages_distributions().items()
     return {module: set(map(canonicalize_name, names)) for module, names in found}
 
 
 def _required_by(distribution: str) -> set[str]:
+    """The distributions that this one requires on this system, without its extras."""
     with suppress(PackageNotFoundError):
         listed = map(Requirement, requires(distribution) or [])
         wanted = (r for r in listed if not r.marker or r.marker.evaluate({"extra": ""}))

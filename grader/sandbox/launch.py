@@ -17,17 +17,18 @@ import psutil
 
 from grader.sandbox.installed import importable_with
 from grader.sandbox.limits import Limits
+from grader.sandbox.protocol import ForkRequest
 
-Launched = tuple[psutil.Process, IO[bytes], IO[bytes]]
-INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "PATH", "SYSTEMROOT")
+Launched = tuple[psutil.Process, IO[bytes], IO[bytes]]  # a child, its requests and its replies
+INHERITED_VARIABLES = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "PATH", "SYSTEMROOT")
 
 
 @dataclass(frozen=True)
 class Libraries:
-    """`added` are allowed besides the usual ones. `wanted` are loaded before the child starts."""
+    """`added` are allowed besides the usual ones. Those to `preload` load before any limit."""
 
     added: tuple[str, ...] = ()
-    wanted: tuple[str, ...] = ()
+    preload: tuple[str, ...] = ()
 
 
 @cache
@@ -46,41 +47,45 @@ def confinement_obstacle() -> str | None:
 
 
 def launch_confined(scratch: Path, limits: Limits, libraries: Libraries) -> Launched:
-    """A confined child, with the pipe for its requests and the pipe for its replies."""
-    if _nursery(libraries.added)[0].poll() is not None:
-        _nursery.cache_clear()
-    _, nursery = _nursery(libraries.added)
-    (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
-    order = {"scratch": str(scratch), "limits": asdict(limits), "wanted": libraries.wanted}
-    socket.send_fds(nursery, [json.dumps(order).encode()], [their_requests, their_replies])
+    """A confined child from the fork server, which is started again if it has died."""
+    server, connection = _fork_server(libraries.added)
+    if server.poll() is not None:
+        _fork_server.cache_clear()
+        server, connection = _fork_server(libraries.added)
+    their_requests, requests = os.pipe()
+    replies, their_replies = os.pipe()
+    fork = ForkRequest(scratch=str(scratch), limits=asdict(limits), preload=[*libraries.preload])
+    socket.send_fds(connection, [json.dumps(fork).encode()], [their_requests, their_replies])
     os.close(their_requests)
     os.close(their_replies)
-    child = psutil.Process(int(nursery.recv(100)))
+    child = psutil.Process(int(connection.recv(100)))
     return child, os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
 
 
 def launch_unconfined(scratch: Path, libraries: Libraries) -> Launched:
     """A child that can do whatever its user can."""
     pipe = subprocess.PIPE
-    arguments = [" ".join(importable_with(libraries.added)), " ".join(libraries.wanted)]
+    arguments = [" ".join(importable_with(libraries.added)), " ".join(libraries.preload)]
     child = _start("grader.sandbox.child", arguments, scratch, stdin=pipe, stdout=pipe)
     return child, child.stdin, child.stdout
 
 
 @cache
-def _nursery(added: tuple[str, ...]) -> tuple[psutil.Popen, socket.socket]:
-    """This process's nursery. It ends, and its children with it, when our socket closes."""
+def _fork_server(added: tuple[str, ...]) -> tuple[psutil.Popen, socket.socket]:
+    """This process's fork server and the socket to it. Closing that ends it and its children."""
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     home = tempfile.TemporaryDirectory(prefix="course-")
     atexit.register(home.cleanup)
     with theirs:
         allowed = " ".join(importable_with(added))
-        return _start("grader.sandbox.nursery", [allowed], Path(home.name), stdin=theirs), ours
+        server = _start("grader.sandbox.fork_server", [allowed], Path(home.name), stdin=theirs)
+    return server, ours
 
 
 def _start(module: str, arguments: list[str], home: Path, **streams: Any) -> psutil.Popen:
     """Run a module with none of our environment's secrets, and out of Ctrl-C's reach."""
-    environment = {name: os.environ[name] for name in INHERITED if name in os.environ} | {
+    inherited = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
+    environment = inherited | {
         "HOME": str(home),
         "USERPROFILE": str(home),
         "MPLBACKEND": "agg",

@@ -1,7 +1,8 @@
-"""Which libraries a student's code may import."""
+"""Which libraries a student's code may import, and the import hook that enforces that."""
 
 import sys
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
@@ -61,10 +62,11 @@ class StandIn(ModuleType):
         raise self._refusal()
 
     def _refusal(self) -> Exception:
-        return NotAllowed(self.__name__) if is_ready_made(self.__name__) else _absent(self.__name__)
+        name = self.__name__
+        return NotAllowed(name) if is_ready_made(name) else _not_found(name)
 
 
-class Gate(MetaPathFinder, Loader):
+class ImportGuard(MetaPathFinder, Loader):
     """Sees each import first, so that no mark depends on what the grader's machine has."""
 
     def __init__(self, allowed: Collection[str]) -> None:
@@ -74,14 +76,14 @@ class Gate(MetaPathFinder, Loader):
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         library = name.partition(".")[0]
-        is_own = Path(f"{library}.py").exists()
-        is_allowed = library in self.allowed or library.startswith("_") or is_own
+        is_students_file = Path(f"{library}.py").exists()
+        is_allowed = library in self.allowed or library.startswith("_") or is_students_file
         is_partly_banned = any(banned.startswith(f"{library}.") for banned in READY_MADE)
         if is_ready_made(name) or (is_partly_banned and not is_allowed):
             return ModuleSpec(name, self, is_package=True)
         if is_allowed or path:
             return None
-        raise _absent(name)
+        raise _not_found(name)
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         return StandIn(spec.name)
@@ -90,8 +92,19 @@ class Gate(MetaPathFinder, Loader):
         """A stand-in has no code to run."""
 
 
-def preload(library: str) -> None:
-    """Import a library before any limit applies, since a large one takes seconds."""
+def prepare_libraries(allowed: Collection[str], preload: Collection[str]) -> None:
+    """Let only the allowed libraries be imported from now on, and import those in `preload`.
+
+    A large library takes seconds to import, so this is done before any limit applies.
+    """
+    if not isinstance(sys.meta_path[0], ImportGuard):
+        sys.meta_path.insert(0, ImportGuard(allowed))
+    for library in preload:
+        with suppress(Exception):  # the student's own import will report it
+            _preload(library)
+
+
+def _preload(library: str) -> None:
     if library in sys.modules:
         return
     module = import_module(library)
@@ -103,6 +116,6 @@ def preload(library: str) -> None:
         sys.modules[notebook.__name__] = vars(module)["notebook"] = notebook
 
 
-def _absent(name: str) -> ModuleNotFoundError:
+def _not_found(name: str) -> ModuleNotFoundError:
     library = name.partition(".")[0]
     return ModuleNotFoundError(f"{name} is not among the grader's libraries", name=library)

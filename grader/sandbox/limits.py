@@ -2,9 +2,6 @@
 
 from dataclasses import dataclass
 
-REPLY_BYTES = 1_000_000
-MOST_FILES = 100
-
 
 @dataclass(frozen=True)
 class Limits:

@@ -1,4 +1,4 @@
-"""The grader's end of one child: send a request, and stop the child if it passes a limit."""
+"""Supervise one child from the grader: send it requests, and stop it if it passes a limit."""
 
 import json
 import math
@@ -7,7 +7,8 @@ import sys
 import tempfile
 import threading
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
@@ -15,42 +16,88 @@ import psutil
 
 from grader.judge.reply import Reply
 from grader.sandbox.launch import Libraries, launch_confined, launch_unconfined
-from grader.sandbox.limits import MOST_FILES, REPLY_BYTES, Limits
+from grader.sandbox.limits import Limits
+from grader.sandbox.protocol import READY, EnvironmentFailure, Need, Request, send
 
+MOST_REPLY_BYTES = 1_000_000
+MOST_MESSAGE_CHARACTERS = 300
+MOST_SCRATCH_FILES = 100
 POLL_SECONDS = 0.05
 GRACE_SECONDS = 0.5  # after an interrupt, for the child to say where it was
-SLOW = 0.2  # after this part of its time, a child is asked to note which calls are in progress
-CRASHED = "Python crashed or exited"
+SLOW_FRACTION = 0.2  # of its time, after which a child is asked to sample its stack
 
 
-def parse_reply(line: bytes) -> Reply:
-    """What the child said. Any bytes at all give a Reply."""
+class Ending(Enum):
+    """How a request ended."""
+
+    REPLIED = auto()  # though perhaps with an error, or with nonsense
+    CRASHED = auto()  # the child died, and we had not stopped it
+    OVER_LIMIT = auto()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A request's reply, and what else the child noticed, even if the code caught the error.
+
+    `banned` is the refusal of a ready-made routine that the code used.
+    """
+
+    reply: Reply
+    ending: Ending = Ending.REPLIED
+    environment_failure: EnvironmentFailure | None = None
+    banned: str = ""
+
+
+def parse_outcome(line: bytes) -> Outcome:
+    """What the child sent. It is not trusted, so any bytes at all give an Outcome."""
     if not line:
-        return Reply(error=CRASHED, fatal=True)
-    if len(line) >= REPLY_BYTES:
-        return Reply(error=f"the result is larger than {REPLY_BYTES:,} bytes", fatal=True)
-    with suppress(ValueError, TypeError, AttributeError, RecursionError):
-        said = json.loads(line)
-        noticed = Reply(
-            obstacle=str(said.get("obstacle", ""))[:300], banned=str(said.get("banned", ""))[:300]
+        return Outcome(Reply(error="Python crashed or exited", fatal=True), Ending.CRASHED)
+    if len(line) >= MOST_REPLY_BYTES:
+        too_large = f"the result is larger than {MOST_REPLY_BYTES:,} bytes"
+        return Outcome(Reply(error=too_large, fatal=True))
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        message = json.loads(line)
+        return Outcome(
+            _reply_in(message),
+            environment_failure=_environment_failure_in(message),
+            banned=str(message.get("banned", ""))[:MOST_MESSAGE_CHARACTERS],
         )
-        match said:
-            case {"value": value}:
-                return replace(noticed, value=value)
-            case {"error": str(error)} if error:
-                calls = tuple((str(f)[:100], str(at)[:200]) for f, at in said.get("calls", []))
-                function, source = calls[-1] if calls else ("", "")
-                failed = replace(noticed, error=error[:300], fatal="MemoryError" in error)
-                return replace(failed, function=function, line=source, calls=calls)
-    return Reply(error="the code interfered with the grader's messages", fatal=True)
+    return Outcome(Reply(error="the code interfered with the grader's messages", fatal=True))
 
 
-class Child:
-    """A running child with a scratch folder of its own. `used` counts its seconds."""
+def _reply_in(message: Any) -> Reply:
+    match message:
+        case {"value": value}:
+            return Reply(value)
+        case {"error": str(error)} if error:
+            sent = message.get("calls", [])
+            calls = tuple((str(function)[:100], str(line)[:200]) for function, line in sent)
+            function, line = calls[-1] if calls else ("", "")
+            return Reply(
+                error=error[:MOST_MESSAGE_CHARACTERS],
+                function=function,
+                line=line,
+                fatal="MemoryError" in error,
+                calls=calls,
+            )
+    raise ValueError("neither a value nor an error")
+
+
+def _environment_failure_in(message: dict[str, Any]) -> EnvironmentFailure | None:
+    match message:
+        case {"environment": [str(name), str(error)]}:
+            need = Need[name]
+            room = MOST_MESSAGE_CHARACTERS - len(f"{need.value}: ")
+            return EnvironmentFailure(need, error[:room])
+    return None
+
+
+class ChildProcess:
+    """A running child with a scratch folder of its own. A thread watches its time and its files."""
 
     def __init__(self, limits: Limits, libraries: Libraries, confined: bool) -> None:
-        self.limits = limits
-        self.used = 0.0
+        self.seconds_used = 0.0
+        self._limits = limits
         self._folder = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
         self._scratch = Path(self._folder.name)
         self._process, self._requests, self._replies = (
@@ -59,32 +106,32 @@ class Child:
             else launch_unconfined(self._scratch, libraries)
         )
         self._closed = threading.Event()
-        self._deadline: float | None = None
-        self._seconds = limits.seconds
+        self._seconds_allowed = limits.seconds
+        self._deadline: float | None = None  # in `seconds_used`; None between requests
         self._slow_at = math.inf
-        self._passed = ""
-        if parse_reply(self._replies.readline()).value != "ready":
+        self._limit_error = ""  # says which limit the child has passed, if any
+        if parse_outcome(self._replies.readline()).reply.value != READY:
             self.close()
             raise RuntimeError("the process for the student's code did not start")
-        self._cpu = self._cpu_seconds()
+        self._last_cpu_seconds = self._cpu_seconds()
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def ask(self, request: dict[str, Any], seconds: float) -> Reply:
-        """The reply to one request, which may take that long."""
-        self._seconds = seconds
-        self._slow_at = self.used + SLOW * seconds
-        self._deadline = self.used + seconds
+    def ask(self, request: Request, seconds: float) -> Outcome:
+        """The outcome of one request, which may take this many seconds."""
+        self._seconds_allowed = seconds
+        self._slow_at = self.seconds_used + SLOW_FRACTION * seconds
+        self._deadline = self.seconds_used + seconds
         line = b""
         with suppress(OSError):
-            self._requests.write(json.dumps(request).encode() + b"\n")
-            self._requests.flush()
-            line = self._replies.readline(REPLY_BYTES)
+            send(self._requests, request)
+            line = self._replies.readline(MOST_REPLY_BYTES)
         self._deadline = None
         self._check_disk()
-        reply = parse_reply(line)
-        if self._passed:
-            return replace(reply, value=None, error=self._passed, fatal=True)
-        return reply
+        outcome = parse_outcome(line)
+        if not self._limit_error:
+            return outcome
+        reply = replace(outcome.reply, value=None, error=self._limit_error, fatal=True)
+        return replace(outcome, reply=reply, ending=Ending.OVER_LIMIT)
 
     def close(self) -> None:
         """End the child and delete what it wrote."""
@@ -102,43 +149,48 @@ class Child:
                 self._check_time()
 
     def _check_time(self) -> None:
-        deadline = self._deadline
-        before, self._cpu = self._cpu, self._cpu_seconds()
-        self.used += self._cpu - before
+        """Charge the time since the last poll, then sample, interrupt or kill a slow child."""
+        deadline = self._deadline  # read once, since `ask` changes it from another thread
+        before, self._last_cpu_seconds = self._last_cpu_seconds, self._cpu_seconds()
+        computed = self._last_cpu_seconds - before
+        self.seconds_used += computed
         if deadline is None:
             return
-        if self._cpu == before and not self._waits_for_machine():
-            self.used += POLL_SECONDS
-        if self.used > self._slow_at and sys.platform != "win32":
+        if not computed and not self._is_waiting_for_machine():  # so it is asleep
+            self.seconds_used += POLL_SECONDS
+        if self.seconds_used > self._slow_at and sys.platform != "win32":
             self._slow_at = math.inf
             self._process.send_signal(signal.SIGUSR1)
-        if self.used > deadline and not self._passed:
-            self._passed = f"it did not finish within {self._seconds:g} seconds"
+        if self.seconds_used > deadline and not self._limit_error:
+            self._limit_error = f"it did not finish within {self._seconds_allowed:g} seconds"
             if sys.platform != "win32":
                 self._process.send_signal(signal.SIGINT)
-        if self.used > deadline + GRACE_SECONDS:
+        if self.seconds_used > deadline + GRACE_SECONDS:
             self._kill()
 
-    def _waits_for_machine(self) -> bool:
+    def _is_waiting_for_machine(self) -> bool:
         """Is the child queueing for a core or the disk? Only Linux tells that from sleep."""
         queueing = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
         return sys.platform == "linux" and self._process.status() in queueing
 
     def _check_disk(self) -> None:
+        megabytes = self._limits.disk_mb
         with suppress(OSError):
             sizes = [path.lstat().st_size for path in self._scratch.iterdir()]
-            if len(sizes) > MOST_FILES or sum(sizes) > self.limits.disk_mb * 2**20:
-                self._passed = f"it wrote over {self.limits.disk_mb} MB or {MOST_FILES} files"
+            if len(sizes) > MOST_SCRATCH_FILES or sum(sizes) > megabytes * 2**20:
+                self._limit_error = f"it wrote over {megabytes} MB or {MOST_SCRATCH_FILES} files"
                 self._kill()
 
     def _cpu_seconds(self) -> float:
-        return sum(self._process.cpu_times()[:2])
+        times = self._process.cpu_times()
+        return times.user + times.system
 
     def _kill(self) -> None:
         # An unconfined child may have children, which would hold the pipes open.
         unconfined = isinstance(self._process, psutil.Popen)
         with suppress(psutil.NoSuchProcess):
-            for process in [*(self._process.children(True) if unconfined else []), self._process]:
+            descendants = self._process.children(recursive=True) if unconfined else []
+            for process in [*descendants, self._process]:
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
         if unconfined:

@@ -5,28 +5,31 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Self
 
-import numpy as np
-
 from grader.errors import NeedsAttention
 from grader.judge.reply import Reply
 from grader.sandbox.launch import Libraries
 from grader.sandbox.limits import Limits
-from grader.sandbox.process import CRASHED, Child
+from grader.sandbox.process import ChildProcess, Ending, Outcome
+from grader.sandbox.protocol import EnvironmentFailure, Request, encode_argument
 
 RESTART_SECONDS = 0.5  # the least that a child is charged, so that restarts cannot go on for ever
-TRIAL_CALL, TRIALS_OF_A_FUNCTION = 0.2, 1.5  # as multiples of the time for one ordinary call
+# The time for trials, in multiples of the time for one ordinary call.
+TIME_FOR_ONE_TRIAL = 0.2
+TIME_FOR_TRIALS_OF_A_FUNCTION = 1.5
 
 
 class Program:
     """Top-level statements, run in order in a child process, whose names can then be used.
 
-    A statement that raises is passed over. After one that hangs or crashes, the others run
-    again in a new child. `libraries` may be imported besides the usual ones.
+    A statement that raises is skipped. After one that hangs or crashes, the others run again in a
+    new child. `libraries` may be imported besides the usual ones. Once the submission's total time
+    is used up, a request raises NeedsAttention.
 
     - `failed` maps each statement that did not run to the reason.
-    - `errors` maps functions to the errors that calling them gave.
-    - `fatal` lists the functions whose calls have ended a child.
-    - `obstacles` and `banned` map statements and functions to what a `Reply` said of them.
+    - `call_errors` maps functions to the errors that calling them gave.
+    - `fatal_calls` lists the functions whose calls have ended a child.
+    - `environment_failures` and `banned` map statements and functions to the first failure of our
+      environment, and the first refusal of a ready-made routine, that they met.
     """
 
     def __init__(
@@ -38,39 +41,41 @@ class Program:
         libraries: Sequence[str] = (),
     ) -> None:
         self.failed: dict[str, str] = {}
-        self.fatal: list[str] = []
-        self.errors: dict[str, set[str]] = {}
-        self.obstacles: dict[str, str] = {}
+        self.call_errors: dict[str, set[str]] = {}
+        self.fatal_calls: list[str] = []
+        self.environment_failures: dict[str, EnvironmentFailure] = {}
         self.banned: dict[str, str] = {}
-        self._statements = list(statements)
+
         words = set(re.findall(r"\w+", "\n".join(statements)))
-        wanted = tuple(name for name in ("pandas", "tqdm", *libraries) if name in words)
-        self._libraries = Libraries(tuple(libraries), wanted)
-        self._left_out: set[str] = set()  # statements that hang or crash
+        mentioned = tuple(name for name in ("pandas", "tqdm", *libraries) if name in words)
+        self._libraries = Libraries(added=tuple(libraries), preload=mentioned)
         self._limits = limits
         self._confined = confined
-        self._child: Child | None = None
-        self._used_by_earlier_children = 0.0
-        self._used_by_trials: dict[str, float] = defaultdict(float)
+        self._statements = list(statements)
+        self._last_ending: dict[str, Ending] = {}  # of each statement that has run
+        self._excluded: set[str] = set()  # statements that hang or crash
+        self._child: ChildProcess | None = None
+        self._seconds_of_earlier_children = 0.0
+        self._seconds_of_trials: dict[str, float] = defaultdict(float)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._stop()
+        self._close_child()
 
-    def start_again(self, statements: Sequence[str]) -> None:
+    def restart(self, statements: Sequence[str]) -> None:
         """Go on with other statements in a new child, within the same total time."""
-        self._stop()
-        self._statements = [s for s in statements if s not in self._left_out]
+        self._close_child()
+        self._statements = list(statements)
 
     def has(self, name: str) -> bool:
         """Is the name defined?"""
-        return self._ask({"has": name}).value is True
+        return self._ask({"has": name}).reply.value is True
 
     def read(self, name: str) -> Reply:
         """A variable's value, or None if there is no such variable."""
-        return self._ask({"read": name})
+        return self._ask({"read": name}).reply
 
     def call(self, name: str, args: Sequence[Any], after: Sequence[str] = ()) -> Reply:
         """What a function returns for copies of the arguments.
@@ -78,76 +83,80 @@ class Program:
         With `after`, the call is a trial: those statements run first, in a copy of the program's
         names. Trials have a short time of their own, and leave no trace in the program.
         """
-        sent = [{"array": arg.tolist()} if isinstance(arg, np.ndarray) else arg for arg in args]
-        request = {"call": name, "args": sent, "after": list(after)}
+        request = Request(call=name, args=list(map(encode_argument, args)), after=list(after))
         if after:
             return self._trial(name, request)
-        reply = self._ask(request)
-        self._note(name, reply)
-        if reply.error:
-            self.errors.setdefault(name, set()).add(reply.error)
-        if reply.fatal:
-            self.fatal.append(name)
-        return reply
+        outcome = self._ask(request)
+        self._record(name, outcome)
+        if outcome.reply.error:
+            self.call_errors.setdefault(name, set()).add(outcome.reply.error)
+        if outcome.reply.fatal:
+            self.fatal_calls.append(name)
+        return outcome.reply
 
-    def _trial(self, name: str, request: dict[str, Any]) -> Reply:
-        if self._used_by_trials[name] > TRIALS_OF_A_FUNCTION * self._limits.seconds:
+    def _trial(self, name: str, request: Request) -> Reply:
+        if self._seconds_of_trials[name] > TIME_FOR_TRIALS_OF_A_FUNCTION * self._limits.seconds:
             return Reply(error="the time for trials is used up", fatal=True)
-        child = self._loaded()
-        before = self._used()
-        reply = child.ask(request, TRIAL_CALL * self._limits.seconds)
+        child = self._ready_child()
+        before = self._seconds_used()
+        reply = child.ask(request, TIME_FOR_ONE_TRIAL * self._limits.seconds).reply
         if reply.fatal:
-            self._stop()
-            self._loaded(charged=False)
-        self._used_by_trials[name] += self._used() - before
+            self._close_child()
+            self._ready_child(charged=False)
+        self._seconds_of_trials[name] += self._seconds_used() - before
         return reply
 
-    def _ask(self, request: dict[str, Any]) -> Reply:
-        reply = self._send(self._loaded(), request)
-        if reply.error == CRASHED:  # perhaps killed from outside, so it gets a second go
-            reply = self._send(self._loaded(), request)
-        return reply
+    def _ask(self, request: Request) -> Outcome:
+        outcome = self._send(self._ready_child(), request)
+        if outcome.ending is Ending.CRASHED:  # perhaps killed from outside, so it gets a second go
+            outcome = self._send(self._ready_child(), request)
+        return outcome
 
-    def _loaded(self, charged: bool = True) -> Child:
-        """A child that has run the statements."""
+    def _ready_child(self, charged: bool = True) -> ChildProcess:
+        """A child that has run the statements. If one of them ends it, a new one starts over."""
         while self._child is None:
-            child = self._child = Child(self._limits, self._libraries, self._confined)
+            child = self._child = ChildProcess(self._limits, self._libraries, self._confined)
             for statement in self._statements:
-                reply = self._send(child, {"run": statement}, charged)
-                self._note(statement, reply)
-                first_crash = reply.error == CRASHED and self.failed.get(statement) != CRASHED
-                self.failed.pop(statement, None)
-                if reply.error:
-                    self.failed[statement] = reply.error
-                if reply.fatal:
-                    if not first_crash:
-                        self._left_out.add(statement)
-                        self._statements = [s for s in self._statements if s != statement]
+                if statement not in self._excluded and self._run(child, statement, charged).fatal:
                     break
         return self._child
 
-    def _send(self, child: Child, request: dict[str, Any], charged: bool = True) -> Reply:
-        reply = child.ask(request, self._limits.seconds)
-        used = self._used() - sum(self._used_by_trials.values())
-        if charged and used > self._limits.total_seconds:
+    def _run(self, child: ChildProcess, statement: str, charged: bool) -> Reply:
+        """Run one statement. If it ends the child it is excluded, but a crash gets a second go."""
+        outcome = self._send(child, {"run": statement}, charged)
+        self._record(statement, outcome)
+        self.failed.pop(statement, None)
+        if outcome.reply.error:
+            self.failed[statement] = outcome.reply.error
+        crashed_last_time = self._last_ending.get(statement) is Ending.CRASHED
+        self._last_ending[statement] = outcome.ending
+        if outcome.reply.fatal and (outcome.ending is not Ending.CRASHED or crashed_last_time):
+            self._excluded.add(statement)
+        return outcome.reply
+
+    def _send(self, child: ChildProcess, request: Request, charged: bool = True) -> Outcome:
+        """Send one request. If it is `charged`, the submission's total time is checked after it."""
+        outcome = child.ask(request, self._limits.seconds)
+        seconds = self._seconds_used() - sum(self._seconds_of_trials.values())
+        if charged and seconds > self._limits.total_seconds:
             raise NeedsAttention(
                 f"the code was still running after {self._limits.total_seconds:g} seconds in all"
             )
-        if reply.fatal:
-            self._stop()
-        return reply
+        if outcome.reply.fatal:
+            self._close_child()
+        return outcome
 
-    def _note(self, source: str, reply: Reply) -> None:
-        if reply.obstacle:
-            self.obstacles.setdefault(source, reply.obstacle)
-        if reply.banned:
-            self.banned.setdefault(source, reply.banned)
+    def _record(self, statement_or_function: str, outcome: Outcome) -> None:
+        if outcome.environment_failure:
+            self.environment_failures.setdefault(statement_or_function, outcome.environment_failure)
+        if outcome.banned:
+            self.banned.setdefault(statement_or_function, outcome.banned)
 
-    def _used(self) -> float:
-        return self._used_by_earlier_children + (self._child.used if self._child else 0)
+    def _seconds_used(self) -> float:
+        return self._seconds_of_earlier_children + (self._child.seconds_used if self._child else 0)
 
-    def _stop(self) -> None:
+    def _close_child(self) -> None:
         if self._child is not None:
             self._child.close()
-            self._used_by_earlier_children += max(self._child.used, RESTART_SECONDS)
+            self._seconds_of_earlier_children += max(self._child.seconds_used, RESTART_SECONDS)
             self._child = None

@@ -11,17 +11,18 @@ from functools import lru_cache
 from IPython.core.inputtransformer2 import TransformerManager
 
 from grader.grading.intake.files import Cell
-from grader.grading.intake.statements import WRAPPING_MAGIC, parsed, statements_in
+from grader.grading.intake.statements import WRAPPING_MAGIC, statements_in, syntax_tree
 
 NEWEST_PYTHON = (3, 15)  # whose syntax Ruff is asked about
 
 
 def is_newer_syntax(statement: str, cells: Sequence[Cell]) -> bool:
     """Does the newest Python accept the statement, or all of its cell, although ours does not?"""
-    if parsed(statement) is not None:
+    if syntax_tree(statement) is not None:
         return False
     cell = _cell_with(statement, cells)
-    return not _newest_error(statement) or bool(cell and not _newest_error(cell.source))
+    sources = [statement, cell.source] if cell else [statement]
+    return any(_error_in_newest_python(source) is None for source in sources)
 
 
 def syntax_error_in(statement: str, cells: Sequence[Cell]) -> str | None:
@@ -37,19 +38,24 @@ def syntax_error_in(statement: str, cells: Sequence[Cell]) -> str | None:
     lines = statement.split("\n")
     number = min(number, len(lines))
     if _may_be_newer(lines[number - 1], message):
-        newest = _newest_error(statement)
-        if newest and number < newest[0] <= len(lines):
-            number, message = newest
+        real_error = _error_in_newest_python(statement)
+        if real_error and number < real_error[0] <= len(lines):
+            number, message = real_error
     text = lines[number - 1].strip()
-    place = "the line"
-    if cell := _cell_with(statement, cells):
-        typed = [line.strip() for line in cell.source.split("\n")]
-        start = cell.source[: max(cell.source.find(statement), 0)].count("\n")
-        if statement in cell.source:
-            place = f"line {cell.first_line + start + number - 1} of its cell"
-        elif text in typed:
-            place = f"line {cell.first_line + typed.index(text)} of its cell"
+    cell = _cell_with(statement, cells)
+    in_cell = _line_number_in(cell, statement, number) if cell else None
+    place = f"line {in_cell} of its cell" if in_cell else "the line"
     return f"{kind}: {message}, in {place}: {text[:200]}"
+
+
+def _line_number_in(cell: Cell, statement: str, number: int) -> int | None:
+    """The number that an editor gives this line of the statement, if it is found in the cell."""
+    above, found, _ = cell.source.partition(statement)
+    if found:
+        return cell.first_line + above.count("\n") + number - 1
+    text = statement.split("\n")[number - 1].strip()
+    lines = [line.strip() for line in cell.source.split("\n")]
+    return cell.first_line + lines.index(text) if text in lines else None
 
 
 def _may_be_newer(line: str, message: str) -> bool:
@@ -68,7 +74,7 @@ def _without_magics(source: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _newest_error(source: str) -> tuple[int, str] | None:
+def _error_in_newest_python(source: str) -> tuple[int, str] | None:
     """The line and the message of the first syntax error by the newest Python's grammar."""
     target = "py{}{}".format(*NEWEST_PYTHON)
     options = ["--isolated", "--no-cache", "--select=E9", f"--target-version={target}"]

@@ -1,84 +1,64 @@
-"""Tell a student's own work from what the released notebook already held."""
+"""Pick the notebook in a submission, and tell the student's work from what was released.
+
+Editors drop metadata and students move cells, so nothing relies on a cell's metadata or place.
+"""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.course.attempts import RECEIPTS
 from grader.course.releases import Release, release_ids, release_with
 from grader.errors import NeedsAttention
-from grader.grading.intake.files import Cell, Notebook, parse_cell, parse_notebook
-from grader.grading.intake.pictures import PASTED, SAFE_TO_SHOW, links_in
-from grader.grading.intake.sections import has_words, is_only_words, own_cells_by_exercise
-from grader.grading.intake.statements import name_defined_by, statements_in
-from grader.grading.intake.unread import adds_nothing
+from grader.grading.intake.files import (
+    PASTED_PICTURE,
+    SAFE_TO_SHOW,
+    Cell,
+    Notebook,
+    adds_nothing,
+    links_in,
+    parse_cell,
+    parse_notebook,
+)
+from grader.grading.intake.statements import (
+    has_prose,
+    is_only_prose,
+    name_defined_by,
+    names_bound_by,
+    statements_in,
+)
 from grader.judge.assignment import Assignment
 from grader.notebook.source import ANSWER, ID_VARIABLE, PREAMBLE, without_last_cell
 
-MOST_CODE = 200_000
+MOST_CODE = 200_000  # characters
 POOLS = re.compile(r"^PROBLEMS = json.loads.{,2000000}", re.MULTILINE)  # ours, so not counted
 RELEASED_AS = re.compile(r"(?:Release `|load the problems \()([\w-]+)-[0-9a-f]{10}\b")
+CELL_ROLE = re.compile(r"_(task|question|answer)$")  # ends the names of an exercise's cells
+
+Sections = Mapping[str, tuple[Cell, ...]]
 
 
 @dataclass(frozen=True)
 class Work:
-    """The code cells and the text that a student changed or added.
-
-    `statements` and `lines` are those that the release did not hold; `preamble` runs first.
-    `unread` names other files handed in that may hold answers, and `pictures` holds those pasted
-    into the notebook, as data: addresses. `linked` names what the notebook shows or links to, but
-    we cannot show. `sections` holds the student's own lines under each exercise. `errors_seen`
-    holds the errors in the notebook's saved output.
-    """
+    """What a student changed in a released notebook, or added to it."""
 
     release_id: str
-    preamble: tuple[str, ...]
-    code: tuple[Cell, ...]
-    statements: tuple[str, ...]
-    lines: tuple[str, ...]
-    text: tuple[str, ...]
-    python: tuple[int, ...]
-    unread: tuple[str, ...] = ()
-    pictures: tuple[str, ...] = ()
-    linked: tuple[str, ...] = ()
-    sections: Mapping[str, tuple[Cell, ...]] = field(default_factory=dict)
-    errors_seen: tuple[str, ...] = ()
+    preamble: tuple[str, ...]  # our own statements, which run before the student's
+    code: tuple[Cell, ...]  # the code cells that differ from the release's
+    statements: tuple[str, ...]  # those in `code` that the release did not hold
+    lines: tuple[str, ...]  # those in any cell that the release did not hold
+    text: tuple[str, ...]  # whatever may be the written answer
+    python: tuple[int, ...]  # the version that last ran the notebook, if it is known
+    unread: tuple[str, ...] = ()  # the names of other files that may hold answers
+    pictures: tuple[str, ...] = ()  # those in the notebook, as data: addresses
+    linked: tuple[str, ...] = ()  # what the notebook shows or links to, but we cannot show
+    sections: Sections = field(default_factory=dict)  # the student's lines under each exercise
+    errors_seen: tuple[str, ...] = ()  # those in the notebook's saved output
 
-
-def work_in(notebook: Notebook, assignment: Assignment, release: Release) -> Work:
-    """Wherever in the notebook it stands, and whatever its cells' metadata has become."""
-    current = [parse_cell(cell) for cell in release.notebook["cells"]]
-    released = [
-        replace(cell, source=without_last_cell(cell.source))
-        for cell in [*current, *map(parse_cell, release.reworded)]
-    ]
-    unchanged = {_squeezed(cell.source) for cell in released} | {""}
-    cells = [replace(cell, source=without_last_cell(cell.source)) for cell in notebook.cells]
-    own = [cell for cell in cells if _squeezed(cell.source) not in unchanged]
-    # An answer cell that is no longer a code cell goes first, so that real code overrides it.
-    code = sorted((cell for cell in own if cell.is_code), key=lambda cell: cell.kind == "code")
-    if len(POOLS.sub("", "\n".join(cell.source for cell in code), count=1)) > MOST_CODE:
-        raise NeedsAttention(f"the notebook has over {MOST_CODE:,} characters of code")
-    given = {s for cell in released if cell.kind == "code" for s in statements_in(cell.source)}
-    given_lines = set(_lines(released))
-    sections = own_cells_by_exercise(cells, released, assignment.points)
-    lines = tuple(line for line in _lines(own) if line not in given_lines)
-    pictures = _pictures(notebook.cells, released)
-    shown = tuple(filter(SAFE_TO_SHOW.fullmatch, pictures))
-    linked = [*links_in("\n".join(lines)), *["an attachment"] * (len(shown) < len(pictures))]
-    return Work(
-        release_id=release.id,
-        preamble=_preamble(current, assignment),
-        code=tuple(code),
-        statements=tuple(s for cell in code for s in statements_in(cell.source) if s not in given),
-        lines=lines,
-        text=_text(own, sections, assignment),
-        python=notebook.python,
-        pictures=shown,
-        linked=tuple(dict.fromkeys(linked)),
-        sections=sections,
-        errors_seen=tuple(error for cell in cells for error in cell.errors),
-    )
+    def statements_binding(self, name: str) -> list[str]:
+        """The student's statements that give this name a value, in order."""
+        return [statement for statement in self.statements if name in names_bound_by(statement)]
 
 
 def work_among(
@@ -89,46 +69,45 @@ def work_among(
 ) -> Work:
     """The work in the one notebook, whatever its name, that holds all that the others hold.
 
-    `handed_out` holds the contents of the files that came with the notebook.
+    `handed_out` holds the contents of the files that came with the notebook. Raises
+    NeedsAttention if there is no such notebook.
     """
-    notebooks = _notebooks(files)
+    notebooks = _parse_notebooks(files)
     works: dict[str, Work] = {}
     for filename, notebook in notebooks.items():
-        sources = [cell.source for cell in notebook.cells]
-        ids = release_ids(assignment.name, sources)
-        is_another = other_assignment(notebook, assignment)
-        if ids or (not is_another and _answers_some_exercise("\n".join(sources), assignment)):
+        ids = release_ids(assignment.name, [notebook.source])
+        if ids or _looks_like(assignment, notebook):
             works[filename] = work_in(notebook, assignment, release_with(ids, releases))
     if not works:
         raise NeedsAttention(_why_no_notebook(files, notebooks, assignment))
-    chosen = _fullest(works)
-    read = [cell.source for cell in notebooks[chosen].cells]
+    chosen = _most_complete(works)
+    work, already_read = works[chosen], notebooks[chosen].source
 
     def is_accounted_for(filename: str) -> bool:
         if filename in works:
-            return {*works[filename].lines} <= {*works[chosen].lines}
-        if filename in notebooks:
-            cells = notebooks[filename].cells
-            text = "\n".join(cell.source for cell in cells).encode(errors="replace")
-            return adds_nothing(filename, text, read) and not _pictures(cells, ())
-        return files[filename] in handed_out or adds_nothing(filename, files[filename], read)
+            return set(works[filename].lines) <= set(work.lines)
+        if notebook := notebooks.get(filename):
+            text = notebook.source.encode(errors="replace")
+            return adds_nothing(filename, text, already_read) and not _pictures(notebook.cells)
+        content = files[filename]
+        return content in handed_out or adds_nothing(filename, content, already_read)
 
     unread = tuple(filename for filename in files if not is_accounted_for(filename))
     return replace(
-        works[chosen],
+        work,
         unread=unread,
-        pictures=tuple(dict.fromkeys(p for work in works.values() for p in work.pictures)),
-        linked=tuple(link for link in works[chosen].linked if link not in unread),
+        pictures=_unique(picture for other in works.values() for picture in other.pictures),
+        linked=tuple(link for link in work.linked if link not in unread),
     )
 
 
 def other_assignment(notebook: Notebook, assignment: Assignment) -> str | None:
     """The assignment that a notebook was released for, if it says so and it is not this one."""
-    names = RELEASED_AS.findall("\n".join(cell.source for cell in notebook.cells))
+    names = RELEASED_AS.findall(notebook.source)
     return names[0] if names and assignment.name not in names else None
 
 
-def _notebooks(files: Mapping[str, bytes]) -> dict[str, Notebook]:
+def _parse_notebooks(files: Mapping[str, bytes]) -> dict[str, Notebook]:
     """The files that are notebooks. One that is named like a notebook has to be readable."""
     notebooks = {}
     for filename, content in files.items():
@@ -140,76 +119,162 @@ def _notebooks(files: Mapping[str, bytes]) -> dict[str, Notebook]:
     return notebooks
 
 
+def _looks_like(assignment: Assignment, notebook: Notebook) -> bool:
+    """Does the notebook have one of the assignment's functions or blanks, and name no other?"""
+    if other_assignment(notebook, assignment):
+        return False
+    functions = [f"def {exercise.id}" for exercise in assignment.functions]
+    blanks = [blank for problem in assignment.pencil for blank in problem.blanks]
+    return bool(re.search(rf"\b({'|'.join(functions + blanks)})\b", notebook.source))
+
+
 def _why_no_notebook(
-    files: Mapping[str, bytes], notebooks: Mapping[str, Notebook], assignment: Assignment
+    filenames: Iterable[str], notebooks: Mapping[str, Notebook], assignment: Assignment
 ) -> str:
-    def described(filename: str) -> str:
+    def describe(filename: str) -> str:
         if filename not in notebooks:
             return filename
         if other := other_assignment(notebooks[filename], assignment):
             return f"the {other} assignment's notebook ({filename})"
         return f"a notebook with none of its exercises ({filename})"
 
-    listed = ", ".join(described(filename) for filename in files if filename not in RECEIPTS)
+    listed = ", ".join(describe(filename) for filename in filenames if filename not in RECEIPTS)
     return f"no {assignment.name} notebook was handed in, only {listed or 'nothing'}"
 
 
-def _fullest(works: Mapping[str, Work]) -> str:
+def _most_complete(works: Mapping[str, Work]) -> str:
     """The name of the notebook that has all the others' statements and text."""
-    parts = {name: {*work.statements, *work.text} for name, work in works.items()}
-    everything = set().union(*parts.values())
-    fullest = [name for name in works if parts[name] == everything]
-    if everything and len({(works[n].statements, works[n].release_id) for n in fullest}) != 1:
+    contents = {name: {*work.statements, *work.text} for name, work in works.items()}
+    everything = set().union(*contents.values())
+    complete = [name for name in works if contents[name] == everything]
+    versions = {(works[name].statements, works[name].release_id) for name in complete}
+    if everything and len(versions) != 1:
         raise NeedsAttention(f"different versions were handed in: {', '.join(works)}; keep one")
-    return max(fullest, key=lambda name: len(works[name].lines))
+    return max(complete, key=lambda name: len(works[name].lines))
 
 
-def _pictures(cells: Iterable[Cell], released: Iterable[Cell]) -> list[str]:
-    given = {picture for cell in released for picture in cell.pictures}
-    return list(dict.fromkeys(p for cell in cells for p in cell.pictures if p not in given))
+def work_in(notebook: Notebook, assignment: Assignment, release: Release) -> Work:
+    """What a notebook holds that the release did not. Raises NeedsAttention if that is too much."""
+    current = [parse_cell(cell) for cell in release.notebook["cells"]]
+    released = _without_our_check([*current, *map(parse_cell, release.reworded)])
+    cells = _without_our_check(notebook.cells)
+
+    released_cells = {_trimmed(cell.source) for cell in released} | {""}
+    changed = [cell for cell in cells if _trimmed(cell.source) not in released_cells]
+    # An answer cell that is no longer a code cell goes first, so that real code overrides it.
+    code = sorted((cell for cell in changed if cell.is_code), key=lambda cell: cell.kind == "code")
+    if len(POOLS.sub("", "\n".join(cell.source for cell in code), count=1)) > MOST_CODE:
+        raise NeedsAttention(f"the notebook has over {MOST_CODE:,} characters of code")
+
+    released_statements = set(_statements(cell for cell in released if cell.kind == "code"))
+    released_lines = set(_lines(released))
+    released_pictures = _pictures(released)
+    lines = tuple(line for line in _lines(changed) if line not in released_lines)
+    pictures = [picture for picture in _pictures(cells) if picture not in released_pictures]
+    linked = links_in("\n".join(lines))
+    if not all(map(SAFE_TO_SHOW.fullmatch, pictures)):
+        linked.append("an attachment")
+    sections = _sections(cells, released, assignment.points)
+    return Work(
+        release_id=release.id,
+        preamble=_preamble(current, assignment),
+        code=tuple(code),
+        statements=tuple(s for s in _statements(code) if s not in released_statements),
+        lines=lines,
+        text=_written_text(changed, sections, assignment),
+        python=notebook.python,
+        pictures=tuple(filter(SAFE_TO_SHOW.fullmatch, pictures)),
+        linked=_unique(linked),
+        sections=sections,
+        errors_seen=tuple(error for cell in cells for error in cell.errors),
+    )
 
 
-def _preamble(released: list[Cell], assignment: Assignment) -> tuple[str, ...]:
+def _preamble(released: Sequence[Cell], assignment: Assignment) -> tuple[str, ...]:
     """The set-up cells, and the visible tests' examples, which students tend to reuse."""
     functions = {exercise.id for exercise in assignment.functions}
-    tests = [s for cell in released if cell.name in functions for s in statements_in(cell.source)]
     set_up = [cell.source for cell in released if cell.name in PREAMBLE]
-    examples = [s for s in tests if not functions & set(re.findall(r"\w+", s))]
+    tests = _statements(cell for cell in released if cell.name in functions)
+    examples = [s for s in tests if functions.isdisjoint(re.findall(r"\w+", s))]
     return (*set_up, *filter(name_defined_by, examples))
 
 
-def _text(
-    own: list[Cell], sections: Mapping[str, tuple[Cell, ...]], assignment: Assignment
+def _sections(
+    cells: Sequence[Cell], released: Sequence[Cell], exercises: Collection[str]
+) -> Sections:
+    """The cells from each exercise's heading to the next, with only the student's own lines.
+
+    Those above the first exercise are under "". A cell that has lost its name is known by its
+    heading.
+    """
+    released_lines = set(_lines(released))
+    headings = {_first_line(cell): cell.name for cell in released if cell.name.endswith("_task")}
+    sections, exercise = defaultdict(list), ""
+    for cell in cells:
+        name = headings.get(_first_line(cell), cell.name)
+        claimed = name if name in exercises else CELL_ROLE.sub("", name)
+        if claimed in exercises:
+            exercise = claimed
+        own_lines = [
+            line for line in cell.source.splitlines() if line.strip() not in released_lines
+        ]
+        if any(map(str.strip, own_lines)):
+            sections[exercise].append(replace(cell, source="\n".join(own_lines)))
+    return {exercise: tuple(section) for exercise, section in sections.items()}
+
+
+def _written_text(
+    changed: Sequence[Cell], sections: Sections, assignment: Assignment
 ) -> tuple[str, ...]:
-    """The student's text cells and, if none is under the written question, words in code cells.
+    """The student's text cells and, if none is under the written question, prose in code cells.
 
     A new cell is a code cell, so an answer is often typed there as a comment or a string.
     """
-    essay = assignment.written.id if assignment.written else None
-    cells = [cell for cell in own if not cell.is_code or cell.name == essay]
-    if essay and not any(not c.is_code or c.name == essay for c in sections.get(essay, ())):
-        pencil = {problem.id for problem in assignment.pencil}
+    question = assignment.written.id if assignment.written else None
+
+    def is_text(cell: Cell) -> bool:
+        return not cell.is_code or cell.name == question
+
+    def is_added_code(cell: Cell) -> bool:
+        is_for_an_answer = cell.name.endswith(ANSWER) or ID_VARIABLE in cell.source
+        return cell.kind == "code" and not is_for_an_answer
+
+    cells = list(filter(is_text, changed))
+    if question and not any(map(is_text, sections.get(question, ()))):
+        pencil_problems = {problem.id for problem in assignment.pencil}
         for exercise, section in sections.items():
-            may_answer = has_words if exercise == essay else is_only_words
-            added = [c for c in section if c.kind == "code" and not _is_for_an_answer(c)]
-            cells += [c for c in added if exercise not in pencil and may_answer(c.source)]
-    return tuple(PASTED.sub("(a pasted picture)", cell.source) for cell in cells)
+            if exercise not in pencil_problems:
+                may_answer = has_prose if exercise == question else is_only_prose
+                cells += [
+                    cell for cell in section if is_added_code(cell) and may_answer(cell.source)
+                ]
+    return tuple(PASTED_PICTURE.sub("(a pasted picture)", cell.source) for cell in cells)
 
 
-def _is_for_an_answer(cell: Cell) -> bool:
-    return cell.name.endswith(ANSWER) or ID_VARIABLE in cell.source
+def _without_our_check(cells: Iterable[Cell]) -> list[Cell]:
+    return [replace(cell, source=without_last_cell(cell.source)) for cell in cells]
+
+
+def _statements(cells: Iterable[Cell]) -> list[str]:
+    return [statement for cell in cells for statement in statements_in(cell.source)]
 
 
 def _lines(cells: Iterable[Cell]) -> list[str]:
     return [line.strip() for cell in cells for line in cell.source.splitlines()]
 
 
-def _squeezed(source: str) -> str:
-    """Editors trim the ends of lines when they save."""
+def _pictures(cells: Iterable[Cell]) -> tuple[str, ...]:
+    return _unique(picture for cell in cells for picture in cell.pictures)
+
+
+def _first_line(cell: Cell) -> str:
+    return cell.source.partition("\n")[0].strip()
+
+
+def _trimmed(source: str) -> str:
+    """The source without spaces at the ends of its lines, which editors remove when they save."""
     return "\n".join(line.rstrip() for line in source.strip().splitlines())
 
 
-def _answers_some_exercise(source: str, assignment: Assignment) -> bool:
-    functions = [f"def {exercise.id}" for exercise in assignment.functions]
-    blanks = [blank for problem in assignment.pencil for blank in problem.blanks]
-    return bool(re.search(rf"\b({'|'.join(functions + blanks)})\b", source))
+def _unique(items: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(items))

@@ -1,26 +1,37 @@
 """The marks for a student's functions."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 
-from grader.grading.intake.names import names_bound_by, names_used_by, needed_by
-from grader.grading.intake.statements import name_defined_by, statements_in
+from grader.grading.intake.statements import (
+    name_defined_by,
+    names_bound_by,
+    names_used_by,
+    statements_in,
+    statements_needed_by,
+)
 from grader.grading.intake.syntax import syntax_error_in
 from grader.grading.intake.work import Work
-from grader.grading.marking.blame import with_culprit
-from grader.grading.marking.doubts import code_behind, our_failures, settled
+from grader.grading.marking.doubts import code_behind, environment_reasons, final_or_held, is_full
 from grader.grading.marking.misplaced import function_elsewhere
 from grader.judge.assignment import generator
 from grader.judge.code import judge_code
 from grader.judge.exercise import Args, CodeExercise
-from grader.judge.marks import Mark
+from grader.judge.marks import Mark, Status
 from grader.judge.repairs import Source
 from grader.judge.reply import Reply
 from grader.sandbox.program import Program
 
-MOST_EARLIER = 2  # definitions of one function that are judged besides the last
+MOST_EARLIER_DEFINITIONS = 2  # of one function, that are judged besides the last
+MOST_NOTES = 3  # on the code behind one function
+# These belong to the last function in a reply's calls: no argument can cause a missing name, and
+# the calls behind a RecursionError end at the function that recurs.
+LOCAL_ERRORS = (
+    *("NameError", "UnboundLocalError", "NotAllowed", "ImportError", "ModuleNotFoundError"),
+    "RecursionError",
+)
 
 
 def function_marks(
@@ -28,128 +39,126 @@ def function_marks(
     work: Work,
     program: Program,
     secret: str,
-    doubts: Sequence[str] = (),
+    reasons_to_hold: Sequence[str] = (),
 ) -> dict[str, Mark]:
-    """Judge each function on inputs drawn from the secret. `doubts` are about the whole work."""
-    judging = _Judging(exercises, work, program, secret)
+    """Judge each function on inputs drawn from the secret. The reasons apply to all of them."""
+    marker = _FunctionMarker([exercise.id for exercise in exercises], work, program, secret)
     # A function is judged after those that it calls, so that their own errors are known by then.
-    in_order = sorted(exercises, key=lambda e: len(judging.exercises_called_by(e.id)))
-    marks = {e.id: judging.mark(e, work.statements) for e in in_order}
-    marks = {e.id: judging.explained(marks[e.id], e.id) for e in exercises}
-    for exercise in exercises:
-        marks[exercise.id] = judging.before_reuse(exercise, marks[exercise.id])
+    callees_first = sorted(exercises, key=lambda e: len(marker.exercises_called_by(e.id)))
+    marks = {e.id: marker.judge(e, work.statements) for e in callees_first}
+    marks = {e.id: marker.with_failure_notes(e.id, marks[e.id]) for e in exercises}
+    marks = {e.id: marker.best_before_name_reuse(e, marks[e.id]) for e in exercises}
     return {
-        e.id: settled(
-            judging.with_inherited_faults(e.id, marks),
-            chain(doubts, judging.doubts(e), judging.better_earlier(e, marks[e.id])),
+        e.id: final_or_held(
+            marker.with_note_on_wrong_callees(e.id, marks),
+            chain(reasons_to_hold, marker.reasons_to_hold(e, marks[e.id])),
         )
         for e in exercises
     }
 
 
-def statements_behind(function: str, work: Work) -> list[str]:
+def answer_to(function: str, work: Work) -> list[str]:
     """The definitions of a function and of every word in them, directly or not.
 
     Stored results hold a digest of these, so what is picked must stay the same.
     """
-    defines = [(name_defined_by(statement), statement) for statement in work.statements]
-    names, known = {function}, set[str]()
-    while names != known:
-        known = names
-        found = [statement for name, statement in defines if name in known]
-        names = known | set(re.findall(r"\w+", "\n".join(found)))
-    return found
+    definitions = [(name_defined_by(statement), statement) for statement in work.statements]
+    names, previous = {function}, set[str]()
+    while names != previous:
+        previous = names
+        answer = [statement for name, statement in definitions if name in previous]
+        names = previous | set(re.findall(r"\w+", "\n".join(answer)))
+    return answer
 
 
 def reasons_not_run(work: Work, program: Program) -> dict[str, str]:
     """Why each statement failed. A syntax error comes with its line."""
-    return {statement: _reason(statement, work, program) for statement in program.failed}
+    return {statement: _why_not_run(statement, work, program) for statement in program.failed}
 
 
-class _Judging:
-    """The steps in marking one submission's functions."""
+def _why_not_run(statement: str, work: Work, program: Program) -> str:
+    error = program.failed[statement]
+    if error.startswith(("SyntaxError", "IndentationError", "TabError")):
+        return syntax_error_in(statement, work.code) or error
+    return error
 
-    def __init__(
-        self, exercises: Sequence[CodeExercise], work: Work, program: Program, secret: str
-    ) -> None:
-        self.ids = [exercise.id for exercise in exercises]
-        self.work = work
-        self.program = program
-        self.secret = secret
+
+@dataclass(frozen=True)
+class _FunctionMarker:
+    """The steps of `function_marks`, for one submission. `functions` names all that are graded."""
+
+    functions: Sequence[str]
+    work: Work
+    program: Program
+    secret: str
 
     def exercises_called_by(self, function: str) -> list[str]:
-        defined = set(map(name_defined_by, needed_by([function], self.work.statements)))
-        return [other for other in self.ids if other in defined and other != function]
+        defined = set(map(name_defined_by, statements_needed_by([function], self.work.statements)))
+        return [other for other in self.functions if other in defined and other != function]
 
-    def mark(self, exercise: CodeExercise, statements: Sequence[str]) -> Mark:
-        """The mark for the function as the program has it after these statements."""
-        program, name = self.program, exercise.id
-        if not program.has(name):
+    def judge(self, exercise: CodeExercise, statements: Sequence[str]) -> Mark:
+        """The judge's mark for a function. `statements` are those that the program has run."""
+        program, function = self.program, exercise.id
+        if not program.has(function):
             return Mark.not_answered(exercise.points, exercise.section)
-        called = self.exercises_called_by(name)
+        callees = self.exercises_called_by(function)
 
         def call(args: Args) -> Reply:
-            reply = program.call(name, args)
+            reply = program.call(function, args)
             if reply.fatal and not reply.calls:  # A killed child cannot say where it was.
-                return replace(reply, function=next((f for f in program.fatal if f in called), ""))
-            return with_culprit(reply, {other: program.errors.get(other, ()) for other in called})
+                suspect = next((name for name in program.fatal_calls if name in callees), "")
+                return replace(reply, function=suspect)
+            errors = {callee: program.call_errors.get(callee, ()) for callee in callees}
+            return _with_error_location(reply, errors)
+
+        def call_edited(edit: Sequence[str], args: Args) -> Reply:
+            return program.call(function, args, after=edit)
 
         ran = [statement for statement in statements if statement not in program.failed]
-        source = Source(_definitions_for(name, ran), lambda edit, a: program.call(name, a, edit))
-        return judge_code(exercise, call, generator(self.secret, name), source)
+        source = Source(_current_definitions(function, ran), call_edited)
+        return judge_code(exercise, call, generator(self.secret, function), source)
 
-    def doubts(self, exercise: CodeExercise) -> Iterator[str]:
-        """What our environment denied the function, and where else a missing one may be."""
-        yield from our_failures(exercise.id, [exercise.id], self.work, self.program)
-        if not self.program.has(exercise.id) and not self._failed_definitions(exercise.id):
-            yield from function_elsewhere(exercise, self.ids, self.work)
-
-    def explained(self, mark: Mark, function: str) -> Mark:
+    def with_failure_notes(self, function: str, mark: Mark) -> Mark:
         """The mark, saying what banned routine the function used, and what of it did not run."""
-        if not _is_lost(mark):
+        if is_full(mark):
             return mark
         work, program = self.work, self.program
-        behind = code_behind([function], work, program)
-        notes = [f"{program.banned[source]}." for source in behind if source in program.banned]
-        own = self._failed_definitions(function)
-        for statement in [*own[-1:], *(s for s in behind if s in program.failed and s not in own)]:
-            what = (
-                "Its definition" if statement in own else f"It needs `{_opening(statement)}`, which"
-            )
-            notes.append(f"{what} did not run: {_reason(statement, work, program)}")
-        verdict = [] if notes and not program.has(function) else [mark.message]
-        return replace(mark, message="\n".join([*verdict, *list(dict.fromkeys(notes))[:3]]))
+        code = code_behind([function], work, program)
+        notes = [f"{program.banned[source]}." for source in code if source in program.banned]
+        definitions = self._failed_definitions(function)
+        if definitions:
+            why = _why_not_run(definitions[-1], work, program)
+            notes.append(f"Its definition did not run: {why}")
+        for statement in code:
+            if statement in program.failed and statement not in definitions:
+                opening, why = (
+                    statement.partition("\n")[0][:80],
+                    _why_not_run(statement, work, program),
+                )
+                notes.append(f"It needs `{opening}`, which did not run: {why}")
+        notes = list(dict.fromkeys(notes))[:MOST_NOTES]
+        if notes and not program.has(function):  # there was an answer, but it did not run
+            return replace(mark, message="\n".join(notes), status=Status.ANSWERED)
+        return replace(mark, message="\n".join([mark.message, *notes]))
 
-    def before_reuse(self, exercise: CodeExercise, mark: Mark) -> Mark:
+    def best_before_name_reuse(self, exercise: CodeExercise, mark: Mark) -> Mark:
         """The better of this mark and the one just after the function's last definition.
 
         Lower cells may have reused its names (`sum = 0`), and its visible tests would not show it.
         """
-        statements = self.work.statements
-        end = max(self._definitions(exercise.id), default=-1) + 1
-        if not end or not _is_lost(mark) or exercise.id in self.program.fatal:
+        places = self._places_of_definitions(exercise.id)
+        if not places or is_full(mark) or exercise.id in self.program.fatal_calls:
             return mark
-        used = {exercise.id}.union(*map(names_used_by, needed_by([exercise.id], statements[:end])))
-        if not any(names_bound_by(statement) & used for statement in statements[end:]):
+        end = places[-1] + 1
+        above, below = self.work.statements[:end], self.work.statements[end:]
+        used = {exercise.id}.union(*map(names_used_by, statements_needed_by([exercise.id], above)))
+        if not any(names_bound_by(statement) & used for statement in below):
             return mark
-        return max(mark, self._mark_afresh(exercise, statements[:end]), key=lambda m: m.score or 0)
+        return max(mark, self._judge_after(exercise, above), key=lambda mark: mark.score or 0)
 
-    def better_earlier(self, exercise: CodeExercise, mark: Mark) -> Iterator[str]:
-        """A doubt if the function is defined more than once, and an upper definition is better."""
-        statements, places = self.work.statements, self._definitions(exercise.id)
-        earlier = {statements[n]: n for n in places if statements[n] != statements[places[-1]]}
-        for place in list(earlier.values())[-MOST_EARLIER:]:
-            kept = [s for n, s in enumerate(statements) if n <= place or n not in places]
-            score = self._mark_afresh(exercise, kept).score or 0
-            if score > (mark.score or 0):
-                yield (
-                    f"{exercise.id} is defined again in a lower cell, and the upper definition "
-                    f"would score {score:g} of {mark.max_score:g}."
-                )
-
-    def with_inherited_faults(self, function: str, marks: dict[str, Mark]) -> Mark:
-        """The mark, pointing to any function that this one calls and that is wrong itself."""
-        wrong = [name for name, mark in marks.items() if mark.example and _is_lost(mark)]
+    def with_note_on_wrong_callees(self, function: str, marks: Mapping[str, Mark]) -> Mark:
+        """The function's mark, pointing to any exercise that it calls and that is wrong itself."""
+        wrong = [name for name, mark in marks.items() if mark.example and not is_full(mark)]
         causes = [name for name in self.exercises_called_by(function) if name in wrong]
         if function not in wrong or not causes:
             return marks[function]
@@ -159,47 +168,86 @@ class _Judging:
         )
         return replace(marks[function], message=f"{note}\n{marks[function].message}")
 
-    def _mark_afresh(self, exercise: CodeExercise, statements: Sequence[str]) -> Mark:
+    def reasons_to_hold(self, exercise: CodeExercise, mark: Mark) -> Iterator[str]:
+        """Why the points that this mark loses may not be the student's fault."""
+        function = exercise.id
+        yield from environment_reasons(function, [function], self.work, self.program)
+        if not self.program.has(function) and not self._failed_definitions(function):
+            yield from function_elsewhere(exercise, self.functions, self.work)
+        yield from self._better_earlier_definitions(exercise, mark)
+
+    def _better_earlier_definitions(self, exercise: CodeExercise, mark: Mark) -> Iterator[str]:
+        """A reason to hold for each better definition that a lower one replaced."""
+        statements, places = self.work.statements, self._places_of_definitions(exercise.id)
+        earlier = {statements[n]: n for n in places if statements[n] != statements[places[-1]]}
+        for place in list(earlier.values())[-MOST_EARLIER_DEFINITIONS:]:
+            without_lower = [s for n, s in enumerate(statements) if n <= place or n not in places]
+            score = self._judge_after(exercise, without_lower).score or 0
+            if score > (mark.score or 0):
+                yield (
+                    f"{exercise.id} is defined again in a lower cell, and the upper definition "
+                    f"would score {score:g} of {mark.max_score:g}."
+                )
+
+    def _judge_after(self, exercise: CodeExercise, statements: Sequence[str]) -> Mark:
         """The mark after only these statements. The program then goes back to all of them."""
-        self.program.start_again([*self.work.preamble, *statements])
-        mark = self.mark(exercise, statements)
-        self.program.start_again([*self.work.preamble, *self.work.statements])
+        self.program.restart([*self.work.preamble, *statements])
+        mark = self.judge(exercise, statements)
+        self.program.restart([*self.work.preamble, *self.work.statements])
         return mark
 
-    def _definitions(self, function: str) -> list[int]:
-        """The places among the statements of the function's `def`s that ran."""
+    def _places_of_definitions(self, function: str) -> list[int]:
+        """The indices, among the student's statements, of the function's `def`s that ran."""
         return [
-            n
-            for n, statement in enumerate(self.work.statements)
+            place
+            for place, statement in enumerate(self.work.statements)
             if re.match(rf"(@.*\n)*def {function}\(", statement)
             and statement not in self.program.failed
         ]
 
     def _failed_definitions(self, function: str) -> list[str]:
-        """Those that did not run. A garbled `def` line counts, if it has the function's name."""
-        own_cells = [cell for cell in self.work.code if f"{function}(" in cell.source]
-        statements = [s for cell in own_cells for s in statements_in(cell.source)]
+        """Its definitions that did not run. A garbled `def` line counts, if it has the name."""
+        cells = [cell for cell in self.work.code if f"{function}(" in cell.source]
+        statements = [s for cell in cells for s in statements_in(cell.source)]
         garbled = [s for s in statements if re.match(rf"(?i:def)?\s*{function}\(.*\):", s)]
         named = [s for s in self.work.statements if name_defined_by(s) == function]
         return [s for s in dict.fromkeys([*garbled, *named]) if s in self.program.failed]
 
 
-def _definitions_for(function: str, statements: Sequence[str]) -> list[str]:
+def _current_definitions(function: str, statements: Sequence[str]) -> list[str]:
     """The definitions that a function needs, without functions that are defined again below."""
     last = {name_defined_by(statement): statement for statement in statements}
     current = [s for s in statements if not s.startswith("def ") or s == last[name_defined_by(s)]]
-    return list(filter(name_defined_by, needed_by([function], current)))
+    return list(filter(name_defined_by, statements_needed_by([function], current)))
 
 
-def _is_lost(mark: Mark) -> bool:
-    return mark.score != mark.max_score
+def _with_error_location(reply: Reply, exercise_errors: Mapping[str, Collection[str]]) -> Reply:
+    """The reply, with the function and the line that the student should look at.
+
+    An error may be the fault of the function that it arose in, or of a caller. `exercise_errors`
+    holds the errors that each of the other exercises gave on valid arguments, and one that never
+    failed in this way is not at fault. An ordinary helper cannot be tried alone, so its caller's
+    line is given, unless the fault is surely the helper's.
+    """
+    if len(reply.calls) < 2:
+        return reply
+    error_type = _type_of(reply.error)
+    at_fault = 0  # an index into the calls
+    for depth, (function, _) in enumerate(reply.calls[1:], start=1):
+        if function in exercise_errors:
+            if error_type not in map(_type_of, exercise_errors[function]):
+                break
+            at_fault = depth
+    deeper = [function for function, _ in reply.calls[at_fault + 1 :]]
+    is_local = error_type in LOCAL_ERRORS or reply.fatal
+    if is_local and not any(function in exercise_errors for function in deeper):
+        return reply
+    function, line = reply.calls[at_fault]
+    if deeper and not reply.fatal:
+        line += f"\nIn that call, the error arose at: {reply.line}"
+    return replace(reply, function=function, line=line)
 
 
-def _reason(statement: str, work: Work, program: Program) -> str:
-    reason = program.failed[statement]
-    is_syntax = reason.startswith(("SyntaxError", "IndentationError", "TabError"))
-    return (is_syntax and syntax_error_in(statement, work.code)) or reason
-
-
-def _opening(statement: str) -> str:
-    return statement.partition("\n")[0][:80]
+def _type_of(error: str) -> str:
+    """An error without its details, such as "IndexError"."""
+    return error.partition(":")[0]

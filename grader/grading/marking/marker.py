@@ -1,7 +1,6 @@
-"""From a student's folder to a result."""
+"""From a student's folder to a result: read the work, run it, and judge each exercise."""
 
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 from grader.course.assignments import released_assignment
@@ -12,19 +11,12 @@ from grader.course.roster import load_roster
 from grader.errors import CourseError, NeedsAttention
 from grader.grading.intake.files import handed_in
 from grader.grading.intake.work import Work, work_among
-from grader.grading.marking.blanks import (
-    better_earlier_answers,
-    pencil_doubts,
-    pencil_mark,
-    sheet_owner,
-    typed_in,
-)
-from grader.grading.marking.doubts import settled, unread_parts
-from grader.grading.marking.functions import function_marks, reasons_not_run, statements_behind
-from grader.grading.marking.misplaced import pencil_answers_as_text
+from grader.grading.marking.doubts import final_or_held, unread_reasons
+from grader.grading.marking.functions import answer_to, function_marks, reasons_not_run
+from grader.grading.marking.pencil import Sheet, pencil_mark, read_sheet, sheet_owner
 from grader.judge.assignment import Assignment, WrittenQuestion
 from grader.judge.marks import Mark
-from grader.judge.sheet import instance_number, plain_id
+from grader.judge.sheet import plain_id
 from grader.notebook.source import sample_statement
 from grader.sandbox.launch import confinement_obstacle
 from grader.sandbox.program import Program
@@ -45,69 +37,64 @@ class Marker:
     def __init__(
         self, course: Course, name: str, *, confined: bool, landlock: bool = True, secret: str = ""
     ) -> None:
-        if confined and landlock and (obstacle := confinement_obstacle()):
-            raise CourseError(NO_CONFINEMENT.format(obstacle))
+        if confined and landlock and (problem := confinement_obstacle()):
+            raise CourseError(NO_CONFINEMENT.format(problem))
         self.course = course
         self.assignment = released_assignment(course, name)
         self.releases = load_releases(course, name)
         self.roster = load_roster(course)
         self.secret = secret or inputs_secret(course, name)
         self.confined = confined
-        beside = course.notebook("release", name).parent.rglob("*")
-        self.handed_out = {path.read_bytes() for path in beside if path.is_file()}
+        released_files = course.notebook("release", name).parent.rglob("*")
+        self.handed_out = {path.read_bytes() for path in released_files if path.is_file()}
 
     def mark(self, student: str) -> tuple[Result, Work | None]:
-        """Whatever goes wrong, ours or theirs, leaves the marks open and never at 0."""
+        """The student's result, and their work if it could be read.
+
+        Whatever goes wrong, in our code or theirs, leaves the marks open and never at 0.
+        """
         work = None
         try:
             files = handed_in(self.course.folder("submitted", student, self.assignment.name))
             work = work_among(files, self.assignment, self.releases, self.handed_out)
-            return self._judged(student, work, student), work
+            return self._run_and_judge(student, work, known_as=student), work
         except NeedsAttention as cause:
             return left_open(self.assignment, str(cause)), work
         except Exception as fault:
             return left_open(self.assignment, f"the grader failed with {fault!r}"), work
 
-    def _judged(self, student: str, handed: Work, known_as: str) -> Result:
-        """`known_as` is the ID of the student's that picks their sheet and their data."""
-        marks: dict[str, Mark] = {}
-        answers: dict[str, Any] = {}
-        release = self.releases[handed.release_id]
+    def _run_and_judge(self, student: str, as_read: Work, known_as: str) -> Result:
+        """`known_as` is the one of the student's IDs that picks their problems and their data."""
+        release = self.releases[as_read.release_id]
         assignment = self.assignment.with_rule(release.rule).only(release.cell_names)
         samples = [sample_statement(p, repr(known_as)) for p in assignment.pencil if p.sample]
-        work = replace(handed, preamble=(*handed.preamble, *samples))
+        work = replace(as_read, preamble=(*as_read.preamble, *samples))
+
+        with self._program(work) as program:
+            owner = sheet_owner(student, work, program)
+            if known_as == student and self._is_another_id_of(student, owner):
+                return self._run_and_judge(student, as_read, known_as=str(owner))
+            sheet = read_sheet(assignment, release.pools, known_as, owner, work, program)
+            marks = {p.id: pencil_mark(p, sheet, work, program) for p in assignment.pencil}
+            unread = unread_reasons(work)
+            marks |= function_marks(assignment.functions, work, program, self.secret, unread)
+        if assignment.written:
+            marks[assignment.written.id] = _written_mark(assignment.written, work)
+
+        for exercise in self.assignment.exercises:
+            message = f"{exercise.id} is not in the release that this work is from."
+            marks.setdefault(exercise.id, Mark(None, exercise.points, message))
+        digests = _answer_digests(assignment, sheet, work)
+        return Result(marks, digests, reasons_not_run(work, program))
+
+    def _program(self, work: Work) -> Program:
         statements = [*work.preamble, *work.statements]
         limits, libraries = self.course.limits, self.course.libraries
-        unread = unread_parts(work)
-        with Program(statements, limits, confined=self.confined, libraries=libraries) as program:
-            owner = sheet_owner(student, work, program)
-            is_theirs = self.roster.with_id(owner) == {student}
-            if is_theirs and known_as == student and plain_id(owner) != plain_id(student):
-                return self._judged(student, handed, str(owner))
-            sheet = {
-                p.id: {b: typed_in(b, work, program) for b in p.blanks} for p in assignment.pencil
-            }
-            for problem in assignment.pencil:
-                typed, pool = sheet[problem.id], release.pools[problem.id]
-                instance = pool[instance_number(owner, problem.id, len(pool))]
-                mark = pencil_mark(problem, instance, typed, known_as, owner)
-                as_text = pencil_answers_as_text(problem, sheet, work, assignment)
-                doubts = chain(unread, pencil_doubts(problem, typed, work, program), as_text)
-                if mark.score is not None:  # or the note, which Gradescope shows, would give a key
-                    earlier = better_earlier_answers(problem, instance, typed, work, program)
-                    doubts = chain(doubts, earlier)
-                marks[problem.id] = settled(mark, doubts)
-                answers[problem.id] = [typed, plain_id(owner), work.release_id]
-            marks |= function_marks(assignment.functions, work, program, self.secret, unread)
-        answers |= {e.id: statements_behind(e.id, work) for e in assignment.functions}
-        if written := assignment.written:
-            marks[written.id], answers[written.id] = _written_mark(written, work), work.text
-        for added in self.assignment.exercises:
-            message = f"{added.id} is not in the release that this work is from."
-            marks.setdefault(added.id, Mark(None, added.points, message))
-        return Result(
-            marks, {key: digest(a) for key, a in answers.items()}, reasons_not_run(work, program)
-        )
+        return Program(statements, limits, confined=self.confined, libraries=libraries)
+
+    def _is_another_id_of(self, student: str, given: Any) -> bool:
+        """Does the roster know the student by this ID too, as by a number or an e-mail address?"""
+        return self.roster.with_id(given) == {student} and plain_id(given) != plain_id(student)
 
 
 def _written_mark(written: WrittenQuestion, work: Work) -> Mark:
@@ -116,7 +103,20 @@ def _written_mark(written: WrittenQuestion, work: Work) -> Mark:
     if work.text and written.id in work.sections:
         return unmarked
     mark = unmarked if work.text else Mark.not_answered(written.points)
-    return settled(mark, unread_parts(work))
+    return final_or_held(mark, unread_reasons(work))
+
+
+def _answer_digests(assignment: Assignment, sheet: Sheet, work: Work) -> dict[str, str]:
+    """A digest of each exercise's answer. Results store these, so what goes in must not change."""
+    digests = {
+        problem: digest([answers, plain_id(sheet.owner), work.release_id])
+        for problem, answers in sheet.answers.items()
+    }
+    for exercise in assignment.functions:
+        digests[exercise.id] = digest(answer_to(exercise.id, work))
+    if assignment.written:
+        digests[assignment.written.id] = digest(work.text)
+    return digests
 
 
 def inputs_secret(course: Course, name: str) -> str:

@@ -1,4 +1,4 @@
-"""Doubts about an answer that is missing where it belongs, but may be somewhere else."""
+"""Look for a missing answer elsewhere in the notebook. Each find is a reason to hold its mark."""
 
 import inspect
 import re
@@ -7,21 +7,24 @@ from dataclasses import replace
 from typing import Any
 
 from grader.grading.intake.files import Cell
-from grader.grading.intake.names import names_used_by
-from grader.grading.intake.sections import is_only_words
-from grader.grading.intake.statements import name_defined_by, statements_in
+from grader.grading.intake.statements import (
+    is_only_prose,
+    name_defined_by,
+    names_used_by,
+    statements_in,
+)
 from grader.grading.intake.work import Work
 from grader.judge.assignment import Assignment
 from grader.judge.exercise import CodeExercise
 from grader.judge.pencil import PencilProblem
 from grader.judge.typed import Blank, is_blank
 from grader.notebook.source import ID_VARIABLE
-from grader.sandbox.versions import is_misspelling
+from grader.sandbox.environment import is_misspelling
 
 DEFINITION = re.compile(r"^[ \t]*(?:def (\w+) ?\(([^)]*)|(\w+) = lambda ?([^:]*))", re.MULTILINE)
 WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 VALUE = re.compile(r"\d{1,3}(\.\d+)?|(?!I$|ID$|DBSCAN$)[A-Z]+")  # a number, or points' letters
-WRAPPED = re.compile(r"(?<=[^\n]{70})\n(?= {,3}\w)")  # a line break inside a sentence
+LINE_WRAP = re.compile(r"(?<=[^\n]{70})\n(?= {,3}\w)")  # a line break inside a sentence
 SPEAKS_OF_PENCIL = re.compile(r"\b(pencil|by hand|on paper)\b", re.IGNORECASE)
 # Tags, addresses, pictures, lines such as "Name: ...", and the numbers of items and headings.
 NOT_AN_ANSWER = re.compile(
@@ -35,129 +38,140 @@ NOT_AN_ANSWER = re.compile(
 def function_elsewhere(
     exercise: CodeExercise, exercises: Collection[str], work: Work
 ) -> Iterator[str]:
-    """Doubts for an undefined function: is it in a text cell, nested, or under another name?"""
+    """Signs that an undefined function is in a text cell, nested, or under another name."""
     wanted = exercise.id
     if re.search(rf"\bdef {wanted}\b", "\n".join(work.text)):
         yield f"{wanted} is in a text cell."
-    section = work.sections.get(wanted, ())
-    if any(not cell.is_code and "return" in cell.source for cell in section):
+    if any(not cell.is_code and "return" in cell.source for cell in work.sections.get(wanted, ())):
         yield f"{wanted} may be in a text cell."
-    typed_here = "\n".join(cell.source for cell in section)
-    parameters = list(inspect.signature(exercise.solution).parameters)
-    helpers = set[str]().union(
-        *(names_used_by(s) for s in work.statements if name_defined_by(s) in exercises)
-    )
+    # The exercises and their helpers have a purpose already, so none is meant for this one.
+    definitions = [s for s in work.statements if name_defined_by(s) in exercises]
+    in_use = set(exercises).union(*map(names_used_by, definitions))
     for statement in work.statements:
         outer = name_defined_by(statement)
         if re.search(rf"(\b|\\n)def {wanted}\b", statement):
-            place = (
-                f"inside {outer}" if outer not in (None, wanted) else "where it cannot be called"
-            )
+            place = "where it cannot be called" if outer in (None, wanted) else f"inside {outer}"
             yield f"{wanted} is defined {place}."
-        for name, listed, *as_lambda in DEFINITION.findall(statement):
-            name, listed = (name, listed) if name else as_lambda
-            if not {name, outer} & {*exercises, *helpers}:
-                has_its_parameters = re.findall(r"(?:^|, )(\w+)", listed) == parameters
-                is_here = re.search(rf"\b(def {name}\b|{name} *= *lambda)", typed_here)
-                if is_here or has_its_parameters or _is_like(name, wanted):
-                    yield f"{wanted} is not defined, but {name} may be meant for it."
+        for name, parameters in _functions_in(statement):
+            is_spare = name not in in_use and outer not in in_use
+            if is_spare and _may_be_meant_for(exercise, name, parameters, work):
+                yield f"{wanted} is not defined, but {name} may be meant for it."
 
 
-def pencil_answer_elsewhere(problem: PencilProblem, work: Work) -> Iterator[str]:
-    """Doubts for a problem with an empty blank: did the student write near it, or about it?"""
+def _functions_in(statement: str) -> Iterator[tuple[str, list[str]]]:
+    """The name and the parameters of each `def` and named lambda, at any depth."""
+    for def_name, def_parameters, lambda_name, lambda_parameters in DEFINITION.findall(statement):
+        parameters = re.findall(r"(?:^|, )(\w+)", def_parameters or lambda_parameters)
+        yield def_name or lambda_name, parameters
+
+
+def _may_be_meant_for(exercise: CodeExercise, name: str, parameters: list[str], work: Work) -> bool:
+    """Does a function stand under the exercise, or have its parameters, or nearly its name?"""
+    section = "\n".join(cell.source for cell in work.sections.get(exercise.id, ()))
+    if re.search(rf"\b(def {name}\b|{name} *= *lambda)", section):
+        return True
+    if parameters == list(inspect.signature(exercise.solution).parameters):
+        return True
+    given, wanted = (word.lower().replace("_", "") for word in (name, exercise.id))
+    return wanted in given or is_misspelling(given, [wanted])
+
+
+def answers_near_problem(problem: PencilProblem, work: Work) -> Iterator[str]:
+    """Signs that the student wrote under a problem that has an empty blank, or about it."""
     for cell in work.sections.get(problem.id, ()):
-        others = [s for s in statements_in(cell.source) if name_defined_by(s) not in problem.blanks]
-        lines = cell.source.splitlines()
-        comments = [line for line in lines if line.lstrip().startswith("#")]
-        if written := [*others, *comments] if cell.is_code else lines:
+        written = cell.source.splitlines()
+        if cell.is_code:
+            statements = statements_in(cell.source)
+            comments = [line for line in written if line.lstrip().startswith("#")]
+            written = [s for s in statements if name_defined_by(s) not in problem.blanks] + comments
+        if written:
             yield f"{problem.id} has an empty blank, but this is under it: {written[0][:60]!r}."
-    for exercise, cells in work.sections.items():
-        for cell in cells:
-            is_text = not cell.is_code or is_only_words(cell.source)
-            if exercise != problem.id and is_text and _heads_a_line(problem, cell.source):
-                yield f"{problem.id} has an empty blank, but another cell speaks of it."
+    names = "|".join(map(re.escape, [problem.title, problem.id]))
+    heading = re.compile(rf"^[\W\d]{{,12}}({names})\b", re.IGNORECASE | re.MULTILINE)
+    for exercise, cell in _text_cells(work):
+        if exercise != problem.id and heading.search(cell.source):
+            yield f"{problem.id} has an empty blank, but another cell speaks of it."
 
 
-def answer_in_comment(name: str, blank: Blank, work: Work) -> Iterator[str]:
-    """A doubt for an empty blank, if the comment beside it has a word that could fill it."""
-    for line in work.lines:
-        if found := re.match(rf"{name}\s*=[^#]*#(.*)", line):
-            comment = found[1].replace(blank.hint, "").strip()
-            if _could_fill(blank, WORD.findall(comment)):
-                yield f"{name} is empty, but its comment may be the answer: {comment[:60]!r}."
+def answers_in_comments(problem: PencilProblem, empty: Iterable[str], work: Work) -> Iterator[str]:
+    """Signs that the comment beside one of these empty blanks has a word that could fill it."""
+    for name in empty:
+        blank = problem.blanks[name]
+        for line in work.lines:
+            if found := re.match(rf"{name}\s*=[^#]*#(.*)", line):
+                comment = found[1].replace(blank.hint, "").strip()
+                if _could_fill(blank, WORD.findall(comment)):
+                    yield f"{name} is empty, but its comment may be the answer: {comment[:60]!r}."
 
 
-def pencil_answers_as_text(
+def answers_in_other_text(
     problem: PencilProblem,
-    sheet: Mapping[str, Mapping[str, Any]],
-    work: Work,
+    empty: Collection[str],
+    answers: Mapping[str, Mapping[str, Any]],
     assignment: Assignment,
+    work: Work,
 ) -> Iterator[str]:
-    """Doubts for a problem with an empty blank: does text elsewhere look like pencil answers?
+    """Signs that text away from a problem answers its empty blanks.
 
-    `sheet` holds what was typed for each problem. The written answer, and text under another
-    exercise, have a purpose of their own, so they raise a doubt less readily than other text.
+    `answers` holds those to every problem. The written answer, and text under another exercise,
+    have a purpose of their own, so they are suspected less readily than other text.
     """
-    empty = [problem.blanks[name] for name, typed in sheet[problem.id].items() if is_blank(typed)]
-    if not empty:
-        return
-    written = assignment.written.id if assignment.written else ""
-    variables = [ID_VARIABLE, *(name for typed in sheet.values() for name in typed)]
-    texts = [text for text in _texts(work, variables) if text[0] != problem.id]
-    # The written answer is in its own cell, or else it is the first text under its question.
-    likeliest = sorted(texts, key=lambda text: (text[1].name != written, text[0] != written))
-    essay = likeliest[0][1] if written and texts else None
+    question = assignment.written.id if assignment.written else ""
+    variables = [ID_VARIABLE, *(name for blanks in answers.values() for name in blanks)]
+    texts = [(under, cell) for under, cell in _text_cells(work, variables) if under != problem.id]
+    written_answer = _written_answer(texts, question) if question else None
     for exercise, cell in texts:
-        text = WRAPPED.sub(" ", NOT_AN_ANSWER.sub("-", cell.source))
-        if exercise in sheet:  # working, unless that problem's own blanks are empty too
-            is_suspect = any(map(is_blank, sheet[exercise].values())) and _lists_values(text, 4)
-        elif cell is essay or exercise not in ("", written):
-            is_suspect = _lists_values(text, 2)
+        text = LINE_WRAP.sub(" ", NOT_AN_ANSWER.sub("-", cell.source))
+        if exercise in answers:  # it is that problem's working, unless it has empty blanks too
+            is_suspect = any(map(is_blank, answers[exercise].values())) and _count_values(text) >= 4
+        elif SPEAKS_OF_PENCIL.search(text) or _count_values(text) >= 2:
+            is_suspect = True
+        elif cell is written_answer or exercise not in ("", question):
+            is_suspect = False
         else:
-            words = WORD.findall(text)
-            is_suspect = _lists_values(text, 2) or any(_may_answer(b, words) for b in empty)
-        if is_suspect or (exercise not in sheet and SPEAKS_OF_PENCIL.search(text)):
+            is_suspect = any(_may_answer(problem.blanks[name], text) for name in empty)
+        if is_suspect:
             opening = " ".join(cell.source.split())[:60]
             yield f"{problem.id} has an empty blank, but this text may answer it: {opening!r}."
 
 
-def _texts(work: Work, variables: Iterable[str]) -> Iterator[tuple[str, Cell]]:
-    """Each cell of words with its exercise, less the code that sets these variables."""
-    setting = re.compile(rf"^({'|'.join(variables)})\s*=.*", re.MULTILINE)
+def _text_cells(work: Work, ignored_variables: Collection[str] = ()) -> Iterator[tuple[str, Cell]]:
+    """Each cell of prose with the exercise above it, less the code that sets these variables."""
+    sets_variable = re.compile(rf"^({'|'.join(ignored_variables)})\s*=.*", re.MULTILINE)
     for exercise, cells in work.sections.items():
         for cell in cells:
-            if not cell.is_code:
+            if cell.is_code and ignored_variables:
+                cell = replace(cell, source=sets_variable.sub("", cell.source))
+            if not cell.is_code or is_only_prose(cell.source):
                 yield exercise, cell
-            elif is_only_words(rest := setting.sub("", cell.source)):
-                yield exercise, replace(cell, source=rest)
+
+
+def _written_answer(texts: list[tuple[str, Cell]], question: str) -> Cell | None:
+    """The question's own cell, or else the first text under the question, or else the first."""
+    in_own_cell = [(exercise, cell) for exercise, cell in texts if cell.name == question]
+    candidates = in_own_cell or texts
+    under_question = [cell for exercise, cell in candidates if exercise == question]
+    return next(iter(under_question or [cell for _, cell in candidates]), None)
 
 
 def _could_fill(blank: Blank, words: Iterable[str]) -> bool:
     return any(blank.reading(word) is not None for word in words)
 
 
-def _may_answer(blank: Blank, words: Iterable[str]) -> bool:
-    """Nearly any word can be read as the letters of points, so there only capitals count."""
-    takes_letters = blank.none == ""
+def _may_answer(blank: Blank, text: str) -> bool:
+    """Could a word in the text fill the blank?
+
+    Nearly any word can be read as the letters of points, so for those only capitals count.
+    """
+    words, takes_letters = WORD.findall(text), blank.none == ""
     return _could_fill(blank, filter(VALUE.fullmatch, words) if takes_letters else words)
 
 
-def _lists_values(text: str, least: int) -> bool:
-    """Are there this many numbers or points, counting only lines with few other words?"""
-    lines = [WORD.findall(line) for line in text.splitlines()]
-    terse = [values for words in lines if 3 * (values := _values_in(words)) >= len(words)]
-    return sum(terse) >= least
-
-
-def _values_in(words: Iterable[str]) -> int:
-    return sum(bool(VALUE.fullmatch(word)) for word in words)
-
-
-def _heads_a_line(problem: PencilProblem, text: str) -> bool:
-    names = "|".join(map(re.escape, [problem.title, problem.id]))
-    return bool(re.search(rf"^[\W\d]{{,12}}({names})\b", text, re.IGNORECASE | re.MULTILINE))
-
-
-def _is_like(name: str, wanted: str) -> bool:
-    bare, other = (word.lower().replace("_", "") for word in (name, wanted))
-    return other in bare or is_misspelling(bare, [other])
+def _count_values(text: str) -> int:
+    """How many numbers or points are in the lines where they make at least a third of the words."""
+    count = 0
+    for words in map(WORD.findall, text.splitlines()):
+        values = sum(bool(VALUE.fullmatch(word)) for word in words)
+        if 3 * values >= len(words):
+            count += values
+    return count

@@ -22,14 +22,15 @@ Marked = tuple[Result, Work | None]
 def marked(
     marker: Marker, students: Sequence[str], jobs: int | None
 ) -> Generator[Marked, None, None]:
-    """What `marker.mark` gives for each student, in order."""
+    """What `marker.mark` gives for each student, in order. `jobs` defaults to one for each core."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     jobs = min(jobs or cores or 1, len(students))
     if jobs <= 1:
         yield from map(marker.mark, students)
         return
     scratch = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start, (scratch.name,))
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(jobs, context, initializer=_set_up_worker, initargs=(scratch.name,))
     try:
         mark = partial(_mark, marker.course, marker.assignment.name, marker.confined)
         yield from pool.map(mark, students)
@@ -49,8 +50,8 @@ def _marker(course: Course, name: str, confined: bool) -> Marker:
     return Marker(course, name, confined=confined)
 
 
-def _start(scratch: str) -> None:
-    """A worker ends with its parent, and leaves its temporary folders where the parent tidies."""
+def _set_up_worker(scratch: str) -> None:
+    """Make a worker end with its parent, and put its temporary folders where the parent tidies."""
 
     def wait_then_exit() -> None:
         if parent := multiprocessing.parent_process():

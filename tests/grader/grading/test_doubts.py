@@ -10,6 +10,7 @@ import pytest
 from grader.course.folder import Course
 from grader.demo.synthetic import filled_in
 from grader.grading.marking.marker import Marker
+from grader.judge.marks import Status
 from grader.sandbox.launch import confinement_obstacle
 
 CONFINED = not confinement_obstacle()
@@ -211,6 +212,12 @@ def test_a_students_own_mistake_is_final(marked, source, said):
     marks = marked(distance_matrix_answer=source)
     assert (held(marks), marks["distance_matrix"].score) == ({}, 0)
     assert said in marks["distance_matrix"].text
+
+
+def test_a_definition_that_does_not_run_is_still_an_answer(marked):
+    marks = marked(distance_matrix_answer=function("if X = 1: pass"))
+    assert marks["distance_matrix"].status == Status.ANSWERED
+    assert marks["update_row"].status == Status.NOT_ANSWERED
 
 
 @pytest.mark.parametrize("source", BANNED.values(), ids=BANNED)

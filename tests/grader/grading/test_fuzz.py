@@ -13,12 +13,13 @@ from grader.grading.intake.work import work_among
 from grader.judge.assignment import generator
 from grader.judge.code import judge_code
 from grader.judge.pencil import draw_pool, judge_pencil
-from grader.sandbox.process import parse_reply
+from grader.sandbox.process import parse_outcome
 from tests.grader.assignments.harness import PROBLEMS
 
 ATOMS = [None, True, 0, -1, 2.5, 1e308, 10**400, float("nan"), float("inf"), "", "code", "AB"]
 ATOMS += ["\0", "\ud800", "(" * 300, "%%time", "x = '", "-" * 5000 + "1", "٣", "²", "1/0"]
 ODD_NUMBERS = [1e19, -1e19, 1e-300, -0.0, "9^19", "√2", "-1/3", "ninety-nine"]
+UNKNOWN_NEED = b'{"value": 1, "environment": ["MARKS", ""]}'
 FREE_CHOICES = {"quake_eps", "quake_min_pts"}  # other values than the key's are right too
 
 
@@ -76,7 +77,7 @@ def test_any_reply_gives_a_mark(exercise):
         right = json.loads(json.dumps(exercise.solution(*args), default=lambda a: a.tolist()))
         error = {"error": "Oops", "function": "f", "line": "x"}
         line = json.dumps(damaged(rng.choice([{"value": right}] * 9 + [error]), rng)).encode()
-        return parse_reply(garbled(line, rng) if rng.random() < 0.05 else line)
+        return parse_outcome(garbled(line, rng) if rng.random() < 0.05 else line).reply
 
     for seed in range(60):
         mark = judge_code(exercise, call, generator(seed))
@@ -125,7 +126,7 @@ def test_junk_that_cannot_be_read_is_left_to_a_person(problem):
 
 
 @pytest.mark.parametrize(
-    "line", [b"", b"[" * 100_000, b"9" * 10_000, b"\xff\xfe", b" " * 10**6], ids=len
+    "line", [b"", b"[" * 100_000, b"9" * 10_000, b"\xff\xfe", b" " * 10**6, UNKNOWN_NEED], ids=len
 )
 def test_a_garbled_reply_ends_the_child(line):
-    assert parse_reply(line).fatal
+    assert parse_outcome(line).reply.fatal

@@ -78,12 +78,13 @@ def test_the_reference_and_ready_made_routines_cannot_be_read(path):
 
 def test_the_child_holds_neither_the_reference_nor_the_environment(monkeypatch):
     monkeypatch.setenv("COURSE_TEST_TOKEN", "hush")
-    launch._nursery.cache_clear()
+    launch._fork_server.cache_clear()
     statements = [IMPORTS, "seen = str([os.environ, list(sys.modules)])"]
     with Program(statements, LIMITS, confined=True) as program:
         seen = program.read("seen").value
     assert "numpy" in seen
-    assert not any(word in seen for word in ["hush", "lecture_lib", "grader.assignments"])
+    for private in ["hush", "lecture_lib", "grader.assignments", "grader.judge"]:
+        assert private not in seen
     assert failure(f"open('/proc/{os.getpid()}/environ')").startswith("PermissionError")
 
 

@@ -20,7 +20,7 @@ def test_trials_that_hang_use_none_of_the_submissions_time():
     with Program(["def f(): return 1"], limits, confined=CONFINED) as program:
         for _ in range(50):
             assert program.call("f", [], after=["def f():\n    while True: pass"]).fatal
-        assert (program.call("f", []).value, program.fatal) == (1, [])
+        assert (program.call("f", []).value, program.fatal_calls) == (1, [])
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""A process that loads the libraries once, then forks one confined child per request.
+"""A process that loads the libraries once, then forks one confined child for each request.
 
 It is started afresh and not forked from the grader, whose memory holds the answers.
 """
@@ -12,13 +12,15 @@ import sys
 import traceback
 from pathlib import Path
 
-from grader.sandbox.child import new_shell, prepare_libraries, serve
+from grader.sandbox.child import new_shell, serve
 from grader.sandbox.confine import Confinement
+from grader.sandbox.libraries import prepare_libraries
 from grader.sandbox.limits import Limits
+from grader.sandbox.protocol import ForkRequest
 
 
 def main() -> None:
-    """Answer each order with a pid. An order has a scratch folder, limits, libraries and pipes."""
+    """Answer each `ForkRequest`, which comes with the child's two pipes, with the child's pid."""
     allowed = sys.argv[1].split()
     grader = socket.socket(fileno=os.dup(0))
     shell, confinement = new_shell(), Confinement(allowed)
@@ -27,16 +29,16 @@ def main() -> None:
         message, pipes, _, _ = socket.recv_fds(grader, 10_000, maxfds=2)
         if not message:
             os._exit(0)
-        order = json.loads(message)
-        prepare_libraries(allowed, order["wanted"])
+        request: ForkRequest = json.loads(message)
+        prepare_libraries(allowed, request["preload"])
         gc.freeze()  # or each child's first collection copies every page
         pid = os.fork()
         if pid == 0:
             try:
                 grader.close()
-                os.chdir(order["scratch"])
-                os.environ["TMPDIR"] = order["scratch"]
-                confinement.apply(Path(order["scratch"]), Limits(**order["limits"]))
+                os.chdir(request["scratch"])
+                os.environ["TMPDIR"] = request["scratch"]
+                confinement.apply(Path(request["scratch"]), Limits(**request["limits"]))
                 serve(shell, os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"))
             except Exception:
                 traceback.print_exc()
