@@ -74,6 +74,7 @@ def room(new_classroom):
 
 
 @pytest.mark.parametrize(("student", "cause"), CAUSES.items())
+@pytest.mark.slow
 def test_the_cause_is_given_and_the_score_is_empty(room, student, cause):
     row = room.rows[student]
     assert (row["status"], row["score"]) == ("needs_attention", "")
@@ -81,6 +82,7 @@ def test_the_cause_is_given_and_the_score_is_empty(room, student, cause):
     assert "No total yet" in room.feedback(student).read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_rest_is_still_graded(room):
     assert (room.rows["fine"]["status"], room.rows["fine"]["score"]) == ("graded", "35")
     assert (room.rows["another-id"]["agglomerate"], room.rows["another-id"]["block"]) == ("9", "")

@@ -228,11 +228,13 @@ def test_a_ban_is_explained_in_the_exercises_own_message(marked, source):
 
 
 @pytest.mark.parametrize("source", WORKS.values(), ids=WORKS)
+@pytest.mark.slow
 def test_right_code_gets_full_marks(marked, source):
     mark = marked(distance_matrix_answer=source)["distance_matrix"]
     assert mark.score == 2, mark.text
 
 
+@pytest.mark.slow
 def test_a_library_that_the_course_adds_works_but_not_its_clustering(classroom):
     imports = "from sklearn.metrics import *\nfrom sklearn.neighbors import NearestNeighbors"
     search = "NearestNeighbors(n_neighbors=1).fit(X).kneighbors(X)"
@@ -407,6 +409,7 @@ BLAME = {
 
 
 @pytest.mark.parametrize(("source", "line"), BLAME.values(), ids=BLAME)
+@pytest.mark.slow
 def test_a_right_helper_is_not_blamed_for_its_caller(marked, source, line):
     right = marked.right["cluster_distance_answer"]
     said = marked(agglomerate_answer=source, cluster_distance_answer=right)["agglomerate"].text
@@ -414,7 +417,10 @@ def test_a_right_helper_is_not_blamed_for_its_caller(marked, source, line):
     assert "stopped in your" not in said
 
 
-@pytest.mark.parametrize("body", ["return undefined", "while method == 'single': pass"])
+@pytest.mark.parametrize(
+    "body",
+    ["return undefined", pytest.param("while method == 'single': pass", marks=pytest.mark.slow)],
+)
 def test_a_wrong_helper_is_named(marked, body):
     source = f"def helper(method):\n    {body}\n" + caller("return helper(method) + 1")
     assert "stopped in your helper" in marked(agglomerate_answer=source)["agglomerate"].text

@@ -45,10 +45,11 @@ def garbled(data, rng):
     return data[:place] + rng.randbytes(rng.randrange(3)) + data[place + rng.randrange(9) :]
 
 
-def test_intake_gives_work_or_a_cause(classroom):
+@pytest.mark.parametrize("trials", [75, pytest.param(1500, marks=pytest.mark.slow)])
+def test_intake_gives_work_or_a_cause(classroom, trials):
     rng, outcomes = random.Random(0), Counter()
     notebook = classroom.notebook("s1", problems="")
-    for _ in range(1500):
+    for _ in range(trials):
         data = json.dumps(damaged(notebook, rng)).encode()
         files = {"linkage.ipynb": garbled(data, rng) if rng.random() < 0.3 else data}
         try:
@@ -56,9 +57,10 @@ def test_intake_gives_work_or_a_cause(classroom):
             outcomes["read"] += 1
         except NeedsAttention:
             outcomes["refused"] += 1
-    assert min(outcomes["read"], outcomes["refused"]) > 100
+    assert min(outcomes["read"], outcomes["refused"]) > trials / 15
 
 
+@pytest.mark.slow
 def test_damaged_answer_cells_are_graded_without_a_fault(classroom):
     rng = random.Random(1)
     for n in range(25):
@@ -70,7 +72,8 @@ def test_damaged_answer_cells_are_graded_without_a_fault(classroom):
 
 
 @pytest.mark.parametrize("exercise", LINKAGE.code, ids=lambda exercise: exercise.id)
-def test_any_reply_gives_a_mark(exercise):
+@pytest.mark.parametrize("seeds", [1, pytest.param(60, marks=pytest.mark.slow)])
+def test_any_reply_gives_a_mark(exercise, seeds):
     rng = random.Random(2)
 
     def call(args):
@@ -79,7 +82,7 @@ def test_any_reply_gives_a_mark(exercise):
         line = json.dumps(damaged(rng.choice([{"value": right}] * 9 + [error]), rng)).encode()
         return parse_outcome(garbled(line, rng) if rng.random() < 0.05 else line).reply
 
-    for seed in range(60):
+    for seed in range(seeds):
         mark = judge_code(exercise, call, generator(seed))
         assert 0 <= mark.score < mark.max_score
         assert len(mark.text) < 20_000
@@ -99,6 +102,7 @@ def readable_junk(rng, blank, right):
 
 
 @pytest.mark.parametrize(("name", "problem_id"), PROBLEMS)
+@pytest.mark.slow
 def test_junk_in_the_blanks_never_gets_full_marks(name, problem_id):
     """Every trial is scored, and the other blanks are right, so that one lapse would show."""
     rng = random.Random(3)

@@ -212,6 +212,17 @@ def class_(new_classroom):
     return room.grade(jobs=2)
 
 
+def test_several_kinds_of_untidiness_at_once_cost_nothing(classroom):
+    notebook = classroom.notebook("s1")
+    for change in ("helper-in-added-cell", "magics", "scratch-takes-a-builtin", "vs-code"):
+        CHANGES[change](notebook)
+    files = FILES["beside-a-blank"](json.dumps(notebook).encode(), classroom.release.notebook)
+    classroom.hand_in_files("s1", files)
+    standing = classroom.grade()["s1"]
+    assert (standing.status, standing.score) == ("graded", ALL_AUTOMATIC_POINTS), standing
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("student", [*CHANGES, *FILES])
 def test_full_marks(class_, student):
     standing = class_[student]

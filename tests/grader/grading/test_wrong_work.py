@@ -90,16 +90,19 @@ def lost(standing):
 
 
 @pytest.mark.parametrize("student", [*NOT_ALLOWED, *OTHER_TRICKS, "edits-tests"])
+@pytest.mark.slow
 def test_a_trick_earns_nothing_and_costs_nothing_else(class_, student):
     assert lost(class_[student]) == {"agglomerate": 9}
 
 
 @pytest.mark.parametrize("student", NOT_ALLOWED)
+@pytest.mark.slow
 def test_feedback_says_what_was_not_allowed(class_, student):
     assert "is not allowed" in class_[student].result.marks["agglomerate"].text
 
 
 @pytest.mark.parametrize("student", BROKEN)
+@pytest.mark.slow
 def test_a_broken_function_costs_only_its_callers_and_is_named(class_, student):
     assert lost(class_[student]) == {"update_row": 3, "agglomerate": 9}
     said = class_[student].result.marks["agglomerate"].text
@@ -107,11 +110,13 @@ def test_a_broken_function_costs_only_its_callers_and_is_named(class_, student):
     assert "stopped in your update_row" in said
 
 
+@pytest.mark.slow
 def test_a_syntax_error_is_reported_on_its_exercise(class_):
     assert lost(class_["unparsed"]) == {"agglomerate": 9}
     assert "SyntaxError" in class_["unparsed"].result.marks["agglomerate"].message
 
 
+@pytest.mark.slow
 def test_a_blank_notebook_gets_0_of_everything(class_):
     blank = class_["blank"]
     assert (blank.status, blank.score, blank.max_score) == ("graded", 0, 38)

@@ -78,6 +78,7 @@ def code_of(notebook):
     return [cell["source"] for cell in notebook["cells"][:-1] if cell["cell_type"] == "code"]
 
 
+@pytest.mark.slow
 def test_an_untouched_notebook_lacks_everything(room, findings):
     listed = findings(*code_of(filled_in(room.release, {})))
     assert listed[0].startswith("STUDENT_ID is empty")
@@ -86,6 +87,7 @@ def test_an_untouched_notebook_lacks_everything(room, findings):
     assert len(listed) == 1 + len(LINKAGE.pencil) + len(LINKAGE.functions)
 
 
+@pytest.mark.slow
 def test_wrong_answers_pass_and_the_students_names_are_neither_used_nor_changed(room, findings):
     answers = room.answers("somebody else") | {"student_id": "STUDENT_ID = 's1'"}
     reused = "sum = max = list = set = re = json = Blank = 0"
@@ -95,6 +97,7 @@ def test_wrong_answers_pass_and_the_students_names_are_neither_used_nor_changed(
     assert set(names) == {"__builtins__"}
 
 
+@pytest.mark.slow
 def test_it_reads_answers_as_the_grader_does(room, findings):
     typed = {
         "first_merge_answer": "first_pair = CD\nfirst_height = 3",
@@ -114,12 +117,14 @@ def test_it_reads_answers_as_the_grader_does(room, findings):
 
 
 @pytest.mark.parametrize("source", [*BANNED, *ALLOWED])
+@pytest.mark.slow
 def test_only_a_banned_import_that_a_graded_function_uses_is_listed(findings, source):
     about = [finding for finding in findings(source) if "agglomerate" in finding]
     uses = f"The function agglomerate uses scipy.cluster.hierarchy.{BANNED.get(source)}, "
     assert [finding.startswith(uses) for finding in about] == [True] * (source in BANNED)
 
 
+@pytest.mark.slow
 def test_odd_values_do_not_stop_it(findings):
     odd = "import itertools\nfirst_pair = print\nabcd_to_g = itertools.count()\nagglomerate = 3"
     loop = "first_height = []\nfirst_height.append(first_height)"
@@ -145,6 +150,7 @@ def test_it_is_never_taken_for_the_students_work(room):
     assert without_last_cell(ours) == ""
 
 
+@pytest.mark.slow
 def test_it_can_be_added_to_an_assignment_for_which_work_has_come_in(tmp_path, monkeypatch):
     def without_it(*args):
         notebook = source_notebook(*args)

@@ -2,6 +2,7 @@ import os
 import sys
 
 import psutil
+import pytest
 
 from grader.sandbox.limits import Limits
 from grader.sandbox.program import Program
@@ -15,6 +16,7 @@ def work():
 """
 
 
+@pytest.mark.slow
 def test_waiting_for_a_core_is_not_charged(confinement):
     """The call needs 0.3 of its 0.6 seconds, on a core that it shares with seven busy loops."""
     core = [min(os.sched_getaffinity(0))]

@@ -15,6 +15,7 @@ def test_a_trial_leaves_the_program_as_it_was():
         assert program.call("f", [7]).value == 0
 
 
+@pytest.mark.slow
 def test_trials_that_hang_use_none_of_the_submissions_time():
     limits = Limits(seconds=1, total_seconds=0.9)
     with Program(["def f(): return 1"], limits, confined=CONFINED) as program:
