@@ -53,7 +53,7 @@ def _sample_data(points: ll.Points) -> dict[str, object]:
 
     At eps number e, the neighbourhood of row p is the first counts[e][p] of nearest[p].
     """
-    counts = [(points.matrix <= widened(eps, points.blur)).sum(axis=1) for eps in EPS]
+    counts = [(points.matrix <= widened(eps, points.tolerance)).sum(axis=1) for eps in EPS]
     nearest = np.argsort(points.matrix, axis=1, kind="stable")
     return {
         "points": points.coordinates.tolist(),

@@ -89,7 +89,7 @@ def _cut_height(tree: Tree, undone: Bools) -> float | None:
     if not undone.any():
         return 1.1 * floor
     ceiling = float(tree.heights[undone].min())
-    return (floor + ceiling) / 2 if ceiling > widened(floor, tree.blur) else None
+    return (floor + ceiling) / 2 if ceiling > widened(floor, tree.tolerance) else None
 
 
 def _mark_cut(ax: Axes, level: float | None) -> None:

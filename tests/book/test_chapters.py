@@ -28,11 +28,19 @@ def is_removed(cell):
 
 
 def outputs_of(cells):
-    """Each cell's source and outputs, less the count of cells run, which removing cells changes."""
+    """Each cell's source and outputs. Printed text is joined, since timing splits it up."""
     return [
-        (cell.source, [{**output, "execution_count": None} for output in cell.outputs])
+        (
+            cell.source,
+            {name: printed(cell, name) for name in ("stdout", "stderr")},
+            [output["data"] for output in cell.outputs if output.output_type != "stream"],
+        )
         for cell in cells
     ]
+
+
+def printed(cell, stream):
+    return "".join(output.text for output in cell.outputs if output.get("name") == stream)
 
 
 def fresh_outputs_of(cells, folder):
