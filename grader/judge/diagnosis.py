@@ -31,7 +31,7 @@ from grader.judge.trials import (
     retry_with,
     right_result,
 )
-from grader.judge.values import as_numbers, matches
+from grader.judge.values import matches
 
 MAX_BESIDE_CATALOGUE = 2  # forms or slips of Python that are named with catalogued mistakes
 
@@ -180,10 +180,10 @@ def explanation(exercise: CodeExercise, trials: Sequence[Trial]) -> Mistakes | N
 
     If several sets of that size do, the evidence supports only the mistakes that they share.
     """
-    if _is_trivial([trial for trial in trials if not trial.reply.error]):
-        return None
+    is_trivial = _is_trivial([trial for trial in trials if not trial.reply.error])
+    candidates = [made for made in exercise.explanations if len(made) == 1 or not is_trivial]
     wrong_first = sorted(trials, key=lambda trial: (not trial.returned_wrong, trial.size))
-    for _, same_size in groupby(sorted(exercise.explanations, key=len), key=len):
+    for _, same_size in groupby(sorted(candidates, key=len), key=len):
         fitting = [made for made in same_size if _explains_all(exercise, made, wrong_first)]
         if fitting:
             first, *others = fitting
@@ -248,9 +248,8 @@ def _explains_all(exercise: CodeExercise, made: Mistakes, trials: Sequence[Trial
 def _is_trivial(trials: Sequence[Trial]) -> bool:
     """Could these results come from code that does none of the work?
 
-    Mistakes can add up to that too, so such results are no evidence for them. They are those that
-    repeat the first argument or its largest entry, and those that depend only on the arguments'
-    sizes. A table with several values takes work even then, as when each point merges with itself.
+    Several mistakes can add up to that by chance, so such results are evidence only for a single
+    one. They repeat the first argument or its largest entry, or depend only on the input's size.
     """
     with_array = [t for t in trials if t.args and isinstance(t.args[0], np.ndarray) and t.size]
     for shortcut in (np.asarray, np.max):
@@ -259,13 +258,7 @@ def _is_trivial(trials: Sequence[Trial]) -> bool:
     sizes = {repr(_shapes(trial)) for trial in trials}
     outcomes = {repr((_shapes(trial), trial.reply.value)) for trial in trials}
     sizes_repeat = len(sizes) <= len(trials) / 2
-    ignores_the_data = sizes_repeat and len(outcomes) == len(sizes)
-    return ignores_the_data and not any(_is_varied_table(trial.reply.value) for trial in trials)
-
-
-def _is_varied_table(value: Any) -> bool:
-    numbers = as_numbers(value, np.array(value, dtype=object).shape)
-    return numbers is not None and numbers.ndim == 2 and len(np.unique(numbers)) > 1
+    return sizes_repeat and len(outcomes) == len(sizes)
 
 
 def _shapes(trial: Trial) -> list[tuple[int, ...]]:
