@@ -3,13 +3,11 @@
 from grader.assignments.dbscan import (
     dbscan,
     k_dist,
-    k_dist_problems,
-    label_points,
     neighbourhood,
-    on_a_grid,
     own_data,
+    pencil,
     point_kinds,
-    twist,
+    twists,
 )
 from grader.judge.assignment import Assignment, WrittenQuestion
 
@@ -47,14 +45,14 @@ You will run DBSCAN by hand, write it from its parts, and tune it on your own sa
 It takes two to three hours, and follows the chapters *DBSCAN* and *Choosing eps and minPts*. As
 there, a neighbourhood holds all the points at distance eps or less, the point itself included.""",
     pencil=(
-        label_points.LABEL_POINTS,
-        on_a_grid.REACHABILITY,
-        on_a_grid.WHOLE_RUN,
-        k_dist_problems.K_DISTS,
-        k_dist_problems.READ_THE_PLOT,
+        pencil.LABEL_POINTS,
+        pencil.REACHABILITY,
+        pencil.WHOLE_RUN,
+        pencil.K_DISTS,
+        pencil.READ_THE_PLOT,
         own_data.OWN_QUAKES,
     ),
     code=(neighbourhood.EXERCISE, point_kinds.EXERCISE, dbscan.EXERCISE, k_dist.EXERCISE),
-    twists=twist.TWISTS,
+    twists=twists.TWISTS,
     written=THREE_ORCHARDS,
 )

@@ -5,30 +5,17 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogue import Made, catalogue
-from grader.assignments.common.k_dist import ZEROS_DROPPED
-from grader.assignments.common.labels import whole_numbers
-from grader.assignments.common.wrong_distances import TWO_COLUMNS, stops_at_columns
-from grader.assignments.dbscan import forms, hard_cases, inputs, mistakes
-from grader.assignments.dbscan.families import (
-    BESIDE_LOST_BORDERS,
-    LOST_BORDERS,
-    WRONG_GROWTH,
-    could_grow,
-    for_each_way,
-)
-from grader.assignments.dbscan.legal import first_fault, near_and_core
-from grader.assignments.dbscan.miscounts import (
-    COMMON,
-    MISCOUNTS,
-    WRONG_RADII,
-    cores_found,
-    stops_at_min_pts,
-)
-from grader.assignments.dbscan.misgrowth import Growth
+from grader.assignments.common.shrinking import drop_a_point, without_row
+from grader.assignments.dbscan import inputs
+from grader.assignments.dbscan.dbscan_mistakes import CATALOGUE
+from grader.assignments.dbscan.inputs import DENSE_FIRST, SHUFFLED, SPARSE_FIRST, as_case
 from grader.assignments.dbscan.neighbourhood import neighbourhood
-from grader.assignments.dbscan.pictures import with_circles
-from grader.judge.exercise import CodeExercise
+from grader.assignments.dbscan.point_kinds import GROUPS, key_of_each_row, standard_kind
+from grader.assignments.dbscan.validity import first_fault, near_and_core, with_circles
+from grader.judge.exercise import CodeExercise, Form
+from grader.judge.marks import Mistake
+from grader.judge.values import as_numbers
+from lecture_lib import NOISE
 
 
 def dbscan(X: np.ndarray, eps: float, min_pts: int) -> list[int]:
@@ -48,37 +35,81 @@ def dbscan(X: np.ndarray, eps: float, min_pts: int) -> list[int]:
     # END SOLUTION
 
 
-def could_give(
-    made: Made, value: Any, X: np.ndarray, eps: float, min_pts: int, growth: Growth
-) -> bool:
-    labels = whole_numbers(value, len(X))
-    if labels is None:
-        return stops_at_columns(made, value, X) or stops_at_min_pts(made, value, X, min_pts)
-    found = cores_found(made.difference(WRONG_GROWTH), X, eps, min_pts)
-    return any(could_grow(growth, labels, near, core, min_pts) for near, core in found)
+# Inputs
 
-
-ANY_GROWTH = catalogue(
-    could_give,
-    [TWO_COLUMNS],
-    WRONG_RADII,
-    [mistakes.STRICT_EPS],
-    MISCOUNTS,
-    list(WRONG_GROWTH),
-    common=(*COMMON, mistakes.EARLY_NOISE),
+ON_A_SLANT = {
+    "one step of exactly eps, and one that is longer": as_case([(0, 0), (3, -4), (7, -8)], 5.0, 2),
+}
+LONG_STRINGS = {
+    "a scrambled string, clear of eps": (inputs.scrambled_string(25)[0] * (3, 0), 4.0, 2),
+    "two strings, one above and left of the other": as_case(
+        [(x + shift, -shift) for shift in (0, 20) for x in range(0, 15, 3)], 4.0, 2
+    ),
+}
+BEHAVIOURS = (
+    inputs.behaviour(
+        "clumps and noise", inputs.clumps, ((2, SPARSE_FIRST), (3, DENSE_FIRST), (4, SHUFFLED))
+    ),
+    inputs.behaviour(
+        "points exactly eps apart",
+        inputs.exactly_eps,
+        ((1, SHUFFLED), (2, SPARSE_FIRST), (3, DENSE_FIRST)),
+        cases=ON_A_SLANT,
+    ),
+    inputs.behaviour("exactly min_pts neighbours", inputs.exactly_min_pts, inputs.FROM_MIN_PTS_1),
+    inputs.behaviour(
+        "long clusters",
+        inputs.long_clusters,
+        (*inputs.SIZES_AND_ORDERS, (7, SHUFFLED)),
+        eps=16.0,
+        cases=LONG_STRINGS,
+    ),
+    inputs.behaviour("border points", inputs.borders),
+    inputs.behaviour("border points between clusters", inputs.bridges),
+    inputs.behaviour("small clusters and thin strings", inputs.small_and_thin),
+    inputs.ANY_DATA,
 )
-# Mistakes from the same step above that are often made together.
-USUAL_PAIRS = catalogue(
-    could_give,
-    [TWO_COLUMNS],
-    [mistakes.STRICT_EPS],
-    [mistakes.MIN_PTS_PLUS_ONE],
-    [ZEROS_DROPPED],
-    BESIDE_LOST_BORDERS,
-    LOST_BORDERS,
-    common=(*COMMON, *LOST_BORDERS),
+
+# Other forms
+
+OTHER_NOISE_LABEL = Mistake(
+    "other-noise-label",
+    "another label for noise",
+    "You marked noise with a value of your own, such as 0 or None. The task asks for -1.",
 )
 
+
+def noise_from_zero(value: Any, X: np.ndarray, *rest: Any) -> list[float] | None:
+    """With -1 for noise, from labels that give it 0 and number the clusters from 1."""
+    labels = as_numbers(value, (len(X),))
+    return None if labels is None or NOISE in labels else (labels - 1).tolist()
+
+
+def noise_from_marker(value: Any, *args: Any) -> list[Any] | None:
+    """With -1 in place of None, NaN, "noise" or another negative number."""
+
+    def is_marker(label: Any) -> bool:
+        if isinstance(label, int | float):
+            return not label >= 0  # true of NaN too
+        return label is None or standard_kind(label) == "noise"
+
+    return [NOISE if is_marker(v) else v for v in value] if isinstance(value, list) else None
+
+
+def labels_of_groups(value: Any, X: np.ndarray, *rest: Any) -> list[int] | None:
+    """From a list or a dictionary of clusters. Noise is left out, or has the key -1 or "noise"."""
+    if isinstance(value, dict):
+        value = [group for key, group in value.items() if standard_kind(key) not in ("-1", "noise")]
+    if not isinstance(value, list):
+        return None
+    return key_of_each_row(dict(enumerate(value)), X, NOISE)
+
+
+LABEL_FORMS = (
+    Form(OTHER_NOISE_LABEL, noise_from_zero),
+    Form(OTHER_NOISE_LABEL, noise_from_marker),
+    Form(GROUPS, labels_of_groups),
+)
 
 EXERCISE = CodeExercise(
     solution=dbscan,
@@ -106,24 +137,11 @@ assert len(result) == 6 and len(set(result)) == 1 and result[0] != -1, (
     "a chain of core points is one cluster, in whatever order its rows come"
 )""",
     section=sections.DBSCAN_STEPS,
-    behaviours=(
-        inputs.behaviour("clumps and noise", inputs.clumps, (2, 3, 4)),
-        inputs.behaviour(
-            "points exactly eps apart", inputs.exactly_eps, (1, 2, 3), cases=hard_cases.ON_A_SLANT
-        ),
-        inputs.behaviour("exactly min_pts neighbours", inputs.exactly_min_pts, (1, 2, 3, 4, 5)),
-        inputs.behaviour(
-            "long clusters", inputs.long_clusters, (3, 4, 5, 7), 16.0, hard_cases.LONG_STRINGS
-        ),
-        inputs.behaviour("border points", inputs.borders, (3, 4, 5)),
-        inputs.behaviour("border points between clusters", inputs.bridges, (3, 4, 5)),
-        inputs.behaviour("small clusters and thin strings", inputs.small_and_thin, (3, 4, 5)),
-        inputs.ANY_DATA,
-    ),
+    behaviours=BEHAVIOURS,
     fault=lambda value, *args: first_fault(value, *near_and_core(*args)),
     picture=lambda value, X, eps, min_pts: with_circles(value, X, eps),
-    smaller=inputs.smaller,
+    smaller=drop_a_point(without_row, is_valid=inputs.has_enough_points),
     small=inputs.small,
-    mistakes=for_each_way({**ANY_GROWTH, **USUAL_PAIRS}),
-    forms=forms.OF_LABELS,
+    mistakes=CATALOGUE,
+    forms=LABEL_FORMS,
 )

@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 import lecture_lib as ll
 from grader.assignments import sections
 from grader.assignments.common.catalogue import Made, catalogue, matches_where_defined
+from grader.assignments.common.distances import euclidean
 from grader.assignments.common.k_dist import (
     K_DIST_OFF_BY_ONE,
     WRONG_LISTS,
@@ -25,16 +25,10 @@ from grader.assignments.common.wrong_distances import (
     stops_at_columns,
     wrong_distances,
 )
-from grader.assignments.dbscan import forms, mistakes
+from grader.assignments.dbscan.neighbourhood import column_of_pairs
 from grader.judge.exercise import Args, Behaviour, CodeExercise, Form
 from grader.judge.marks import Mistake
 from grader.judge.values import as_numbers, matches, mismatch
-
-ALL_NEAREST = Mistake(
-    "all-nearest-distances",
-    "all the nearest distances",
-    "You returned a list of distances for each point. Return only the last of each list.",
-)
 
 
 def k_dist(X: np.ndarray, min_pts: int) -> np.ndarray:
@@ -44,19 +38,15 @@ def k_dist(X: np.ndarray, min_pts: int) -> np.ndarray:
     # END SOLUTION
 
 
-def without_ties(rng: np.random.Generator, n: int) -> Args:
-    """No two of a point's min_pts lowest distances are equal."""
-    while True:
-        X, min_pts = distinct_points(rng, n)
-        if np.diff(np.sort(cdist(X, X))[:, :min_pts]).all():
-            return X, min_pts
+# Checking
 
 
 def fault(value: Any, X: np.ndarray, min_pts: int) -> str | None:
     right, given = ll.k_dist(ll.Points(X), min_pts), as_numbers(value, (len(X),))
     if given is None or matches(given, right):
         return mismatch(value, right)
-    row = int(np.argmax(np.nan_to_num(np.abs(given - right), nan=np.inf)))
+    errors = np.nan_to_num(np.abs(given - right), nan=np.inf)
+    row = int(errors.argmax())
     ordered = ", ".join(f"{d:.6g}" for d in np.sort(np.linalg.norm(X - X[row], axis=1)))
     return (
         f"Row {row} has the distances {ordered}. With min_pts {min_pts} its k-dist is "
@@ -64,19 +54,55 @@ def fault(value: Any, X: np.ndarray, min_pts: int) -> str | None:
     )
 
 
+# Inputs
+
+
+def without_ties(rng: np.random.Generator, n: int) -> Args:
+    """No two of a point's min_pts lowest distances are equal."""
+    while True:
+        X, min_pts = distinct_points(rng, n)
+        if np.diff(np.sort(euclidean(X))[:, :min_pts]).all():
+            return X, min_pts
+
+
+# Mistakes
+
+K_DIST_SORTED = Mistake(
+    "k-dist-sorted",
+    "k-dists sorted",
+    "You sorted the result. Keep the order of the rows, and sort only to plot them.",
+    sections.K_DIST,
+)
+ROW_FOR_DISTANCE = Mistake(
+    "neighbour-for-distance",
+    "the neighbour's row in place of its distance",
+    "You returned row numbers, as argsort gives them. Return the distances to those rows.",
+    sections.K_DIST,
+)
+
+
 def could_give(made: Made, value: Any, X: np.ndarray, min_pts: int) -> bool:
     if stops_at_columns(made, value, X):
         return True
     D = wrong_distances(made, X)
-    if mistakes.ROW_FOR_DISTANCE in made and value is not None:
+    if ROW_FOR_DISTANCE in made and value is not None:
         rows = whole_numbers(value, len(X))
         if rows is None or not np.isin(rows, range(len(X))).all():
             return False
         value = D[range(len(X)), rows.astype(int)]
     results = list(wrong_k_dists(made, D, min_pts))
-    if mistakes.K_DIST_SORTED in made:
+    if K_DIST_SORTED in made:
         results = [np.sort(result)[::step] for result in results for step in (1, -1)]
     return any(matches_where_defined(value, result) for result in results)
+
+
+# Other forms
+
+ALL_NEAREST = Mistake(
+    "all-nearest-distances",
+    "all the nearest distances",
+    "You returned a list of distances for each point. Return only the last of each list.",
+)
 
 
 def last_of_each_row(value: Any, X: np.ndarray, min_pts: int) -> list[float] | None:
@@ -111,12 +137,12 @@ assert np.allclose(np.array(result, dtype=float), [5, 0, 0]), "an equal row is a
     small=small_k_dist_input,
     mistakes=catalogue(
         could_give,
-        [TWO_COLUMNS],
+        TWO_COLUMNS,
         WRONG_DISTANCES,
         WRONG_LISTS,
         WRONG_PICKS,
-        [mistakes.K_DIST_SORTED, mistakes.ROW_FOR_DISTANCE],
-        common=(K_DIST_OFF_BY_ONE, mistakes.K_DIST_SORTED, TWO_COLUMNS),
+        [K_DIST_SORTED, ROW_FOR_DISTANCE],
+        common=(K_DIST_OFF_BY_ONE, K_DIST_SORTED, TWO_COLUMNS),
     ),
-    forms=[Form(ALL_NEAREST, last_of_each_row), *map(forms.column_of_pairs, (0, 1))],
+    forms=[Form(ALL_NEAREST, last_of_each_row), *map(column_of_pairs, (0, 1))],
 )

@@ -1,31 +1,31 @@
 """Exercise: the points within eps of one point."""
 
-from collections.abc import Iterator
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
 from grader.assignments.common.catalogue import Made, catalogue
+from grader.assignments.common.forms import COUNTED_FROM_ONE, MASK, POINTS_FOR_ROWS, masked_rows
 from grader.assignments.common.k_dist import ZEROS_DROPPED
 from grader.assignments.common.labels import as_mask, whole_numbers
-from grader.assignments.common.wrong_distances import TWO_COLUMNS, stops_at_columns, wrong_distances
-from grader.assignments.dbscan import forms, hard_cases, inputs, mistakes
-from grader.assignments.dbscan.legal import within
-from grader.assignments.dbscan.miscounts import COMMON, WRONG_RADII, neighbours, radii
-from grader.assignments.dbscan.pictures import with_circles
-from grader.judge.exercise import Args, Behaviour, CodeExercise
-from grader.judge.sketch import Sketch
-
-WRONG_LISTS = (
-    mistakes.NOT_COUNTED,
-    ZEROS_DROPPED,
-    mistakes.DUPLICATES_MERGED,
-    mistakes.LISTED_TWICE,
-    mistakes.ROWS_SHIFTED,
-    mistakes.ONE_SIDE,
+from grader.assignments.common.shrinking import drop_a_point, without_row
+from grader.assignments.common.wrong_distances import (
+    TWO_COLUMNS,
+    WRONG_DISTANCES,
+    stops_at_columns,
+    wrong_distances,
 )
-CASES = {name: (X, len(X) // 2, eps) for name, (X, eps, _) in hard_cases.ALL.items()}
+from grader.assignments.dbscan import inputs
+from grader.assignments.dbscan.validity import with_circles, within
+from grader.judge.exercise import Args, Behaviour, CodeExercise, Form
+from grader.judge.marks import Mistake
+from grader.judge.sketch import Sketch
+from grader.judge.values import as_numbers
+from lecture_lib import NOISE
+from lecture_lib.core.arrays import Bools, Floats
+from lecture_lib.core.tolerance import with_tolerance
 
 
 def neighbourhood(X: np.ndarray, row: int, eps: float) -> list[int]:
@@ -35,24 +35,7 @@ def neighbourhood(X: np.ndarray, row: int, eps: float) -> list[int]:
     # END SOLUTION
 
 
-def clear_of_the_rim(rng: np.random.Generator, n: int) -> Args:
-    """Distinct points on a lattice, none of them exactly eps from another."""
-    X = np.column_stack(np.divmod(rng.choice(49, n, replace=False), 7)) - 3.0
-    return X, int(rng.integers(n)), 3.5
-
-
-def on_the_rim(rng: np.random.Generator, n: int) -> Args:
-    """The point has a duplicate, and a neighbour at exactly eps."""
-    X, eps, _ = inputs.cloud(rng, n)
-    row, twin, rim = rng.permutation(n)[:3].tolist()
-    X[twin] = X[row]
-    X[rim] = X[row] + eps / 5 * np.array([[5], [3, -4], [0, 4, 3]][X.shape[1] - 1])
-    return X, row, eps
-
-
-def small(rng: np.random.Generator) -> Args:
-    X, eps, _ = inputs.small(rng)
-    return X, int(rng.integers(len(X))), eps
+# Checking and drawing
 
 
 def fault(value: Any, X: np.ndarray, row: int, eps: float) -> str | None:
@@ -68,38 +51,129 @@ def fault(value: Any, X: np.ndarray, row: int, eps: float) -> str | None:
 
 def picture(value: Any, X: np.ndarray, row: int, eps: float) -> Sketch | None:
     listed = as_mask(value, len(X))
-    sketch = None if listed is None else with_circles(listed - 1, X, eps)
+    sketch = None if listed is None else with_circles(np.where(listed, 0, NOISE), X, eps)
     if listed is None or sketch is None:
         return None
     alt = f"Dots mark the listed rows, {np.flatnonzero(listed).tolist()}, and crosses the others."
     return sketch | {"circles": sketch["circles"][row : row + 1], "lines": [], "alt": alt}
 
 
-def smaller(X: np.ndarray, row: int, eps: float) -> Iterator[Args]:
-    for other in range(len(X)):
-        if other != row:
-            yield np.delete(X, other, axis=0), row - (other < row), eps
+# Inputs
+
+
+def none_at_eps(rng: np.random.Generator, n: int) -> Args:
+    """Distinct points on a lattice, none of them exactly eps from another."""
+    X = np.column_stack(np.divmod(rng.choice(49, n, replace=False), 7)) - 3.0
+    return X, int(rng.integers(n)), 3.5
+
+
+def duplicate_and_one_at_eps(rng: np.random.Generator, shape: tuple[int, int]) -> Args:
+    """An X of this shape, in which the point has a duplicate and a neighbour at exactly eps."""
+    X, eps, _ = inputs.lattice_input(rng, shape)
+    row, duplicate, at_eps = rng.permutation(len(X))[:3].tolist()
+    step_of_five = {1: [5], 2: [3, -4], 3: [0, 4, 3]}[X.shape[1]]
+    X[duplicate] = X[row]
+    X[at_eps] = X[row] + eps / 5 * np.array(step_of_five)
+    return X, row, eps
+
+
+def small(rng: np.random.Generator) -> Args:
+    X, eps, _ = inputs.small(rng)
+    return X, int(rng.integers(len(X))), eps
+
+
+def renumbered_row(row: int, point: int) -> int | None:
+    """The row's number once the point is dropped, or None if it is that point."""
+    return None if row == point else row - (point < row)
+
+
+# Mistakes
+
+EPS_SQUARED = Mistake(
+    "eps-squared",
+    "eps squared, but not the distance",
+    "Compare the distance with eps, or the squared distance with eps squared.",
+    sections.NEIGHBOURHOOD,
+)
+EPS_AS_DIAMETER = Mistake(
+    "eps-doubled-or-halved",
+    "eps doubled or halved",
+    "eps is the radius of the neighbourhood. Compare the distance with eps itself.",
+    sections.NEIGHBOURHOOD,
+)
+STRICT_EPS = Mistake(
+    "strict-eps",
+    "< for eps",
+    "You left out what is at exactly eps; test with <=.",
+    sections.NEIGHBOURHOOD,
+)
+WRONG_RADII = (*WRONG_DISTANCES, EPS_SQUARED, EPS_AS_DIAMETER)
+
+
+def wrong_radii(made: Made, eps: float) -> list[float]:
+    """What the distances are compared with, for each way of making these mistakes."""
+    if EPS_AS_DIAMETER in made:
+        return [2 * eps, eps / 2]
+    return [eps**2 if EPS_SQUARED in made else eps]
+
+
+def wrong_neighbours(made: Made, D: Floats, radius: float) -> Bools:
+    """Which of the distances these mistakes take to be within the radius."""
+    return radius > D if STRICT_EPS in made else with_tolerance(radius) >= D
+
+
+NOT_COUNTED = Mistake(
+    "point-not-counted",
+    "the point itself left out",
+    "A point is at distance 0 from itself, so it belongs to its own neighbourhood.",
+    sections.NEIGHBOURHOOD,
+)
+DUPLICATES_MERGED = Mistake(
+    "duplicates-merged",
+    "equal rows taken for one point",
+    "Equal rows are different points, and each one counts. Tell points apart by their row "
+    "numbers, not by their coordinates.",
+    sections.NEIGHBOURHOOD,
+)
+LISTED_TWICE = Mistake(
+    "point-listed-twice",
+    "the point itself listed twice",
+    "The test of distances already finds the point itself, so do not add it again.",
+    sections.NEIGHBOURHOOD,
+)
+ROWS_SHIFTED = Mistake(
+    "row-numbers-shifted",
+    "row numbers from a shortened array",
+    "You took the point out of X before you numbered the rows, so later rows are off by one.",
+    sections.NEIGHBOURHOOD,
+)
+ONE_SIDE = Mistake(
+    "rows-on-one-side",
+    "only earlier or only later rows searched",
+    "A neighbour can be anywhere in X. Compare the point with every row.",
+    sections.NEIGHBOURHOOD,
+)
 
 
 def wrong_lists(made: Made, X: np.ndarray, row: int, radius: float) -> list[np.ndarray]:
     """The row numbers listed, for each way of making these mistakes."""
     D = wrong_distances(made, X)
-    rows = np.flatnonzero(neighbours(made, D[row], radius))
+    rows = np.flatnonzero(wrong_neighbours(made, D[row], radius))
     others = rows[rows != row]
-    if mistakes.NOT_COUNTED in made:
+    if NOT_COUNTED in made:
         return [others]
     if ZEROS_DROPPED in made:
         apart = rows[D[row, rows] > 0]
         return [apart, np.append(apart, row)]
-    if mistakes.DUPLICATES_MERGED in made:
+    if DUPLICATES_MERGED in made:
         first_copies = (D[rows] == 0).argmax(axis=1)
         return [first_copies, np.unique(first_copies)]
-    if mistakes.LISTED_TWICE in made:
+    if LISTED_TWICE in made:
         return [np.append(rows, row)]
-    if mistakes.ROWS_SHIFTED in made:
+    if ROWS_SHIFTED in made:
         shifted = others - (others > row)
         return [shifted, np.append(shifted, row)]
-    if mistakes.ONE_SIDE in made:
+    if ONE_SIDE in made:
         return [rows[rows >= row], rows[rows > row], rows[rows <= row], rows[rows < row]]
     return [rows]
 
@@ -108,8 +182,43 @@ def could_give(made: Made, value: Any, X: np.ndarray, row: int, eps: float) -> b
     listed = whole_numbers(value, len(value)) if isinstance(value, list) else None
     if listed is None:
         return stops_at_columns(made, value, X)
-    lists = (rows for radius in radii(made, eps) for rows in wrong_lists(made, X, row, radius))
+    radii = wrong_radii(made, eps)
+    lists = (rows for radius in radii for rows in wrong_lists(made, X, row, radius))
     return any(sorted(listed) == sorted(rows) for rows in lists)
+
+
+# Other forms
+
+WITH_DISTANCES = Mistake(
+    "rows-with-distances",
+    "row numbers paired with distances",
+    "You returned both for each row. Return only the one that the task asks for.",
+)
+
+
+def rows_of_points(value: Any, X: np.ndarray, *rest: Any) -> list[int] | None:
+    """The rows of X that hold the listed points, if each point is listed as often as it occurs."""
+    points = as_numbers(value, (len(value), X.shape[1])) if isinstance(value, list) else None
+    if points is None:
+        return None
+    rows = np.flatnonzero((X[:, None] == points).all(axis=2).any(axis=1))
+    return rows.tolist() if len(rows) == len(points) else None
+
+
+def rows_from_zero(value: Any, X: np.ndarray, *rest: Any) -> list[int] | None:
+    """Row numbers that were counted from 1, counted from 0."""
+    listed = as_mask(value, len(X) + 1)
+    return None if listed is None or listed[0] else np.flatnonzero(listed[1:]).tolist()
+
+
+def column_of_pairs(column: int) -> Form:
+    """The form of a list of pairs, of which the task asks only for this half."""
+
+    def convert(value: Any, *args: Any) -> list[float] | None:
+        pairs = as_numbers(value, (len(value), 2)) if isinstance(value, list) else None
+        return None if pairs is None else pairs[:, column].tolist()
+
+    return Form(WITH_DISTANCES, convert)
 
 
 EXERCISE = CodeExercise(
@@ -130,22 +239,31 @@ assert sorted(neighbourhood(np.array([[7.0], [1.0], [7.0]]), 2, 0.5)) == [0, 2],
 )""",
     section=sections.NEIGHBOURHOOD,
     behaviours=(
-        Behaviour("points in the plane", 1, clear_of_the_rim, (3, 6, 9, 12, 16, 20, 25)),
+        Behaviour("points in the plane", 1, none_at_eps, (3, 6, 9, 12, 16, 20, 25)),
         Behaviour(
-            "duplicates, exactly eps and 1 to 3 columns", 1, on_the_rim, (*range(12, 21),), CASES
+            "duplicates, exactly eps and 1 to 3 columns",
+            1,
+            duplicate_and_one_at_eps,
+            sizes=tuple(zip(range(12, 21), cycle([1, 2, 3]))),
+            cases={name: (X, len(X) // 2, eps) for name, (X, eps, _) in inputs.ALL_CASES.items()},
         ),
     ),
     fault=fault,
     picture=picture,
-    smaller=smaller,
+    smaller=drop_a_point(without_row, renumbered_row, is_valid=lambda X, row, eps: row is not None),
     small=small,
     mistakes=catalogue(
         could_give,
-        [TWO_COLUMNS],
+        TWO_COLUMNS,
         WRONG_RADII,
-        [mistakes.STRICT_EPS],
-        WRONG_LISTS,
-        common=COMMON,
+        STRICT_EPS,
+        [NOT_COUNTED, ZEROS_DROPPED, DUPLICATES_MERGED, LISTED_TWICE, ROWS_SHIFTED, ONE_SIDE],
+        common=(STRICT_EPS, TWO_COLUMNS),
     ),
-    forms=forms.OF_A_NEIGHBOURHOOD,
+    forms=(
+        Form(MASK, lambda value, X, *rest: masked_rows(value, len(X))),
+        Form(POINTS_FOR_ROWS, rows_of_points),
+        Form(COUNTED_FROM_ONE, rows_from_zero),
+        *map(column_of_pairs, (0, 1)),
+    ),
 )

@@ -7,15 +7,22 @@ import pytest
 from sklearn.cluster import DBSCAN
 
 import lecture_lib as ll
-from grader.assignments.dbscan import ASSIGNMENT, rules
-from grader.assignments.dbscan.legal import first_fault, legal_labels, near_and_core
-from tests.grader.assignments.answers.dbscan import RIGHT, WRONG, wild
-from tests.grader.assignments.answers.dbscan_wrong import (
+from grader.assignments.dbscan import ASSIGNMENT
+from grader.assignments.dbscan.twists import RULES
+from grader.assignments.dbscan.validity import first_fault, near_and_core, valid_labels
+from tests.grader.assignments.answers.dbscan.dbscan import (
     joined_by_shared_borders,
     odd_rows_first,
-    plain,
 )
-from tests.grader.assignments.harness import FUNCTIONS, functions, judged
+from tests.grader.assignments.answers.dbscan.neighbourhood import any_input
+from tests.grader.assignments.answers.dbscan.point_kinds import with_right_neighbours
+from tests.grader.assignments.harness import (
+    FUNCTIONS,
+    answers_to,
+    functions,
+    judged,
+    quick_and_slow,
+)
 
 EXERCISES = functions("dbscan")
 SHARED = np.array([0.0, 1, 6, 12, 18, 23, 24])[:, None]
@@ -29,20 +36,21 @@ def plain_dbscan(X, eps, min_pts, extra):
     return EXERCISES["dbscan"].solution(X, eps, min_pts)
 
 
-def test_scikit_learn_and_the_library_are_legal_and_share_the_judges_core_points():
+@quick_and_slow("count", 20, 150)
+def test_scikit_learn_and_the_library_are_valid_and_share_the_judges_core_points(count):
     rng = np.random.default_rng(0)
-    for args in [wild(rng) for _ in range(150)]:
+    for args in [any_input(rng) for _ in range(count)]:
         theirs, ours = DBSCAN(args[1], min_samples=args[2]).fit(args[0]), ll.dbscan(*args)
         near, core = near_and_core(*args)
         assert np.flatnonzero(core).tolist() == theirs.core_sample_indices_.tolist()
-        for labels in (theirs.labels_, ours.labels, legal_labels(near, core)):
+        for labels in (theirs.labels_, ours.labels, valid_labels(near, core)):
             assert first_fault(labels, near, core) is None
 
 
-def test_of_all_labellings_only_the_two_sides_for_a_shared_border_point_are_legal():
+def test_of_all_labellings_only_the_two_sides_for_a_shared_border_point_are_valid():
     near, core = near_and_core(SHARED, 6, 4)
-    legal = {y for y in product((-1, 0, 1), repeat=7) if not first_fault(y, near, core)}
-    assert legal == {(a, a, a, side, b, b, b) for a, b in [(0, 1), (1, 0)] for side in (0, 1)}
+    valid = {y for y in product((-1, 0, 1), repeat=7) if not first_fault(y, near, core)}
+    assert valid == {(a, a, a, side, b, b, b) for a, b in [(0, 1), (1, 0)] for side in (0, 1)}
 
 
 def test_what_is_eps_apart_on_paper_is_within_eps():
@@ -62,12 +70,13 @@ def test_a_fault_names_the_step(labels, words):
     assert words in fault(labels, SHARED, 6.0, 4)
 
 
+@pytest.mark.slow
 def test_each_mistake_on_dbscan_is_shown_on_a_few_points():
     """A mistake that needs clusters to compete for border points takes more of them."""
     competing = {"lone-core-as-noise", "claimed-points-not-counted", "min-pts-as-cluster-size"}
-    for key, function, mistake in WRONG:
-        if key == "dbscan" and mistake:
-            dots = judged(EXERCISES[key], function, 7).pictures["A right result"]["dots"]
+    for function, mistake in answers_to("dbscan", "dbscan").wrong:
+        if mistake:
+            dots = judged(EXERCISES["dbscan"], function, 7).pictures["A right result"]["dots"]
             competes = mistake in competing or function is joined_by_shared_borders
             assert len(dots) <= (13 if competes else 8), mistake
 
@@ -83,25 +92,27 @@ def test_each_mistake_on_dbscan_is_shown_on_a_few_points():
     ],
 )
 def test_the_twists_worked_examples(rule, counts, labels):
-    X, stated = np.array([[0.0, 0], [2, 0], [4, 0], [9, 0]]), rules.RULES[rule]
+    X, stated = np.array([[0.0, 0], [2, 0], [4, 0], [9, 0]]), RULES[rule]
     extra = np.array(stated.example)
-    assert stated.counts(stated.near(X, 2.0, extra), extra).tolist() == counts
-    assert RIGHT[rule][1](X, 2.0, 3, extra) == labels
+    [near] = stated.near(frozenset(), X, 2.0, extra)
+    assert np.array_equal(stated.counts(frozenset(), near, extra), [counts])
+    assert answers_to("dbscan", rule).right[1](X, 2.0, 3, extra) == labels
 
 
-@pytest.mark.parametrize("rule", rules.RULES)
+@pytest.mark.parametrize("rule", RULES)
 def test_a_twists_visible_tests_reject_one_label_for_all_and_plain_dbscan(rule):
     for function in [lambda *_: [-1] * 4, lambda *_: [0] * 4, plain_dbscan]:
         with pytest.raises(AssertionError):
             exec(EXERCISES[rule].tests, {"np": np, "dbscan_variant": function})
 
 
-@pytest.mark.parametrize("rule", rules.RULES)
+@pytest.mark.parametrize("rule", RULES)
 def test_plain_dbscan_earns_nothing_for_a_twist_and_is_told_why(rule):
     mark = judged(EXERCISES[rule], plain_dbscan, 0)
     assert mark.score == 0 and "ordinary DBSCAN" in mark.example
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["point_kinds", "dbscan", "k_dist"])
 def test_junk_in_the_right_shape_is_not_named_and_earns_nothing(key):
     for entry in (-1, 0, "core", "border", "noise"):
@@ -109,6 +120,7 @@ def test_junk_in_the_right_shape_is_not_named_and_earns_nothing(key):
         assert (mark.score, mark.mistake) == (0, None)
 
 
+@pytest.mark.slow
 def test_core_points_that_are_never_grown_into_clusters_are_not_named():
     def apart(*args):
         return [row if is_core else -1 for row, is_core in enumerate(near_and_core(*args)[1])]
@@ -117,8 +129,8 @@ def test_core_points_that_are_never_grown_into_clusters_are_not_named():
     assert (mark.score, mark.mistake) == (0, None)
 
 
-def test_two_slips_in_the_growth_are_both_named():
-    @plain
+def test_two_mistakes_in_the_growth_are_both_named():
+    @with_right_neighbours
     def without_first_cores(around, core, min_pts):
         labels = odd_rows_first(around, core, min_pts)
         firsts = {labels[row]: row for row in np.flatnonzero(core)[::-1]}
@@ -130,8 +142,8 @@ def test_two_slips_in_the_growth_are_both_named():
 
 def test_the_weights_twist_is_scikit_learns_sample_weight():
     twist, rng = ASSIGNMENT.twists["weights"], np.random.default_rng(0)
-    for behaviour in twist.behaviours * 10:
-        X, eps, min_pts, weights = args = behaviour.draw(rng, 31)
+    for args in [args for b in twist.behaviours * 2 for args in b.random_inputs(rng)]:
+        X, eps, min_pts, weights = args
         labels = DBSCAN(eps, min_samples=min_pts).fit_predict(X, sample_weight=weights)
         assert twist.fault(labels.tolist(), *args) is None
 
@@ -168,8 +180,8 @@ def test_the_three_orchards():
         ("k_dist", "zero-distances-dropped"),
     ],
 )
-def test_the_visible_tests_catch_a_common_slip(key, mistake):
-    function = next(function for k, function, m in WRONG if (k, m) == (key, mistake))
+def test_the_visible_tests_catch_a_common_mistake(key, mistake):
+    function = next(function for function, m in answers_to("dbscan", key).wrong if m == mistake)
     with pytest.raises((AssertionError, IndexError)):
         exec(EXERCISES[key].tests, {"np": np, key: function})
 
