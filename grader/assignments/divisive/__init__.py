@@ -1,13 +1,11 @@
 """The `divisive` assignment: spanning trees, DIANA and bisecting k-means."""
 
 from grader.assignments.divisive import (
-    bisecting,
+    bisecting_kmeans,
     cut_edges,
-    diana,
-    pencil_diana,
-    pencil_kmeans,
-    pencil_mst,
+    pencil,
     spanning_tree,
+    splinter_group,
     twists,
 )
 from grader.judge.assignment import Assignment, WrittenQuestion
@@ -45,14 +43,13 @@ ASSIGNMENT = Assignment(
     introduction="""\
 You will split clusters in three ways, first by hand and then in code. It takes two to three hours,
 and follows the chapter *Splitting from the top*.""",
-    pencil=(
-        pencil_mst.GROWING,
-        pencil_mst.CUTTING,
-        pencil_diana.SPLINTER,
-        pencil_kmeans.WHICH_NEXT,
-        pencil_kmeans.TWO_MEANS,
+    pencil=(pencil.GROWING, pencil.CUTTING, pencil.SPLINTER, pencil.WHICH_NEXT, pencil.TWO_MEANS),
+    code=(
+        spanning_tree.EXERCISE,
+        cut_edges.EXERCISE,
+        splinter_group.EXERCISE,
+        bisecting_kmeans.EXERCISE,
     ),
-    code=(spanning_tree.EXERCISE, cut_edges.EXERCISE, diana.EXERCISE, bisecting.EXERCISE),
     twists=twists.TWISTS,
     written=TWO_TOWNS,
 )

@@ -1,15 +1,14 @@
-"""Spanning trees as arrays of rows (a, b, length): inputs, checks and sketches."""
+"""Spanning trees as arrays of rows (a, b, length): inputs, their pieces, and a picture."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
+from grader.assignments.common.inputs import distinct_heights
 from grader.assignments.common.labels import components_of_edges
 from grader.judge.sketch import Sketch
-from grader.judge.values import TOLERANCE, as_numbers, shown
 
-Edge = tuple[int, int, float]
+Edges = Sequence[Sequence[float]]
 
 # Trees for the constructed cases. In the path, pairs are joined before the edges between them.
 PATH = np.array([[3, 0, 3.5], [5, 2, 0.5], [1, 4, 9], [3, 1, 1.25], [2, 0, 3.25], [6, 4, 2]])
@@ -26,16 +25,22 @@ FORKED = np.array(
     ]
 )
 FORKED_WITH_TIES = np.c_[FORKED[:, :2], [2, 0, 5, 2, 2, 0, 1, 1]]
-BROOM = np.array([[0, 1, 3], [2, 0, 1], [0, 3, 7], [3, 4, 2], [5, 4, 5], [5, 6, 4.5], [7, 6, 8]])
-BROOM_WITH_TIES = np.c_[BROOM[:, :2], [0, 1, 1, 2, 0, 1, 2]]
 
 
-def tree_with(lengths: np.ndarray, rng: np.random.Generator, path: bool = False) -> np.ndarray:
+def tree_with(lengths: np.ndarray, rng: np.random.Generator, is_path: bool = False) -> np.ndarray:
     """A tree of any shape, or a path. Its points are numbered, and its edges listed, at random."""
     n = len(lengths) + 1
-    later = np.arange(1, n)
-    ends = rng.permutation(n)[np.c_[later, later - 1 if path else rng.integers(later)]]
-    return np.c_[rng.permuted(rng.permutation(ends), axis=1), lengths].astype(float)
+    numbering, children = rng.permutation(n), np.arange(1, n)
+    parents = children - 1 if is_path else rng.integers(children)
+    ends = rng.permutation(numbering[np.c_[children, parents]])
+    return np.c_[rng.permuted(ends, axis=1), lengths].astype(float)
+
+
+def random_tree(
+    rng: np.random.Generator, n: int, unit: float = 1 / 4, is_path: bool = False
+) -> np.ndarray:
+    """A tree of n points, whose lengths are different multiples of `unit`."""
+    return tree_with(rng.permutation(distinct_heights(rng, n, unit)), rng, is_path)
 
 
 def small_tree(rng: np.random.Generator) -> np.ndarray:
@@ -43,78 +48,41 @@ def small_tree(rng: np.random.Generator) -> np.ndarray:
     return tree_with(rng.integers(5, size=rng.integers(1, 7)) / 2, rng)
 
 
-def as_edges(value: Any, n: int) -> list[Edge] | None:
-    """Any number of edges between points that exist, or None."""
-    rows = as_numbers(value, (len(value), 3)) if isinstance(value, list) else None
-    if rows is None or not np.isin(rows[:, :2], range(n)).all():
-        return None
-    return [(int(a), int(b), length) for a, b, length in rows.tolist()]
-
-
-def spanning_fault(value: Any, D: np.ndarray) -> str | None:
-    """Why the value is not a minimum spanning tree of D, or None if it is one.
-
-    A spanning tree is minimal if no pair is closer than an edge on the path between them.
-    """
-    n, slack = len(D), TOLERANCE * D[np.isfinite(D)].max(initial=1)
-    edges = as_edges(value, n)
-    if edges is None or len(edges) != n - 1:
-        return f"The result should be {n - 1} × (a, b, length), with a and b from 0 to {n - 1}."
-    # The longest edge on the path between each two points, among the edges seen so far.
-    longest, piece = np.zeros((n, n)), np.arange(n)
-    for row, (a, b, length) in enumerate(edges):
-        yours = f"Row {row} (counting from 0)"
-        if piece[a] == piece[b]:
-            return f"{yours} joins {a} and {b}, which are connected already."
-        if not abs(length - float(D[a, b])) <= slack:
-            return f"{yours} has length {shown(length)}, but {a} and {b} are {D[a, b]:g} apart."
-        across = np.outer(piece == piece[a], piece == piece[b])
-        via = np.maximum.outer(longest[a], longest[b]).clip(min=D[a, b])
-        longest[across] = longest.T[across] = via[across]
-        piece[piece == piece[b]] = piece[a]
-    if (longest <= D + slack).all():
-        return None
-    for row, (a, b, length) in enumerate(edges):
-        piece = np.array(components_of_edges(edges[:row] + edges[row + 1 :], n))
-        ways = np.where(np.outer(piece == piece[a], piece == piece[b]), D, np.inf)
-        if ways.min() + slack < D[a, b]:
-            i, j = divmod(ways.argmin(), n)
-            return (
-                f"Row {row} (counting from 0) joins {a} and {b} at length {length:g}. The edge "
-                f"from {i} to {j}, of length {D[i, j]:g}, could take its place, so your tree is "
-                "not the shortest."
-            )
-    return None
-
-
-def reached_forwards(edges: Sequence[Sequence[float]], start: int) -> set[int]:
-    """The points reached from `start`, if each edge is followed only from a to b."""
-    return {start}.union(*(reached_forwards(edges, int(b)) for a, b, _ in edges if a == start))
-
-
 def smaller_trees(edges: np.ndarray) -> Iterator[np.ndarray]:
-    """The tree with each edge in turn shrunk to a point."""
-    for row in range(len(edges) if len(edges) > 1 else 0):
+    """The tree with each edge in turn shrunk to a point, unless that would leave no edge."""
+    if len(edges) == 1:
+        return
+    for row in range(len(edges)):
         stays, gone = sorted(edges[row, :2])
         tree = np.delete(edges, row, axis=0)
         ends = np.where(tree[:, :2] == gone, stays, tree[:, :2])
         yield np.c_[ends - (ends > gone), tree[:, 2]]
 
 
-def network(edges: Sequence[Sequence[Any]], labels: Sequence[int]) -> Sketch:
-    """Points round a ring, marked by label, and edges (a, b, text) between them."""
+def side_of_point_0(edges: Edges, row: int) -> np.ndarray:
+    """A mask of the points that are still connected to point 0 once this row is removed."""
+    return np.equal(components_of_edges([*edges[:row], *edges[row + 1 :]], len(edges) + 1), 0)
+
+
+def reached_forwards(edges: Edges, start: int) -> set[int]:
+    """The points reached from `start`, if each edge is followed only from a to b."""
+    return {start}.union(*(reached_forwards(edges, int(b)) for a, b, _ in edges if a == start))
+
+
+def graph_sketch(edges: Edges, labels: Sequence[int]) -> Sketch:
+    """Points round a ring, marked by label, and edges (a, b, number to show) between them."""
     angles = 2 * np.pi * np.arange(len(labels)) / len(labels)
     places = np.c_[np.sin(angles), np.cos(angles)].round(3)
-    ends = [places[[int(a), int(b)]] for a, b, _ in edges]
-    texts = [f"{length:.4g}" for _, _, length in edges]
-    listed = [f"{a:g} to {b:g} ({text})" for (a, b, _), text in zip(edges, texts, strict=True)]
+    lines = [places[[int(a), int(b)]] for a, b, _ in edges]
+    texts = [f"{number:.4g}" for _, _, number in edges]
+    listed = ", ".join(f"{a:g} to {b:g} ({number:.4g})" for a, b, number in edges)
     return {
         "dots": [[*places[point], str(point), label] for point, label in enumerate(labels)],
-        "lines": [pair.tolist() for pair in ends],
-        "cells": [[*_beside(*pair), text, False] for pair, text in zip(ends, texts, strict=True)],
+        "lines": [line.tolist() for line in lines],
+        "cells": [[*_beside(*line), text, False] for line, text in zip(lines, texts, strict=True)],
         "axes": {"xlim": [-1.3, 1.3], "ylim": [-1.2, 1.3]},
         "bare": True,
-        "alt": f"Points in the clusters {list(labels)}. Edges: {', '.join(listed) or 'none'}.",
+        "alt": f"Points in the clusters {list(labels)}. Edges: {listed or 'none'}.",
     }
 
 

@@ -12,9 +12,18 @@ from sklearn.cluster import KMeans
 import lecture_lib as ll
 from grader.assignments.common.labels import as_labels
 from grader.judge.values import plain
-from tests.grader.assignments.harness import answers, functions, judged
+from tests.grader.assignments.answers.divisive.bisecting_kmeans import (
+    any_points,
+    bisect,
+    lloyd,
+    two_points,
+)
+from tests.grader.assignments.answers.divisive.cut_edges import components, reached
+from tests.grader.assignments.answers.divisive.spanning_tree import any_distances
+from tests.grader.assignments.answers.divisive.twists import SCORES
+from tests.grader.assignments.harness import answers_to, functions, judged, quick_and_slow
 
-EXERCISES, ANSWERS = functions("divisive"), answers("divisive")
+EXERCISES = functions("divisive")
 
 
 def right(key, value, *args):
@@ -31,7 +40,7 @@ def subsets(n):
 
 def test_every_minimum_spanning_tree_is_accepted_and_nothing_else():
     def spans(pairs):
-        return len(ANSWERS.reached([(a, b, 0) for a, b in pairs], 0)) == 5
+        return len(reached([(a, b, 0) for a, b in pairs], 0)) == 5
 
     choices = list(combinations(combinations(range(5), 2), 4))
     for D in tied_matrices(5):
@@ -46,8 +55,8 @@ def test_tied_edges_may_be_cut_in_any_order_and_nothing_else_is_accepted():
     labellings = {tuple(as_labels(list(labels), 5)) for labels in product(range(5), repeat=5)}
     orders = [edges[[2, *order]] for order in permutations([0, 1, 3])]
     for k in range(1, 6):
-        legal = {tuple(ANSWERS.components(edges, order[: 5 - k])) for order in orders}
-        assert {labels for labels in labellings if right("cut_edges", labels, edges, k)} == legal
+        valid = {tuple(components(edges, order[: 5 - k])) for order in orders}
+        assert {labels for labels in labellings if right("cut_edges", labels, edges, k)} == valid
 
 
 def test_every_way_that_diana_may_end_is_accepted_and_nothing_else():
@@ -65,8 +74,8 @@ def test_every_way_that_diana_may_end_is_accepted_and_nothing_else():
         return later + [sorted(group)] * (most <= 0)
 
     for D in tied_matrices(30):
-        legal = endings(D, [])
-        assert all(right("splinter_group", rows, D) == (rows in legal) for rows in subsets(5))
+        valid = endings(D, [])
+        assert all(right("splinter_group", rows, D) == (rows in valid) for rows in subsets(5))
 
 
 def test_every_resting_place_of_2_means_is_accepted_and_no_clear_misfit():
@@ -89,36 +98,36 @@ def random_halves(X, rng):
 
 
 SPLITTERS = {
-    "the first two points": partial(ANSWERS.lloyd, start=lambda X, rng: X[:2], cap=50),
-    "perhaps one point twice": partial(
-        ANSWERS.lloyd, start=lambda X, rng: X[rng.integers(len(X), size=2)]
-    ),
-    "random halves": partial(ANSWERS.lloyd, start=random_halves),
-    "the loosest tolerance and cap": partial(ANSWERS.lloyd, tol=0.01, cap=50),
-    "single precision": lambda X, rng: ANSWERS.lloyd(X.astype(np.float32), rng),
+    "the first two points": partial(lloyd, start=lambda X, rng: X[:2], cap=50),
+    "perhaps one point twice": partial(lloyd, start=lambda X, rng: X[rng.integers(len(X), size=2)]),
+    "random halves": partial(lloyd, start=random_halves),
+    "the loosest tolerance and cap": partial(lloyd, tol=0.01, cap=50),
+    "single precision": lambda X, rng: lloyd(X.astype(np.float32), rng),
 }
 
 
+@quick_and_slow("seeds", 1, 5)
 @pytest.mark.parametrize("name", SPLITTERS)
-def test_ordinary_ways_to_write_2_means_get_full_marks(name):
-    for seed in range(5):
-        function = partial(ANSWERS.bisect, split=SPLITTERS[name], seed=seed)
+def test_ordinary_ways_to_write_2_means_get_full_marks(name, seeds):
+    for seed in range(seeds):
+        function = partial(bisect, split=SPLITTERS[name], seed=seed)
         mark = judged(EXERCISES["bisecting_kmeans"], function, seed)
         assert mark.score == mark.max_score, mark.text
 
 
+@pytest.mark.slow
 def test_scikit_learns_2_means_gets_full_marks():
     def split(X, rng):
         return KMeans(2, n_init=1, tol=0, random_state=0).fit_predict(X) == 1
 
-    mark = judged(EXERCISES["bisecting_kmeans"], partial(ANSWERS.bisect, split=split), 0)
+    mark = judged(EXERCISES["bisecting_kmeans"], partial(bisect, split=split), 0)
     assert mark.score == mark.max_score, mark.text
 
 
 def test_the_librarys_results_are_accepted():
     rng = np.random.default_rng(0)
     for _ in range(10):
-        [D], (X, k) = ANSWERS.any_distances(rng), ANSWERS.any_points(rng)
+        [D], (X, k) = any_distances(rng), any_points(rng)
         data = ll.Distances(D)
         edges, labels = ll.minimum_spanning_tree(data), ll.mst_divisive(data).cut(k=2)
         moved = [step.moves for step in ll.splinter_steps(data) if step.moves is not None]
@@ -127,11 +136,11 @@ def test_the_librarys_results_are_accepted():
         assert right("bisecting_kmeans", [s.parts for s in ll.bisecting_kmeans(X, k).steps], X, k)
 
 
-@pytest.mark.parametrize("rule", ANSWERS.SCORES)
+@pytest.mark.parametrize("rule", SCORES)
 def test_each_twists_worked_example_is_true(rule):
     task = EXERCISES[rule].task.replace("−", "-").replace("×", "*")
     edges = np.array([[0, 1, 1], [1, 2, 3], [1, 3, 6], [3, 4, 2], [3, 5, 4], [5, 6, 9]])
-    scores = ANSWERS.RIGHT[rule][0](edges)
+    scores = answers_to("divisive", rule).right[0](edges)
     assert all(f"{a}–{b} of length {length}" in task for a, b, length in edges)
     assert task.endswith(f"{', '.join(f'{score:g}' for score in scores)}.")
     sum_, _, result = task.splitlines()[-2].rpartition("scores ")[2].partition(" = ")
@@ -146,17 +155,15 @@ def test_a_wrong_split_is_counted_from_the_first(which):
     assert EXERCISES["bisecting_kmeans"].fault(splits, X, 22).startswith(f"Your {which} split ")
 
 
-@pytest.mark.parametrize(
-    "start", [lambda X, rng: X[:2], lambda X, rng: X[[0, -1]], ANSWERS.two_points]
-)
+@pytest.mark.parametrize("start", [lambda X, rng: X[:2], lambda X, rng: X[[0, -1]], two_points])
 def test_the_visible_tests_catch_one_round_of_2_means(start):
     rng = np.random.default_rng(0)
 
     def one_round(X, k):
         def split(points, _):  # it is right on the first test, which has four points
-            return ANSWERS.lloyd(points, rng, start, cap=1 if len(X) > 4 else 50)
+            return lloyd(points, rng, start, cap=1 if len(X) > 4 else 50)
 
-        return ANSWERS.bisect(X, k, split)
+        return bisect(X, k, split)
 
     with pytest.raises(AssertionError, match="more than one round"):
         exec(EXERCISES["bisecting_kmeans"].tests, {"np": np, "bisecting_kmeans": one_round})
@@ -166,6 +173,6 @@ def test_a_crash_alone_is_not_put_down_to_an_empty_half():
     def fails_on_one_point(X, k):
         if k == len(X):
             raise ZeroDivisionError
-        return ANSWERS.bisect(X, k)
+        return bisect(X, k)
 
     assert judged(EXERCISES["bisecting_kmeans"], fails_on_one_point, 0).mistakes == []

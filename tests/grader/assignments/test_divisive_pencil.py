@@ -12,13 +12,9 @@ from scipy.spatial.distance import squareform
 import lecture_lib as ll
 from grader.assignments.divisive import ASSIGNMENT
 from grader.judge.pencil import judge_pencil
-from tests.grader.assignments.harness import thousand
+from tests.grader.assignments.harness import instances, quick_and_slow
 
 PROBLEMS = {problem.id: problem for problem in ASSIGNMENT.pencil}
-
-
-def instances(problem):
-    return thousand("divisive", problem)
 
 
 def numbers(text):
@@ -42,8 +38,9 @@ def sse(values):
     return Fraction(sum((x - y) ** 2 for x, y in combinations(values, 2)), len(values))
 
 
-def test_growing():
-    for instance in instances("growing"):
+@quick_and_slow("count", 10, 1000)
+def test_growing(count):
+    for instance in instances("divisive", "growing", count):
         D, inside, edges = distances(instance, "ABCDE"), {"A"}, []
         by_length = sorted(map("".join, combinations("ABCDE", 2)), key=D.get)
         while len(inside) < 5:
@@ -54,8 +51,9 @@ def test_growing():
         assert f"adds {edges[0]} first" in instance.question and len(set(D.values())) == 11
 
 
-def test_cutting():
-    for instance in instances("cutting"):
+@quick_and_slow("count", 10, 1000)
+def test_cutting(count):
+    for instance in instances("divisive", "cutting", count):
         figure, lengths = instance.figure, {}
         names = {(x, y): name for x, y, name, _ in figure["dots"]}
         for (x, y), (u, v) in figure["lines"]:
@@ -74,11 +72,12 @@ def test_cutting():
         assert Z[-1, 2] < 50 and 3 <= len(cluster) <= 5
 
 
-def test_splinter():
-    for instance in instances("splinter"):
+@quick_and_slow("count", 10, 1000)
+def test_splinter(count):
+    for instance in instances("divisive", "splinter", count):
         D, rest, group = distances(instance, "ABCDEF"), set("ABCDEF"), []
         while True:
-            *_, (second, _), (best, keenest) = sorted(
+            *_, (second, _), (best, mover) = sorted(
                 (
                     mean([D[p + q] for q in rest - {p}]) - mean([D[p + q] for q in group] or [0]),
                     p,
@@ -89,16 +88,17 @@ def test_splinter():
             if best < 0:
                 break
             assert best - second >= 0.5
-            rest.remove(keenest)
-            group.append(keenest)
+            rest.remove(mover)
+            group.append(mover)
         height = max(D[p + q] for half in (rest, group) for p in half for q in half)
         assert list(instance.key.values()) == [group[0], spelt(group), height]
         assert len(group) == 3
         assert instance.slips["means-not-renewed"]["diana_leavers"] == spelt(group[:2])
 
 
-def test_which_next():
-    for instance in instances("which_next"):
+@quick_and_slow("count", 10, 1000)
+def test_which_next(count):
+    for instance in instances("divisive", "which_next", count):
         at = {c: numbers(x) for c, x in re.findall(r"([A-K]+) at (.*)", instance.question)}
         _, second, worst = sorted(at, key=lambda c: sse(at[c]))
         _, narrower, widest = sorted(at, key=lambda c: np.ptp(at[c]))
@@ -109,8 +109,9 @@ def test_which_next():
         assert widest == max(at, key=lambda c: sse(at[c]) / len(c)) != worst
 
 
-def test_two_means_split():
-    for instance in instances("two_means_split"):
+@quick_and_slow("count", 10, 1000)
+def test_two_means_split(count):
+    for instance in instances("divisive", "two_means_split", count):
         _, *centres = numbers(instance.question)[:3]
         point, *names = re.findall(r"\b[A-G]\b", instance.question)
         x, rounds = numbers(instance.question)[3:], []
@@ -129,8 +130,9 @@ def test_two_means_split():
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)
-def test_questions_and_workings_fit_a_page(problem):
-    for instance in instances(problem):
+@quick_and_slow("count", 10, 1000)
+def test_questions_and_workings_fit_a_page(problem, count):
+    for instance in instances("divisive", problem, count):
         assert max(map(len, f"{instance.question}\n{instance.working}".splitlines())) <= 80
 
 
@@ -145,18 +147,19 @@ def test_questions_and_workings_fit_a_page(problem):
         ("two_means_split", "one-round-of-2-means", 1),
     ],
 )
-def test_a_slip_is_paid_for_once(problem, mistake, blanks_lost):
-    for instance in instances(problem)[:200]:
+@quick_and_slow("count", 10, 200)
+def test_a_mistake_is_paid_for_once(problem, mistake, blanks_lost, count):
+    for instance in instances("divisive", problem, count):
         mark = judge_pencil(PROBLEMS[problem], instance, instance.slips[mistake])
         assert mark.score == pytest.approx(3 - blanks_lost), mark.text
 
 
 @pytest.mark.parametrize("error", [1, -0.5, 4 / 3])
-@pytest.mark.parametrize(("slipped", "score"), [(False, 2), (True, 1)])
-def test_an_sse_about_the_students_own_mean_follows(error, slipped, score):
+@pytest.mark.parametrize(("is_one_round", "score"), [(False, 2), (True, 1)])
+def test_an_sse_about_the_students_own_mean_follows(error, is_one_round, score):
     problem = PROBLEMS["two_means_split"]
-    for instance in instances(problem.id)[:50]:
-        sheet = instance.slips["one-round-of-2-means"] if slipped else instance.key
+    for instance in instances("divisive", problem.id, 50):
+        sheet = instance.slips["one-round-of-2-means"] if is_one_round else instance.key
         names = re.findall(r"\b[A-G]\b", instance.question)[1:]
         at = dict(zip(names, numbers(instance.question)[3:], strict=True))
         half = [at.pop(name) for name in sheet["bisection_half"]]
@@ -164,13 +167,13 @@ def test_an_sse_about_the_students_own_mean_follows(error, slipped, score):
         total = sum((x - centre) ** 2 for x in half) + float(sse(list(at.values())))
         lucky = round(centre, 2) == instance.key["bisection_mean"]
         for extra, lost in [(0, 0), (0.2, 1)]:
-            typed = {"bisection_mean": round(centre, 2), "bisection_sse": round(total + extra, 2)}
-            mark = judge_pencil(problem, instance, sheet | typed)
+            entered = {"bisection_mean": round(centre, 2), "bisection_sse": round(total + extra, 2)}
+            mark = judge_pencil(problem, instance, sheet | entered)
             assert mark.score == pytest.approx(score + lucky - lost), mark.text
 
 
 def test_prim_goes_on_from_a_wrong_edge():
-    for instance in instances("growing")[:50]:
+    for instance in instances("divisive", "growing", 50):
         D = distances(instance, "ABCDE")
         edges = re.findall(r"adds (\w\w)", instance.question)
         for choose in (max, min, min):
@@ -178,12 +181,12 @@ def test_prim_goes_on_from_a_wrong_edge():
             edges.append(
                 spelt(choose((e for e in D if e[0] in inside and e[1] not in inside), key=D.get))
             )
-        typed = dict(zip(instance.key, [*edges[1:], sum(map(D.get, edges))], strict=True))
-        assert judge_pencil(PROBLEMS["growing"], instance, typed).score == 1.5
+        entered = dict(zip(instance.key, [*edges[1:], sum(map(D.get, edges))], strict=True))
+        assert judge_pencil(PROBLEMS["growing"], instance, entered).score == 1.5
 
 
 @pytest.mark.parametrize(
-    ("problem", "typed"),
+    ("problem", "entered"),
     [
         ("growing", ["XY", "XY", "XY", 0]),
         ("cutting", ["XY", "XZ", "ABCDEFGHI"]),
@@ -194,9 +197,9 @@ def test_prim_goes_on_from_a_wrong_edge():
         ("two_means_split", ["ABCDEFG", 0, 0]),
     ],
 )
-def test_degenerate_answers_earn_nothing(problem, typed):
-    for instance in instances(problem)[:50]:
-        given = dict(zip(instance.key, typed, strict=True))
+def test_degenerate_answers_earn_nothing(problem, entered):
+    for instance in instances("divisive", problem, 50):
+        given = dict(zip(instance.key, entered, strict=True))
         assert judge_pencil(PROBLEMS[problem], instance, given).score == 0
 
 
