@@ -1,12 +1,12 @@
 """The `ward` assignment: centroid linkage, Ward's method and the nearest-neighbour chain."""
 
 from grader.assignments.ward import (
-    centroid_pencil,
-    chain,
-    cost_pencil,
     lance_williams,
-    squared_error,
+    neighbour_chain,
+    pencil,
+    sse,
     twists,
+    ward_increment,
 )
 from grader.judge.assignment import Assignment, WrittenQuestion
 
@@ -46,13 +46,8 @@ ASSIGNMENT = Assignment(
 You will measure clusters from their centres, price a merge in squared error, and find the merges
 with a nearest-neighbour chain. It takes two to three hours, and follows the chapter *Centroid and
 Ward*. All distances are Euclidean.""",
-    pencil=(
-        centroid_pencil.MIN_AGAINST_CENTROID,
-        centroid_pencil.INVERSION,
-        cost_pencil.MERGE_COST,
-        cost_pencil.WARD_UPDATE,
-    ),
-    code=(squared_error.SSE, squared_error.INCREMENT, lance_williams.EXERCISE, chain.EXERCISE),
+    pencil=(pencil.MIN_AGAINST_CENTROID, pencil.INVERSION, pencil.MERGE_COST, pencil.WARD_UPDATE),
+    code=(sse.EXERCISE, ward_increment.EXERCISE, lance_williams.EXERCISE, neighbour_chain.EXERCISE),
     twists=twists.TWISTS,
     written=TOWN_AND_HAMLET,
 )

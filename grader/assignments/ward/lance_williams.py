@@ -1,7 +1,6 @@
 """Exercise: the Lance-Williams update for the linkages that rest on squared distances."""
 
 from functools import partial
-from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -9,25 +8,19 @@ import numpy as np
 import lecture_lib as ll
 from grader.assignments import sections
 from grader.assignments.common.catalogue import (
+    Entry,
     Made,
     Variants,
     catalogue,
     is_result_of,
+    members,
     under_some_methods,
 )
 from grader.assignments.common.pictures import new_row_sketch
-from grader.assignments.ward import mistakes
-from grader.assignments.ward.geometry import fewer_rows, hard_rows, rows_of, small_rows
-from grader.assignments.ward.working import update_fault
-from grader.assignments.ward.wrong_updates import (
-    ALPHA_SLIPS,
-    BETA_SLIPS,
-    DENOMINATOR_SLIPS,
-    OTHER_SIZE_SLIPS,
-    PART_POWER_SLIPS,
-    wrong_update,
-)
-from grader.judge.exercise import Args, Behaviour, CodeExercise
+from grader.assignments.ward import updates
+from grader.assignments.ward.sse import first_made
+from grader.assignments.ward.ward_increment import COST_OR_HEIGHT
+from grader.judge.exercise import Args, Behaviour, CodeExercise, DrawnCase
 from grader.judge.marks import Mistake
 
 
@@ -50,69 +43,101 @@ def lance_williams(
     # END SOLUTION
 
 
-def rows(method: str, equal: bool, rng: np.random.Generator, n: int) -> Args:
-    size_a, size_b = rng.choice(np.arange(1, 7), 2, replace=False).tolist()
-    size_b = size_a if equal or n == 5 else size_b
-    return *rows_of(rng, n - 1, size_a, size_b, ward=method == "ward"), method
+# Checking
 
 
 def reference(row_a: np.ndarray, row_b: np.ndarray, between: float, *rest: Any) -> np.ndarray:
+    """The library's row, for the arguments of `lance_williams`."""
     *sizes, method = rest
-    rule = ll.LINKAGES[method]
-    to_a, to_b, a_to_b = (rule.proximities(np.array(x)) for x in (row_a, row_b, between))
-    return rule.heights(rule.update(to_a, to_b, float(a_to_b), *sizes))
+    linkage = ll.LINKAGES[method]
+    to_a, to_b, a_to_b = (linkage.proximities(np.array(x)) for x in (row_a, row_b, between))
+    return linkage.heights(linkage.update(to_a, to_b, float(a_to_b), *sizes))
 
 
 def fault(value: Any, *args: Any) -> str | None:
-    return update_fault(value, reference(*args), args[:-1], ll.LINKAGES[args[-1]].coefficients, 2)
+    coefficients = ll.LINKAGES[args[-1]].coefficients
+    return updates.update_fault(value, reference(*args), args[:-1], coefficients, power=2)
 
 
-def behaviour(name: str, method: str, equal: bool = False) -> Behaviour:
-    cases = {why: (*args, method) for why, args in hard_rows(2, 2 if equal else 3).items()}
-    return Behaviour(name, 1, partial(rows, method, equal), cases=cases)
+# Inputs
+
+
+def behaviour(name: str, method: str, equal_sizes: bool = False) -> Behaviour:
+    """One point for a method. The merging clusters have one size, or else mostly two."""
+
+    def draw(rng: np.random.Generator, n: int, equal_sizes: bool = equal_sizes) -> Args:
+        return *updates.random_rows(rng, n, method == "ward", equal_sizes), method
+
+    cases = {why: (*args, method) for why, args in updates.hard_rows(equal_sizes).items()}
+    one_size = DrawnCase("clusters of one size", partial(draw, equal_sizes=True), (5,))
+    return Behaviour(name, 1, draw, (2, 3, 4, 6, 7, 9, 12, 20), cases, [one_size])
 
 
 def small(rng: np.random.Generator) -> Args:
     method = ("centroid", "median", "ward")[rng.integers(3)]
-    return *small_rows(rng, ward=method == "ward"), method
+    return *updates.small_rows(rng, is_ward=method == "ward"), method
 
 
-SLIPS: dict[Mistake, list[str]] = {
-    mistakes.MIDPOINT: ["median for centroid"],
-    mistakes.MEDIAN_WITH_SIZES: ["centroid for median"],
-    mistakes.ALPHAS_SWAPPED: ["alphas swapped"],
-    mistakes.UPDATE_UNSQUARED: ["no power", "root but no power"],
-    mistakes.ROOT_LEFT_OUT: ["no root"],
-    mistakes.COST_OR_HEIGHT: ["cost", "root of cost", "doubled", "heights taken for costs"],
-    mistakes.POWER_IN_PART: PART_POWER_SLIPS,
-    mistakes.WRONG_POWER: ["divided for a root"],
-    mistakes.WRONG_BETA: BETA_SLIPS,
-    mistakes.WRONG_ALPHAS: ALPHA_SLIPS,
-    mistakes.WRONG_DENOMINATOR: DENOMINATOR_SLIPS,
-    mistakes.WRONG_OTHER_SIZE: OTHER_SIZE_SLIPS,
-    mistakes.SIZES_IGNORED: ["lone points"],
+# Mistakes
+
+MIDPOINT = Mistake(
+    "centroid-as-midpoint",
+    "the centroid as the midpoint of two centroids",
+    "You put the new centre halfway between the old ones, which is median linkage. The centroid "
+    "is the mean of all the points, so weight the two centroids by cluster size.",
+    sections.CENTROID_LINKAGE,
+)
+MEDIAN_WITH_SIZES = Mistake(
+    "median-with-sizes",
+    "median linkage weighted by size",
+    "For median linkage you used the centroid's coefficients. It puts the new centre halfway "
+    "between the old ones, whatever their sizes.",
+    sections.LANCE_WILLIAMS,
+)
+
+# What each variant returns in place of Ward's heights.
+WRONG_SCALES = {
+    "cost": lambda heights: heights**2 / 2,
+    "root of cost": lambda heights: heights / np.sqrt(2),
+    "doubled": lambda heights: heights * np.sqrt(2),
 }
-COMMON = [mistakes.UPDATE_UNSQUARED, mistakes.ROOT_LEFT_OUT, mistakes.MIDPOINT]
-# Under Ward alone, half of the square is ΔSSE, so that slip is named only if all methods make it.
-OPTIONAL = frozenset().union(*SLIPS.values()) - {"divided for a root"}
-WARD_ONLY = {"lone points", *SLIPS[mistakes.COST_OR_HEIGHT], *DENOMINATOR_SLIPS}
+COST_FOR_HEIGHT = Variants(COST_OR_HEIGHT, [*WRONG_SCALES, "heights taken for costs"])
+MISTAKES: list[Entry] = [
+    MIDPOINT,
+    MEDIAN_WITH_SIZES,
+    updates.ALPHAS_SWAPPED,
+    Variants(updates.UPDATE_UNSQUARED, updates.NO_POWER),
+    updates.ROOT_LEFT_OUT,
+    COST_FOR_HEIGHT,
+    updates.ANY_POWER_IN_PART,
+    Variants(updates.WRONG_POWER, ["divided for a root"]),
+    Variants(
+        updates.WRONG_BETA,
+        ["no beta", "beta flipped", "beta times m", "beta doubled", "beta of a quarter"],
+    ),
+    updates.ALPHAS_FOR_WARD,
+    updates.ANY_DENOMINATOR,
+    updates.ANY_OTHER_SIZE,
+    updates.SIZES_IGNORED,
+]
+# Under Ward, half of the square is ΔSSE, so that mistake is named only if all methods make it.
+UNDER_ANY_METHOD = members(MISTAKES) - {"divided for a root"}
+WARD_ONLY = members([updates.SIZES_IGNORED, COST_FOR_HEIGHT, updates.ANY_DENOMINATOR])
 
 
-def wrong_row(slips: Made, *args: Any) -> np.ndarray:
+def wrong_row(made: Made, *args: Any) -> np.ndarray:
+    """What code with these mistakes returns, for the arguments of `lance_williams`."""
     *numbers, method = args
     if method != "ward":
-        slips -= WARD_ONLY
-    for other in ("centroid", "median"):
-        if f"{other} for {args[-1]}" in slips:
-            method = other
-    if "heights taken for costs" in slips:
-        slips |= {"root but no power", "doubled"}
-    row = wrong_update(ll.LINKAGES[method].coefficients, 2, slips, *numbers)
-    if "cost" in slips:
-        return row**2 / 2
-    if "root of cost" in slips:
-        return row / np.sqrt(2)
-    return row * np.sqrt(2) if "doubled" in slips else row
+        made -= WARD_ONLY
+    if method == "centroid" and MIDPOINT in made:
+        method = "median"
+    elif method == "median" and MEDIAN_WITH_SIZES in made:
+        method = "centroid"
+    if "heights taken for costs" in made:
+        made |= {"root but no power", "doubled"}
+    row = updates.wrong_update(ll.LINKAGES[method].coefficients, 2, made, *numbers)
+    return first_made(made, WRONG_SCALES, otherwise=np.asarray)(row)
 
 
 EXERCISE = CodeExercise(
@@ -144,20 +169,20 @@ for linkage_name, squares in [("centroid", [40, 54]), ("median", [46, 46]), ("wa
     behaviours=(
         behaviour("centroid linkage", "centroid"),
         behaviour("median linkage", "median"),
-        behaviour("Ward, merging clusters of one size", "ward", equal=True),
+        behaviour("Ward, merging clusters of one size", "ward", equal_sizes=True),
         behaviour("Ward, merging clusters of any sizes", "ward"),
     ),
     fault=fault,
     picture=lambda value, a, b, *rest: new_row_sketch(
         value, reference(a, b, *rest), {"a": a, "b": b}
     ),
-    smaller=fewer_rows,
+    smaller=updates.without_a_cluster,
     small=small,
     mistakes=catalogue(
-        under_some_methods(is_result_of(wrong_row), OPTIONAL),
-        *starmap(Variants, SLIPS.items()),
+        under_some_methods(is_result_of(wrong_row), UNDER_ANY_METHOD),
+        *MISTAKES,
         up_to=1,
-        common=COMMON,
+        common=[updates.UPDATE_UNSQUARED, updates.ROOT_LEFT_OUT, MIDPOINT],
         up_to_with_common=2,
     ),
 )

@@ -5,14 +5,18 @@ import pytest
 from scipy.cluster.hierarchy import linkage
 
 import lecture_lib as ll
-from grader.assignments.ward import chain, lance_williams
-from grader.assignments.ward.squared_error import INCREMENT, sse, ward_increment
+from grader.assignments.ward import lance_williams, ward_increment
+from grader.assignments.ward import neighbour_chain as chain
+from grader.assignments.ward.sse import sse
 from grader.assignments.ward.twists import TWISTS
 from grader.judge.values import plain
-from tests.grader.assignments.answers import ward as answers
-from tests.grader.assignments.answers import ward_wrong as plain_answers
 from tests.grader.assignments.answers.tools import edited
-from tests.grader.assignments.harness import functions, judged
+from tests.grader.assignments.answers.ward import lance_williams as update_answers
+from tests.grader.assignments.answers.ward import neighbour_chain as answers
+from tests.grader.assignments.answers.ward import sse as sse_answers
+from tests.grader.assignments.answers.ward.twists import cubic
+from tests.grader.assignments.answers.ward.ward_increment import by_formula
+from tests.grader.assignments.harness import answers_to, functions, judged
 
 LINE = np.array([[0.0], [3], [10], [15], [16]])
 BOOKS_RUN = "0 1 0+1@3 0 2 3 4 3+4@1 3 2+3@6 2 0+2@16"
@@ -28,7 +32,7 @@ def test_the_model_solutions_agree_with_the_library():
     for X in np.random.default_rng(0).normal(size=(20, 7, 3)):
         assert sse(X) == pytest.approx(ll.sse(X))
         expected = ll.ward_increment(X, [0, 1], [2, 3, 4, 5, 6])
-        assert ward_increment(X[:2], X[2:]) == pytest.approx(expected)
+        assert ward_increment.ward_increment(X[:2], X[2:]) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("method", ["centroid", "median", "ward"])
@@ -94,12 +98,12 @@ def test_a_twists_worked_example_is_right(rule):
         return eval(re.sub(r"\\sqrt\{(.*)\}", r"(\1) ** 0.5", tex))
 
     sides = re.search(r"new distance is \$(.*) = (.*)\$", TWISTS[rule].task).groups()
-    [expected] = answers.RIGHT[rule][0](np.r_[6.0], np.r_[10.0], 4, 3, 1, [4])
+    [expected] = answers_to("ward", rule).right[0](np.r_[6.0], np.r_[10.0], 4, 3, 1, [4])
     assert list(map(evaluated, sides)) == pytest.approx([expected] * 2)
 
 
 def test_a_wrong_increment_is_shown_its_parts():
-    told = INCREMENT.fault(50, np.array([[0.0], [2]]), np.array([[5.0], [9]]))
+    told = ward_increment.fault(50, np.array([[0.0], [2]]), np.array([[5.0], [9]]))
     assert "SSE(A) is 2, SSE(B) is 8, and the SSE of their union is 46." in told
     assert "46 − 2 − 8 = 36" in told
 
@@ -109,7 +113,7 @@ def test_the_working_for_a_wrong_entry_adds_up_to_the_right_one(key):
     exercise, rng = functions("ward")[key], np.random.default_rng(0)
     for behaviour in exercise.behaviours * 10:
         args = behaviour.draw(rng, 4)
-        right = np.array(answers.RIGHT[key][0](*args))
+        right = np.array(answers_to("ward", key).right[0](*args))
         working = exercise.fault((right + [0, 1, 1]).tolist(), *args).splitlines()[-1]
         formula, total = re.match(r"(.*) = ([\d.]*\d)", working).groups()
         formula = formula.translate(str.maketrans({"×": "*", "²": "**2", "³": "**3"}))
@@ -120,16 +124,16 @@ def test_the_working_for_a_wrong_entry_adds_up_to_the_right_one(key):
 @pytest.mark.parametrize(
     ("key", "function", "changes"),
     [
-        ("sse", plain_answers.sse, ("axis=0", "")),
-        ("ward_increment", plain_answers.by_formula, ("axis=0", "")),
-        ("lance_williams", plain_answers.lance_williams, ("(a / m, b / m,", "(0.5, 0.5,")),
-        ("lance_williams", plain_answers.lance_williams, ("m = a + b", "m, k = a + b, k[0]")),
-        ("neighbour_chain", plain_answers.by_matrix, ("n[a] += n[b]", "pass")),
-        ("neighbour_chain", plain_answers.by_matrix, ("n[a] += n[b]", "n[a] += n[b]; chain = []")),
-        ("cubic", plain_answers.cubic, ("* x**3", "* near_row**3")),
+        ("sse", sse_answers.sse, ("axis=0", "")),
+        ("ward_increment", by_formula, ("axis=0", "")),
+        ("lance_williams", update_answers.lance_williams, ("(a / m, b / m,", "(0.5, 0.5,")),
+        ("lance_williams", update_answers.lance_williams, ("m = a + b", "m, k = a + b, k[0]")),
+        ("neighbour_chain", answers.by_matrix, ("n[a] += n[b]", "pass")),
+        ("neighbour_chain", answers.by_matrix, ("n[a] += n[b]", "n[a] += n[b]; chain = []")),
+        ("cubic", cubic, ("* x**3", "* near_row**3")),
     ],
 )
-def test_the_visible_tests_catch_a_common_slip(key, function, changes):
+def test_the_visible_tests_catch_a_common_mistake(key, function, changes):
     exercise = functions("ward")[key]
     exec(exercise.tests, {"np": np, exercise.id: function})
     wrong = edited(function, *changes)

@@ -8,22 +8,22 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from grader.assignments.ward import TOWN_AND_HAMLET
-from grader.assignments.ward.centroid_pencil import INVERSION, MIN_AGAINST_CENTROID
-from grader.assignments.ward.cost_pencil import MERGE_COST
+from grader.assignments.ward.pencil import INVERSION, MERGE_COST, MIN_AGAINST_CENTROID
 from grader.judge.pencil import Instance, judge_pencil
-from tests.grader.assignments.answers.ward import by_pairs, factor, gap, rise
-from tests.grader.assignments.harness import thousand
+from tests.grader.assignments.answers.ward.sse import by_pairs
+from tests.grader.assignments.answers.ward.ward_increment import factor, gap, rise
+from tests.grader.assignments.harness import instances, quick_and_slow
 
 
-def instances(problem):
-    for instance in thousand("ward", problem):
+def fitting_the_page(problem, count):
+    for instance in instances("ward", problem, count):
         assert max(map(len, f"{instance.question}\n{instance.working}".splitlines())) <= 80
         yield instance
 
 
-def with_points(problem):
+def with_points(problem, count):
     """Each instance with the points of its question, which its figure shows too."""
-    for instance in instances(problem):
+    for instance in fitting_the_page(problem, count):
         places = re.findall(r"[A-E] = \(?(\d+(?:, \d+)?)", instance.question)
         X = np.array([place.split(",") for place in places], dtype=float)
         assert [dot[: X.shape[1]] for dot in instance.figure["dots"]] == X.tolist()
@@ -49,14 +49,15 @@ def margin(tree, X):
     return min(margins)
 
 
-def marked(problem, key, typed, data=None):
+def marked(problem, key, entered, data=None):
     key = dict(zip(problem.blanks, key, strict=True))
     instance = Instance("", key, "", data=data)
-    return judge_pencil(problem, instance, dict(zip(key, typed, strict=True))).score
+    return judge_pencil(problem, instance, dict(zip(key, entered, strict=True))).score
 
 
-def test_min_against_centroid():
-    for instance, X in with_points("min_against_centroid"):
+@quick_and_slow("count", 10, 1000)
+def test_min_against_centroid(count):
+    for instance, X in with_points("min_against_centroid", count):
         by_min, by_centroid = linkage(X, "single"), linkage(X, "centroid")
         assert (by_min[:, 3].tolist(), by_centroid[:, 3].tolist()) == ([2, 3, 4, 5], [2, 3, 2, 5])
         assert len(set(by_min[:, 2])) == 4 and margin(by_centroid, X) >= 0.5
@@ -71,7 +72,7 @@ def test_min_against_centroid():
 
 
 @pytest.mark.parametrize(
-    ("typed", "score"),
+    ("entered", "score"),
     [
         ([4, "DE", 10, 18], 2.5),
         ([4, "DE", 10, 17], 2),
@@ -79,15 +80,16 @@ def test_min_against_centroid():
         ([50, "DE", 10, 28], 2),  # no centroid of those three points
     ],
 )
-def test_a_run_from_ones_own_centroid_earns_its_marks(typed, score):
+def test_a_run_from_ones_own_centroid_earns_its_marks(entered, score):
     data = {"places": [0, 1, 8, 17, 27], "in_three": [True] * 3 + [False] * 2}
     key = ["ABCD", 9, 3, "DE", 10, 19]
-    assert marked(MIN_AGAINST_CENTROID, key, key[:2] + typed, data) == pytest.approx(score)
+    assert marked(MIN_AGAINST_CENTROID, key, key[:2] + entered, data) == pytest.approx(score)
 
 
-def test_spot_the_inversion():
+@quick_and_slow("count", 50, 1000)
+def test_spot_the_inversion(count):
     lower = []
-    for instance, X in with_points("spot_the_inversion"):
+    for instance, X in with_points("spot_the_inversion", count):
         tree = linkage(X, "centroid")
         [fall] = np.flatnonzero(np.diff(tree[:, 2]) < 0)
         assert list(instance.key.values()) == pytest.approx([*tree[:, 2], fall + 2])
@@ -98,14 +100,15 @@ def test_spot_the_inversion():
 
 
 @pytest.mark.parametrize(
-    ("typed", "score"), [([10, 11, 8, 3], 2), ([10, 11, 12, 3], 1), ([1, 3, 2, 3], 0)]
+    ("entered", "score"), [([10, 11, 8, 3], 2), ([10, 11, 12, 3], 1), ([1, 3, 2, 3], 0)]
 )
-def test_the_inversion_in_ones_own_heights_earns_its_mark(typed, score):
-    assert marked(INVERSION, [10, 9, 20, 2], typed) == score
+def test_the_inversion_in_ones_own_heights_earns_its_mark(entered, score):
+    assert marked(INVERSION, [10, 9, 20, 2], entered) == score
 
 
-def test_the_cost_of_a_merge():
-    for instance, X in with_points("cost_of_a_merge"):
+@quick_and_slow("count", 10, 1000)
+def test_the_cost_of_a_merge(count):
+    for instance, X in with_points("cost_of_a_merge", count):
         A, B = X[:2], X[2:]
         cost = rise(by_pairs)(A, B)
         expected = [by_pairs(A), by_pairs(B), gap(A, B) ** 2, cost, np.sqrt(2 * cost)]
@@ -116,7 +119,7 @@ def test_the_cost_of_a_merge():
 
 
 @pytest.mark.parametrize(
-    ("typed", "score"),
+    ("entered", "score"),
     [
         ([4, 6, 50, 60, 10.95], 4),
         ([4, 6, 50, 60, 11], 3.5),
@@ -127,12 +130,13 @@ def test_the_cost_of_a_merge():
         ([0] * 5, 0),
     ],
 )
-def test_a_cost_and_a_height_from_ones_own_numbers_earn_their_marks(typed, score):
-    assert marked(MERGE_COST, [4, 6, 40, 48, 96**0.5], typed) == pytest.approx(score)
+def test_a_cost_and_a_height_from_ones_own_numbers_earn_their_marks(entered, score):
+    assert marked(MERGE_COST, [4, 6, 40, 48, 96**0.5], entered) == pytest.approx(score)
 
 
-def test_wards_update_by_laying_the_clusters_out():
-    for instance in instances("ward_update"):
+@quick_and_slow("count", 10, 1000)
+def test_wards_update_by_laying_the_clusters_out(count):
+    for instance in fitting_the_page("ward_update", count):
         between = int(re.search(r"at height (\d+)", instance.question)[1])
         table = np.array(re.findall(r"^ *(?:AB|C) +(\d+) +(\d+)$", instance.question, re.M), int)
         assert table.min() > between
