@@ -2,12 +2,12 @@
 
 from grader.assignments.capstone import (
     adjusted_rand,
-    by_hand,
-    choose_a_method,
     mutual_reachability,
-    own_data,
+    pencil,
+    pencil_choose_a_method,
+    pencil_own_data,
     standardise,
-    twist,
+    twists,
 )
 from grader.judge.assignment import Assignment, WrittenQuestion
 
@@ -41,7 +41,6 @@ This answer is for a sample of every fourth bird, 86 in all. A student's numbers
 5. That there are two species. The clusters are groups of similar measurements, and either could
    hold several species. Only labels that the clustering never saw could settle it.""",
 )
-
 ASSIGNMENT = Assignment(
     name="capstone",
     title="From a question to a defended answer",
@@ -51,12 +50,12 @@ own sample of real data and defend the result. It takes about three hours, and f
 *What is a cluster?*, *Where to cut, and whether to believe it*, *When density varies*, *Choosing a
 method* and *Case studies*.""",
     pencil=(
-        choose_a_method.PROBLEM,
-        by_hand.PUSHED_APART,
-        by_hand.AGREEMENT,
-        own_data.OWN_PENGUINS,
+        pencil_choose_a_method.CHOOSE_A_METHOD,
+        pencil.PUSHED_APART,
+        pencil.AGREEMENT,
+        pencil_own_data.OWN_PENGUINS,
     ),
     code=(standardise.EXERCISE, mutual_reachability.EXERCISE, adjusted_rand.EXERCISE),
-    twists=twist.TWISTS,
+    twists=twists.TWISTS,
     written=DEFENCE,
 )

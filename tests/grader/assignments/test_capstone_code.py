@@ -7,8 +7,9 @@ from sklearn.metrics import adjusted_rand_score
 import lecture_lib as ll
 from grader.assignments.capstone import ASSIGNMENT
 from lecture_lib import datasets
-from tests.grader.assignments.answers.capstone import WILD, alone, split_by_matrix
-from tests.grader.assignments.harness import functions
+from tests.grader.assignments.answers.capstone.adjusted_rand import alone
+from tests.grader.assignments.answers.capstone.twists import split_by_matrix
+from tests.grader.assignments.harness import answers_to, functions
 
 
 def point_biserial(X, labels):
@@ -25,7 +26,7 @@ def test_the_judges_accept_their_oracles_and_nothing_a_little_off():
     rng = np.random.default_rng(0)
     for key, oracle in oracles.items():
         fault = functions("capstone")[key].fault
-        for args in [WILD[key](rng) for _ in range(60)]:
+        for args in [answers_to("capstone", key).any_input(rng) for _ in range(60)]:
             assert fault(oracle(*args), *args) is None
             assert fault(oracle(*args) + 0.001, *args)
 

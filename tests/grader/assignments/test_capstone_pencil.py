@@ -11,11 +11,11 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.mixture import GaussianMixture
 
 from grader.assignments.capstone import ASSIGNMENT
-from grader.assignments.capstone.choose_a_method import CASES, PROBLEM
+from grader.assignments.capstone.pencil_choose_a_method import CASES, CHOOSE_A_METHOD
 from grader.judge.pencil import judge_pencil
 from lecture_lib import datasets
-from tests.grader.assignments.answers.capstone import alone
-from tests.grader.assignments.harness import thousand
+from tests.grader.assignments.answers.capstone.adjusted_rand import alone
+from tests.grader.assignments.harness import instances, quick_and_slow
 
 PROBLEMS = {problem.id: problem for problem in ASSIGNMENT.pencil}
 # The ladder's rungs, as the words that answer each with a yes, and then those that pick a method.
@@ -46,19 +46,21 @@ def on_the_line(instance):
 
 
 def score(problem, instance, *answers):
-    typed = dict(zip(instance.key, answers, strict=True))
-    return judge_pencil(PROBLEMS[problem], instance, typed).score
+    entered = dict(zip(instance.key, answers, strict=True))
+    return judge_pencil(PROBLEMS[problem], instance, entered).score
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)
-def test_the_text_fits_the_page(problem):
-    for instance in thousand("capstone", problem):
+@quick_and_slow("count", 10, 1000)
+def test_the_text_fits_the_page(problem, count):
+    for instance in instances("capstone", problem, count):
         assert max(map(len, f"{instance.question}\n{instance.working}".splitlines())) <= 80
 
 
-def test_the_ladder_stops_at_one_method_for_each_case():
+@quick_and_slow("count", 100, 1000)
+def test_the_ladder_stops_at_one_method_for_each_case(count):
     seen = set()
-    for instance in thousand("capstone", "choose_a_method"):
+    for instance in instances("capstone", "choose_a_method", count):
         cases = [" ".join(case.split()[1:]) for case in instance.question.split("\n\n")]
         for case, answer in zip(cases, instance.key.values(), strict=True):
             rung = next(methods for words, methods in LADDER.items() if re.search(words, case))
@@ -70,7 +72,15 @@ def test_the_ladder_stops_at_one_method_for_each_case():
 
 
 def test_methods_are_read_as_students_write_them():
-    typed = ["kmeans", "K-Medoids", "GMM", "Ward's method", "average linkage", "hdbscan", "DBSCAN"]
+    entered = [
+        "kmeans",
+        "K-Medoids",
+        "GMM",
+        "Ward's method",
+        "average linkage",
+        "hdbscan",
+        "DBSCAN",
+    ]
     meant = [
         "k-means",
         "k-medoids",
@@ -80,13 +90,14 @@ def test_methods_are_read_as_students_write_them():
         "HDBSCAN",
         "DBSCAN",
     ]
-    read_method = PROBLEM.blanks["method_for_1"].read
-    assert list(map(read_method, typed)) == meant
+    read_method = CHOOSE_A_METHOD.blanks["method_for_1"].read
+    assert list(map(read_method, entered)) == meant
     assert read_method("hierarchical") is None and read_method("DBSCAN or HDBSCAN") is None
 
 
-def test_mutual_reachability():
-    for instance in thousand("capstone", "pushed_apart"):
+@quick_and_slow("count", 10, 1000)
+def test_mutual_reachability(count):
+    for instance in instances("capstone", "pushed_apart", count):
         x = on_the_line(instance)
         core = {p: sorted(abs(x[p] - x[q]) for q in x if q != p)[1] for p in x}
         asked = re.findall(r"\(\d\) of ([A-F])(?: and ([A-F]))?", text_of(instance))
@@ -97,8 +108,9 @@ def test_mutual_reachability():
     assert score("pushed_apart", instance, 99, 99, 99, 99) == 0
 
 
-def test_agreement():
-    for n, instance in enumerate(thousand("capstone", "pairs_that_agree")):
+@quick_and_slow("count", 10, 1000)
+def test_agreement(count):
+    for n, instance in enumerate(instances("capstone", "pairs_that_agree", count)):
         lists = re.findall(r"(?:clusters|are) ([A-J, ]+)\.", text_of(instance))
         found, known = ({p: g for g in text.split(", ") for p in g} for text in lists)
         assert sorted(found) == sorted(known) and len(found) == 9
@@ -124,12 +136,13 @@ def measured(X, labels):
     )
 
 
-def test_the_penguins_are_real_and_the_keys_measure_their_labels():
+@quick_and_slow("count", 50, 1000)
+def test_the_penguins_are_real_and_the_keys_measure_their_labels(count):
     real = set(map(tuple, datasets.penguins().measurements.tolist()))
-    instances = thousand("capstone", "own_penguins")
-    assert all(set(map(tuple, i.sample)) <= real and len(i.sample) == 90 for i in instances)
-    assert len(repr([i.sample for i in instances[:50]])) < 250_000
-    for instance in instances[::10]:
+    pool = instances("capstone", "own_penguins", count)
+    assert all(set(map(tuple, i.sample)) <= real and len(i.sample) == 90 for i in pool)
+    assert len(repr([i.sample for i in pool[:50]])) < 250_000
+    for instance in pool[::10]:
         labels, *measures = instance.key.values()
         again = measured(np.array(instance.sample), np.array(labels))[1:]
         assert measures == pytest.approx(again, abs=0.00501)
@@ -146,8 +159,9 @@ def test_the_penguins_are_real_and_the_keys_measure_their_labels():
         GaussianMixture(2, random_state=0),
     ],
 )
-def test_any_sensible_method_gets_full_marks_on_the_penguins(method):
-    for instance in thousand("capstone", "own_penguins")[:10]:
+@quick_and_slow("count", 1, 10)
+def test_any_sensible_method_gets_full_marks_on_the_penguins(method, count):
+    for instance in instances("capstone", "own_penguins", count):
         X = np.array(instance.sample)
         labels = method.fit_predict(zscore(X))
         renumbered = np.where(labels == -1, -1, 7 - 2 * labels)
@@ -155,7 +169,7 @@ def test_any_sensible_method_gets_full_marks_on_the_penguins(method):
 
 
 def test_poor_labels_for_the_penguins():
-    instance, other = thousand("capstone", "own_penguins")[:2]
+    instance, other = instances("capstone", "own_penguins", 2)
     X, labels = np.array(instance.sample), np.array(instance.key["penguin_labels"])
     assert score("own_penguins", instance, *other.key.values()) == 0
     for useless in ([0] * 90, [-1] * 90, list(range(90)), [0, 1] * 45, [0, 1]):
@@ -163,14 +177,14 @@ def test_poor_labels_for_the_penguins():
     for spoilt in (np.where(np.arange(90) < 19, -1, labels), np.r_[5, labels[1:]]):
         assert score("own_penguins", instance, *measured(X, spoilt)) == 4.5
     three = cluster.AgglomerativeClustering(3).fit_predict(zscore(X))
-    typed = dict(zip(instance.key, measured(X, three), strict=True))
-    raw = typed | {"penguin_silhouette": silhouette_score(X, three)}
+    entered = dict(zip(instance.key, measured(X, three), strict=True))
+    raw = entered | {"penguin_silhouette": silhouette_score(X, three)}
     mark = judge_pencil(PROBLEMS["own_penguins"], instance, raw)
     assert mark.score == 4.5 and "Standardise them first" in mark.message
 
 
 def test_one_decimal_is_enough_for_the_flipper_length_only():
-    for instance in thousand("capstone", "own_penguins")[:20]:
+    for instance in instances("capstone", "own_penguins", 20):
         labels, silhouette, rand, flipper = instance.key.values()
         assert score("own_penguins", instance, labels, silhouette, rand, round(flipper, 1)) == 6
         assert score("own_penguins", instance, labels, silhouette, rand, flipper + 0.06) == 4.5

@@ -5,12 +5,13 @@ import pytest
 from scipy.stats import zscore
 from sklearn import cluster
 
-from grader.assignments.capstone.own_data import OWN_PENGUINS
-from grader.assignments.dbscan.own_data import OWN_QUAKES
+from grader.assignments.capstone.pencil_own_data import OWN_PENGUINS
 from grader.judge.assignment import generator
 from grader.judge.pencil import draw_pool, judge_pencil
+from tests.grader.assignments.harness import problem_in
 from tests.grader.assignments.test_capstone_pencil import measured
 
+OWN_QUAKES = problem_in("dbscan", "own_quakes")
 SAMPLES = draw_pool(OWN_PENGUINS, generator(0), 6)
 
 
@@ -23,12 +24,20 @@ def heavy(instance):
     return (np.array(instance.sample)[:, 3] > 4200).astype(int)
 
 
+def test_the_rival_with_some_noise_waits_for_a_marker():
+    instance = SAMPLES[0]
+    mark = mark_for(instance, np.where(np.arange(90) < 8, -1, heavy(instance)))
+    assert mark.score is None and "rival" in mark.message
+
+
+@pytest.mark.slow
 def test_the_rival_never_passes_however_it_is_numbered():
     marks = [mark_for(i, labels) for i in SAMPLES for labels in (heavy(i), 7 - 9 * heavy(i))]
     assert {mark.score for mark in marks} == {4.5, None}
     assert all("rival" in mark.message and "penguin_" not in mark.message for mark in marks)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "disguised",
     [
@@ -45,12 +54,20 @@ def test_a_near_copy_of_the_rival_waits_for_a_marker(disguised):
         assert mark.score is None and "rival" in mark.message
 
 
+@pytest.mark.slow
 def test_a_limit_on_one_column_that_no_method_picks_waits_for_a_marker():
     marks = [mark_for(i, (np.array(i.sample)[:, 2] > 198).astype(int)) for i in SAMPLES[:3]]
     assert any(mark.score is None and "flipper length" in mark.message for mark in marks)
 
 
-@pytest.mark.parametrize("scaled", [np.asarray, zscore, np.log])
+@pytest.mark.parametrize(
+    "scaled",
+    [
+        pytest.param(np.asarray, marks=pytest.mark.slow),
+        zscore,
+        pytest.param(np.log, marks=pytest.mark.slow),
+    ],
+)
 def test_an_honest_method_passes_unless_it_gives_the_rival_itself(scaled):
     for instance in SAMPLES:
         for method in (

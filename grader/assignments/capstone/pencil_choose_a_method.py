@@ -1,7 +1,16 @@
-"""Invented problems, each of which chapter 13's ladder sends to exactly one method.
+"""Pencil problem: take four described problems down chapter 13's decision ladder.
 
-`WHY` gives the rung and the reason. No case depends on how a method treats outliers.
+The problems are invented. The ladder sends each to exactly one method, and none depends on how a
+method treats outliers.
 """
+
+from textwrap import fill
+
+import numpy as np
+
+from grader.assignments import sections
+from grader.judge.pencil import Instance, PencilProblem
+from grader.judge.typed import one_of
 
 TREES = {
     "Ward": (
@@ -115,7 +124,8 @@ CENTRES = {
         "profiles. The groups are round and of similar spread, and a profile is a group's mean.",
     ),
 }
-WHY = {
+CASES = TREES | DENSITIES | CENTRES
+REASONS = {
     "Ward": "Rung 1: it needs a tree. The clusters are to be compact, under Euclidean distance.",
     "average link": "Rung 1: it needs a tree. The distance is not Euclidean, and neither the "
     "closest nor the farthest pair is to decide.",
@@ -131,3 +141,53 @@ WHY = {
     "clusters are stretched or unequal, or probabilities are needed.",
     "k-means": "Rungs 1 to 4 all say no. Rung 5: round clusters of similar spread.",
 }
+OTHER_NAMES = {
+    "Ward": ("Wards",),
+    "average link": ("UPGMA", "group average"),
+    "complete link": ("max",),
+    "single link": ("min",),
+    "k-medoids": ("PAM", "k-medoid"),
+    "Gaussian mixture": ("GMM", "mixture", "Gaussian mixtures", "Gaussian mixture model"),
+    "k-means": ("k-mean",),
+}
+METHOD_BY_OTHER_NAME = {name: method for method in CASES for name in OTHER_NAMES.get(method, ())}
+BLANKS = [f"method_for_{place}" for place in range(1, 5)]
+
+
+def numbered(texts: list[str]) -> str:
+    indented = (fill(f"{n}. {t}", 78, subsequent_indent="   ") for n, t in enumerate(texts, 1))
+    return "\n\n".join(indented)
+
+
+def draw_four_cases(rng: np.random.Generator) -> Instance:
+    """One for a tree, one for density and two for the lower rungs, in any order."""
+    groups = [(list(TREES), 1), (list(DENSITIES), 1), (list(CENTRES), 2)]
+    chosen = [m for group, count in groups for m in rng.choice(group, count, replace=False)]
+    methods = rng.permutation(chosen).tolist()
+    return Instance(
+        question=numbered([str(rng.choice(CASES[method])) for method in methods]),
+        key=dict(zip(BLANKS, methods, strict=True)),
+        working=numbered([f"{REASONS[method]} Take {method}." for method in methods]),
+    )
+
+
+CHOOSE_A_METHOD = PencilProblem(
+    id="choose_a_method",
+    title="Choosing a method",
+    points=4,
+    task=f"""\
+For each of these invented problems, name the method at which the decision ladder of the chapter
+"Choosing a method" stops. Go only by what each description says.
+Choose from: {", ".join(CASES)}.""",
+    blanks={
+        blank: one_of(
+            *CASES,
+            also=METHOD_BY_OTHER_NAME,
+            hint=f"the method for problem {n}, in quotes",
+            description=f"the method for problem {n}",
+        )
+        for n, blank in enumerate(BLANKS, start=1)
+    },
+    section=sections.DECISION_LADDER,
+    draw=draw_four_cases,
+)
