@@ -1,6 +1,7 @@
 """The `capstone` judges against the library and its peers, and the written answer's claims."""
 
 import numpy as np
+import pytest
 from scipy import stats
 from sklearn.metrics import adjusted_rand_score
 
@@ -31,6 +32,7 @@ def test_the_judges_accept_their_oracles_and_nothing_a_little_off():
             assert fault(oracle(*args) + 0.001, *args)
 
 
+@pytest.mark.slow
 def test_the_model_defence():
     def two_clusters(table):
         Z = stats.zscore(table)
