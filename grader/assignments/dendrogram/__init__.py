@@ -1,11 +1,10 @@
 """The `dendrogram` assignment: reading a tree, cutting it and scoring the cut."""
 
 from grader.assignments.dendrogram import (
-    cophenetic,
+    cophenetic_matrix,
     cut_by_height,
     cut_by_k,
-    pencil_distances,
-    pencil_trees,
+    pencil,
     silhouettes,
     twists,
 )
@@ -44,14 +43,19 @@ You will read, cut and score trees by hand, then write the code that does it. It
 hours, and follows the chapters *Reading a dendrogram*, *Where to cut, and whether to believe it*
 and *Why trees work*.""",
     pencil=(
-        pencil_trees.READING,
-        pencil_trees.CUT_INTO_K,
-        pencil_trees.CUT_AT_A_HEIGHT,
-        pencil_distances.ONE_SILHOUETTE,
-        pencil_distances.TWO_TABLES,
-        pencil_distances.MISSING_DISTANCES,
+        pencil.READING,
+        pencil.CUT_INTO_K,
+        pencil.CUT_AT_A_HEIGHT,
+        pencil.ONE_SILHOUETTE,
+        pencil.TWO_TABLES,
+        pencil.MISSING_DISTANCES,
     ),
-    code=(cut_by_k.EXERCISE, cut_by_height.EXERCISE, cophenetic.EXERCISE, silhouettes.EXERCISE),
+    code=(
+        cut_by_k.EXERCISE,
+        cut_by_height.EXERCISE,
+        cophenetic_matrix.EXERCISE,
+        silhouettes.EXERCISE,
+    ),
     twists=twists.TWISTS,
     written=THREE_CLAIMS,
 )

@@ -1,26 +1,20 @@
 """Exercise: cut a tree into k clusters."""
 
 from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogue import catalogue
-from grader.assignments.common.cuts import SAME_CLUSTERS_SOURCE
+from grader.assignments.common.catalogue import Made, Variants, catalogue
+from grader.assignments.common.cuts import K_IS_N, K_IS_ONE, SAME_CLUSTERS_SOURCE, TIES_GO_TOGETHER
 from grader.assignments.common.inputs import distinct_heights, tied_heights
-from grader.assignments.dendrogram import forms, trees, wrong_cuts
-from grader.assignments.dendrogram.labels import (
-    count_fault,
-    cut_sketch,
-)
-from grader.assignments.dendrogram.trees import (
-    FIVE_LEAVES,
-    FOUR_LEAVES,
-    small_tree,
-    smaller_trees,
-    tree_with,
-)
-from grader.judge.exercise import Args, Behaviour, CodeExercise
+from grader.assignments.common.labels import as_labels
+from grader.assignments.dendrogram import cuts, trees
+from grader.assignments.dendrogram.trees import FIVE_LEAVES, FOUR_LEAVES, Heights, random_tree
+from grader.judge.exercise import Args, Behaviour, CodeExercise, DrawnCase
+from grader.judge.marks import Mistake
 
 
 def cut_by_k(Z: np.ndarray, k: int) -> np.ndarray:
@@ -34,29 +28,96 @@ def cut_by_k(Z: np.ndarray, k: int) -> np.ndarray:
     # END SOLUTION
 
 
-def between(rng: np.random.Generator, n: int) -> Args:
-    k = 3 if n > 12 else int(rng.integers(2, n))
-    return tree_with(distinct_heights(rng, n), rng), k
+# Checking
 
 
-def at_the_ends(rng: np.random.Generator, n: int) -> Args:
-    return tree_with(distinct_heights(rng, n), rng), 1 if n % 2 else n
+def fault(value: Any, Z: np.ndarray, k: int) -> str | None:
+    """Why the value is not a cut into k clusters, or None. Tied merges may go in any order."""
+    labels = as_labels(value, len(Z) + 1)
+    if (why := cuts.why_not_a_cut(labels, Z)) or labels is None:
+        return why
+    is_kept = np.array(cuts.kept_merges(labels, Z))
+    if is_kept.sum() != len(labels) - k:
+        return (
+            f"Your labels keep {is_kept.sum()} of the {len(Z)} merges, so the number of clusters "
+            f"is {len(labels) - is_kept.sum()}, not {k}."
+        )
+    highest, lowest = Z[is_kept, 2].max(initial=0), Z[~is_kept, 2].min(initial=np.inf)
+    if highest > lowest:
+        return f"Your labels keep a merge at {highest:g}, but undo a lower one, at {lowest:g}."
+    return None
+
+
+# Inputs
+
+
+def without_ties(
+    rng: np.random.Generator, n: int, heights: Heights = distinct_heights, k: int | None = None
+) -> Args:
+    """A tree and k, which by default is any number between 1 and n."""
+    return random_tree(rng, heights(rng, n)), k or int(rng.integers(2, n))
 
 
 def through_a_tie(rng: np.random.Generator, n: int) -> Args:
-    heights = tied_heights(rng, n)
-    last_kept = rng.choice(np.flatnonzero(np.diff(heights) == 0))
-    return tree_with(heights, rng), int(n - 1 - last_kept)
+    Z = random_tree(rng, tied_heights(rng, n))
+    last_kept = rng.choice(np.flatnonzero(np.diff(Z[:, 2]) == 0))
+    return Z, int(n - 1 - last_kept)
 
 
 def small(rng: np.random.Generator) -> Args:
-    Z = small_tree(rng)
+    Z = trees.small_tree(rng)
     return Z, int(rng.integers(1, len(Z) + 2))
 
 
 def smaller(Z: np.ndarray, k: int) -> Iterator[Args]:
-    for tree in smaller_trees(Z):
-        yield from ((tree, fewer) for fewer in (k, k - 1) if 1 <= fewer <= len(Z))
+    """Without each leaf in turn. The leaf may have been a cluster, so k - 1 is tried too."""
+    for (tree,) in trees.drop_a_leaf(Z):
+        yield from ((tree, count) for count in (k, k - 1) if 1 <= count <= len(Z))
+
+
+# Mistakes
+
+K_OFF_BY_ONE = Mistake(
+    "k-off-by-one",
+    "k off by one",
+    "You are out by one cluster. A cut that leaves k clusters has k − 1 junctions above it; "
+    "check your rule on k = 1, where nothing is undone.",
+    sections.CUT_BY_K,
+)
+K_JUNCTIONS_BELOW = Mistake(
+    "k-junctions-below",
+    "k junctions below the cut",
+    "You counted from the bottom of the tree. Each merge leaves one cluster fewer, so keep n − k "
+    "of them.",
+    sections.CUT_BY_K,
+)
+MISCOUNTS = [
+    Variants(K_OFF_BY_ONE, ["k - 1 clusters", "k + 1 clusters"]),
+    Variants(K_JUNCTIONS_BELOW, ["k merges", "k - 1 merges"]),
+]
+
+
+def could_give(made: Made, value: Any, Z: np.ndarray, k: int) -> bool:
+    """Could code that makes just these mistakes return this value?"""
+    n = len(Z) + 1
+    if (k == 1 and K_IS_ONE in made) or (k == n and K_IS_N in made):
+        return True
+    merges_kept = {
+        "k - 1 clusters": n - k + 1,
+        "k + 1 clusters": n - k - 1,
+        "k merges": k,
+        "k - 1 merges": k - 1,
+    }
+    count = next((merges_kept[variant] for variant in merges_kept if variant in made), n - k)
+    if not 0 <= count < n:  # code that aims at an impossible number may do anything
+        return True
+    if TIES_GO_TOGETHER in made:
+        last_kept, first_undone = np.r_[0, Z[:, 2], np.inf][count : count + 2]
+        by_threshold = Z[:, 2] <= last_kept, Z[:, 2] < first_undone
+        return any(cuts.could_label(made, value, Z, is_kept) for is_kept in by_threshold)
+    if made.isdisjoint(cuts.IN_LABELLING):
+        return not fault(value, Z, n - count)
+    return cuts.could_label(made, value, Z, np.arange(n - 1) < count)
 
 
 EXERCISE = CodeExercise(
@@ -93,42 +154,50 @@ assert same_clusters(
         Behaviour(
             "k between 1 and n",
             2,
-            between,
-            (3, 4, 5, 6, 7, 9, 12, 20),
-            {
+            without_ties,
+            sizes=(3, 4, 5, 6, 9, 12),
+            cases={
                 "a leaf four merges below its cluster's top": (trees.LONG_CHAIN, 3),
                 "two clusters join, and two leaves stay alone": (trees.TWO_BRANCHES, 3),
                 "two clusters of three leaves": (trees.TWO_BRANCHES, 4),
             },
+            drawn_cases=[
+                trees.large_heights(without_ties),
+                DrawnCase("large clusters", partial(without_ties, k=3), (20,)),
+            ],
         ),
         Behaviour(
             "k = 1 and k = n",
             1,
-            at_the_ends,
-            (2, 3, 4, 7, 8, 11),
-            {
+            partial(without_ties, k=1),
+            sizes=(3, 11),
+            cases={
                 "two leaves together": (trees.TWO_LEAVES, 1),
                 "a deep tree left whole": (trees.LONG_CHAIN, 1),
                 "every merge undone": (trees.TWO_BRANCHES, 8),
             },
+            drawn_cases=[
+                trees.large_heights(partial(without_ties, k=1)),
+                DrawnCase("k = n", lambda rng, n: without_ties(rng, n, k=n), (2, 4, 8)),
+            ],
         ),
         Behaviour(
             "a cut between tied merges",
             1,
             through_a_tie,
-            (4, 5, 6, 8, 12, 20),
-            {
+            sizes=(4, 5, 6, 8, 12, 20),
+            cases={
                 "all heights equal": (trees.ALL_TIED, 2),
                 "a merge at 0 undone": (trees.STARTS_AT_ZERO, 4),
             },
         ),
     ),
     small=small,
-    fault=count_fault,
-    picture=cut_sketch,
+    fault=fault,
+    picture=cuts.cut_sketch,
     smaller=smaller,
     mistakes=catalogue(
-        wrong_cuts.could_give_by_k, *wrong_cuts.BY_K, up_to=3, parameters=wrong_cuts.miscounts
+        could_give, MISCOUNTS, TIES_GO_TOGETHER, K_IS_ONE, K_IS_N, cuts.IN_LABELLING, up_to=3
     ),
-    forms=forms.CUTS,
+    forms=cuts.CUT_FORMS,
 )

@@ -1,16 +1,18 @@
 """Exercise: each point's silhouette."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.inputs import distinct_distances
-from grader.assignments.common.shrinking import without_row_and_column
-from grader.assignments.dendrogram import wrong_silhouettes
-from grader.judge.exercise import Args, Behaviour, CodeExercise
-from grader.judge.sketch import MAX_MAGNITUDE, Sketch
+from grader.assignments.common.distances import on_a_line
+from grader.assignments.common.inputs import LARGE_UNIT, distinct_distances
+from grader.assignments.common.shrinking import without_row, without_row_and_column
+from grader.assignments.dendrogram.silhouettes_mistakes import CATALOGUE
+from grader.judge.exercise import Args, Behaviour, CodeExercise, DrawnCase
+from grader.judge.sketch import Sketch, drawable
 from grader.judge.values import TOLERANCE, as_numbers, shown
 
 
@@ -27,34 +29,73 @@ def silhouettes(D: np.ndarray, labels: np.ndarray) -> list[float]:
     # END SOLUTION
 
 
-def clustered(rng: np.random.Generator, n: int, k: int) -> Args:
-    """k clusters, numbered from 0, of two points or more."""
-    labels = np.r_[np.arange(2 * k) // 2, rng.integers(k, size=n - 2 * k)]
-    return distinct_distances(rng, n), rng.permutation(labels)
+# Checking and drawing
 
 
-def any_numbers(rng: np.random.Generator, n: int) -> Args:
-    D, labels = clustered(rng, n, n // 3)
-    return D, rng.choice(np.arange(1, 40), n, replace=False)[labels]
+def fault(value: Any, D: np.ndarray, labels: np.ndarray) -> str | None:
+    """Why the value is wrong, with the a and b of the first wrong point, or None."""
+    found = as_numbers(value, labels.shape)
+    if found is None:
+        return f"The result should be {len(D)} numbers, one for each point."
+    member = labels[:, None] == np.unique(labels)
+    sums, sizes = D @ member, member.sum(axis=0)
+    mates = member @ sizes - 1
+    a, b = sums[member] / mates.clip(min=1), np.where(member, np.inf, sums / sizes).min(axis=1)
+    right = np.where(mates > 0, (b - a) / np.where(a == b, 1, np.maximum(a, b)), 0)
+    for i in np.flatnonzero(~(np.abs(found - right) <= TOLERANCE)):
+        why = f"has a = {a[i]:.6g} and b = {b[i]:.6g}" if mates[i] else "is alone"
+        return f"Point {i} {why}, so its silhouette is {right[i]:.8g}, not {shown(found[i])}."
+    return None
 
 
-def with_lone_points(rng: np.random.Generator, n: int) -> Args:
-    lone = {2: 2, 3: 1}.get(n, 1 + n % 2)
-    labels = np.r_[np.arange(lone), lone + np.arange(n - lone) % (1 + (n > 6))]
-    return distinct_distances(rng, n), rng.permutation(labels)
+def picture(value: Any, D: np.ndarray, labels: np.ndarray) -> Sketch | None:
+    """A stem plot of the silhouettes, with each point marked by its cluster."""
+    found = drawable(value, labels.shape)
+    if found is None:
+        return None
+    groups, reach = np.unique(labels, return_inverse=True)[1], 1.2 * np.abs(found).max(initial=1)
+    axes = {"xticks": list(range(len(D))), "xlabel": "point", "ylabel": "silhouette"}
+    return {
+        "lines": [[[i, 0], [i, s]] for i, s in enumerate(found)],
+        "dots": [[i, s, f"{s:.2g}", int(groups[i])] for i, s in enumerate(found)],
+        "axes": {**axes, "ylim": [-reach, reach]},
+        "grid": True,
+        "alt": f"The points' silhouettes: {shown(found.round(2))}.",
+    }
 
 
-def with_duplicates(rng: np.random.Generator, n: int) -> Args:
-    """Two points of one cluster coincide. For odd n, two whole clusters lie in one place."""
-    x = rng.choice(40, n, replace=False) / 2
-    x[: 4 if n % 2 else 2] = x[0]
-    labels = np.r_[0, 0, 1, 1, [2] * (n - 4)] if n % 2 else np.arange(n) // 3 % 2
-    order = rng.permutation(n)
-    return np.abs(x[order, None] - x[order]), labels[order]
+# Inputs
 
 
-def on_a_line(places: list[float], labels: list[int]) -> Args:
-    return np.abs(np.subtract.outer(places, places), dtype=float), np.array(labels)
+def clustered(rng: np.random.Generator, size: tuple[int, int], unit: float = 1 / 8) -> Args:
+    """n points in k clusters, which are numbered from 0 and have two points or more."""
+    n, k = size
+    labels = np.r_[np.repeat(range(k), 2), rng.integers(k, size=n - 2 * k)]
+    return distinct_distances(rng, n, unit), rng.permutation(labels)
+
+
+def labels_with_gaps(rng: np.random.Generator, size: tuple[int, int]) -> Args:
+    D, labels = clustered(rng, size)
+    return D, rng.choice(np.arange(1, 40), len(D), replace=False)[labels]
+
+
+def clusters_of_sizes(rng: np.random.Generator, sizes: tuple[int, ...]) -> Args:
+    labels = np.repeat(range(len(sizes)), sizes)
+    return distinct_distances(rng, len(labels)), rng.permutation(labels)
+
+
+def with_duplicates(rng: np.random.Generator, sizes: tuple[int, ...], copies: int = 2) -> Args:
+    """Clusters of these sizes on a line. Before a shuffle, the first `copies` points coincide."""
+    labels = np.repeat(range(len(sizes)), sizes)
+    places = rng.choice(40, len(labels), replace=False) / 2
+    places[:copies] = places[0]
+    order = rng.permutation(len(labels))
+    return on_a_line(*places[order]), labels[order]
+
+
+def labelled(places: list[float], labels: list[int]) -> Args:
+    """Points at these places on a line, with these labels."""
+    return on_a_line(*places), np.array(labels)
 
 
 def small(rng: np.random.Generator) -> Args:
@@ -62,61 +103,17 @@ def small(rng: np.random.Generator) -> Args:
     n = rng.integers(2, 8)
     labels = np.unique(np.r_[0, 1, rng.integers(4, size=n - 2)], return_inverse=True)[1]
     labels = labels * 2 + 1 if rng.random() < 0.25 else labels
-    return on_a_line(rng.integers(5, size=n).tolist(), rng.permutation(labels).tolist())
-
-
-def a_and_b(D: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each point: a (0 if it is alone), b, and the size of its cluster."""
-    member = labels[:, None] == np.unique(labels)
-    sums, sizes = D @ member, member.sum(axis=0)
-    own = member @ sizes
-    return sums[member] / (own - 1).clip(min=1), np.where(member, np.inf, sums / sizes).min(1), own
-
-
-def score(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return (b - a) / np.where(a == b, 1, np.maximum(a, b))
-
-
-def fault(value: Any, D: np.ndarray, labels: np.ndarray) -> str | None:
-    found = as_numbers(value, labels.shape)
-    if found is None:
-        return f"The result should be {len(D)} numbers, one for each point."
-    a, b, sizes = a_and_b(D, labels)
-    right = score(a, b) * (sizes > 1)
-    for i in np.flatnonzero(~(np.abs(found - right) <= TOLERANCE)):
-        why = f"has a = {a[i]:.6g} and b = {b[i]:.6g}" if sizes[i] > 1 else "is alone"
-        return f"Point {i} {why}, so its silhouette is {right[i] + 0:.8g}, not {shown(found[i])}."
-    return None
-
-
-def picture(value: Any, D: np.ndarray, labels: np.ndarray) -> Sketch | None:
-    """A stalk for each point, marked by its cluster."""
-    found = as_numbers(value, labels.shape)
-    if found is None or not (np.abs(found) < MAX_MAGNITUDE).all():
-        return None
-    groups, reach = np.unique(labels, return_inverse=True)[1], 1.2 * np.abs(found).max(initial=1)
-    return {
-        "lines": [[[i, 0], [i, s]] for i, s in enumerate(found)],
-        "dots": [[i, s, f"{s:.2g}", int(groups[i])] for i, s in enumerate(found)],
-        "axes": {
-            "xticks": list(range(len(D))),
-            "xlabel": "point",
-            "ylabel": "silhouette",
-            "ylim": [-reach, reach],
-        },
-        "grid": True,
-        "alt": f"The points' silhouettes: {shown(found.round(2))}.",
-    }
+    return labelled(rng.integers(5, size=n).tolist(), rng.permutation(labels).tolist())
 
 
 def smaller(D: np.ndarray, labels: np.ndarray) -> Iterator[Args]:
     """Without a cluster, or a point. No point is left newly alone: that is another behaviour."""
-    names, sizes = np.unique(labels, return_counts=True)
-    for name in names if len(names) > 2 else []:
-        stay = labels != name
-        yield D[stay][:, stay], labels[stay] - (labels[stay] > name)
-    for point in np.flatnonzero(np.isin(labels, names[sizes > 2])).tolist():
-        yield without_row_and_column(D, point), np.delete(labels, point)
+    clusters, sizes = np.unique(labels, return_counts=True)
+    for cluster in clusters if len(clusters) > 2 else []:
+        stays = labels != cluster
+        yield D[stays][:, stays], np.where(labels > cluster, labels - 1, labels)[stays]
+    for point in np.flatnonzero(np.isin(labels, clusters[sizes > 2])).tolist():
+        yield without_row_and_column(D, point), without_row(labels, point)
 
 
 EXERCISE = CodeExercise(
@@ -146,20 +143,23 @@ assert np.allclose(
         Behaviour(
             "two clusters",
             1,
-            lambda rng, n: clustered(rng, n, 2),
-            (4, 5, 7, 9),
-            {
-                "a point in the wrong cluster": on_a_line([9, 0, 8, 1, 12], [1, 0, 0, 0, 1]),
-                "distances far below 1": on_a_line([0.5, 0, 0.125, 0.4375], [1, 0, 0, 1]),
+            clustered,
+            sizes=((4, 2), (5, 2), (9, 2)),
+            cases={
+                "a point in the wrong cluster": labelled([9, 0, 8, 1, 12], [1, 0, 0, 0, 1]),
+                "distances far below 1": labelled([0.5, 0, 0.125, 0.4375], [1, 0, 0, 1]),
             },
+            drawn_cases=[
+                DrawnCase("large distances", partial(clustered, unit=LARGE_UNIT), [(7, 2)])
+            ],
         ),
         Behaviour(
             "more clusters",
             1,
-            lambda rng, n: clustered(rng, n, 3 + n // 10),
-            (6, 9, 14),
-            {
-                "the nearest outsider is not in the nearest cluster": on_a_line(
+            clustered,
+            sizes=((6, 3), (9, 3), (14, 4)),
+            cases={
+                "the nearest outsider is not in the nearest cluster": labelled(
                     [1, 30, 0, -5, 3, -6, 9], [1, 2, 1, 0, 2, 0, 1]
                 ),
             },
@@ -167,41 +167,46 @@ assert np.allclose(
         Behaviour(
             "labels with gaps",
             1,
-            any_numbers,
-            (6, 9, 12),
-            {
-                "labels from 1": on_a_line([9, 0, 7, 1, 20, 24], [1, 2, 1, 2, 3, 3]),
-                "low labels, none of them below k": on_a_line([9, 0, 7, 1], [5, 3, 5, 3]),
-                "labels above 256": on_a_line([9, 0, 7, 1, 3], [259, 257, 259, 257, 257]),
+            labels_with_gaps,
+            sizes=((6, 2), (9, 3), (12, 4)),
+            cases={
+                "labels from 1": labelled([9, 0, 7, 1, 20, 24], [1, 2, 1, 2, 3, 3]),
+                "low labels, none of them below k": labelled([9, 0, 7, 1], [5, 3, 5, 3]),
+                "labels above 256": labelled([9, 0, 7, 1, 3], [259, 257, 259, 257, 257]),
             },
         ),
         Behaviour(
             "points alone in their clusters",
             1,
-            with_lone_points,
-            (2, 3, 5, 8, 9),
-            {
-                "the nearest cluster is a lone point": on_a_line(
-                    [20, 3, 0, 24, 1], [2, 1, 0, 2, 0]
-                ),
+            clusters_of_sizes,
+            sizes=((1, 1), (1, 2), (1, 1, 3), (1, 4, 3), (1, 1, 4, 3)),
+            cases={
+                "the nearest cluster is a lone point": labelled([20, 3, 0, 24, 1], [2, 1, 0, 2, 0])
             },
         ),
         Behaviour(
             "points at distance 0",
             1,
             with_duplicates,
-            (6, 7, 8, 9),
-            {
-                "a is 0": on_a_line([2, 7, 2, 9], [0, 1, 0, 1]),
-                "a and b are 0": on_a_line([2, 2, 2, 2, 5, 9], [0, 1, 0, 1, 2, 2]),
-                "b is 0": on_a_line([2, 2, 2, 7], [0, 1, 1, 0]),
-                "a twin in each cluster": on_a_line([2, 2, 2, 5, 9], [0, 0, 1, 0, 1]),
+            sizes=((3, 3), (5, 3)),
+            cases={
+                "a is 0": labelled([2, 7, 2, 9], [0, 1, 0, 1]),
+                "a and b are 0": labelled([2, 2, 2, 2, 5, 9], [0, 1, 0, 1, 2, 2]),
+                "b is 0": labelled([2, 2, 2, 7], [0, 1, 1, 0]),
+                "a twin in each cluster": labelled([2, 2, 2, 5, 9], [0, 0, 1, 0, 1]),
             },
+            drawn_cases=[
+                DrawnCase(
+                    "two whole clusters in one place",
+                    partial(with_duplicates, copies=4),
+                    [(2, 2, 3), (2, 2, 5)],
+                )
+            ],
         ),
     ),
     small=small,
     fault=fault,
     picture=picture,
     smaller=smaller,
-    mistakes=wrong_silhouettes.likely_sets(),
+    mistakes=CATALOGUE,
 )

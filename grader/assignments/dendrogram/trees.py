@@ -1,22 +1,29 @@
-"""Random trees as arrays of rows (a, b, height, size), and their parts."""
+"""The trees that the exercises are tried on, as (n - 1, 4) arrays of rows (a, b, height, size)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-# Lines that the visible tests share.
+from grader.assignments.common.inputs import LARGE_UNIT, distinct_heights
+from grader.judge.exercise import Args, DrawnCase
+
+Heights = Callable[[np.random.Generator, int], np.ndarray]  # draws those of a tree with n leaves
+
+# Python for the visible tests.
 FIVE_LEAVES = """\
 five_leaves = np.array([[0, 1, 1.0, 2], [3, 4, 2.0, 2], [2, 5, 4.0, 3], [6, 7, 7.0, 5]])"""
-# The last two merges tie.
-FOUR_LEAVES = "[[3, 1, 1.0, 2], [4, 0, 2.0, 3], [2, 5, 2.0, 4]]"
+FOUR_LEAVES = "[[3, 1, 1.0, 2], [4, 0, 2.0, 3], [2, 5, 2.0, 4]]"  # the last two merges tie
 
 
 def tree(*merges: tuple[int, int, float]) -> np.ndarray:
     """The tree with these rows (a, b, height), and their sizes."""
-    sizes = [1] * (len(merges) + 1)
-    for a, b, _ in merges:
+    sizes, rows = [1] * (len(merges) + 1), []
+    for a, b, height in merges:
         sizes.append(sizes[a] + sizes[b])
-    return np.c_[merges, sizes[len(merges) + 1 :]].astype(float)
+        rows.append((a, b, height, sizes[-1]))
+    return np.array(rows, dtype=float)
 
 
 # Trees for the constructed cases.
@@ -27,30 +34,29 @@ TWO_BRANCHES = tree(
 )
 ALL_TIED = tree((4, 2, 1.5), (1, 3, 1.5), (5, 0, 1.5), (7, 6, 1.5))
 STARTS_AT_ZERO = tree((4, 2, 0), (6, 5, 0), (3, 1, 0), (7, 8, 1.25), (0, 9, 2.5))
-# By each of the twist's rules, some row of these two measures less than the row before it.
-BUSHY = tree(
-    (4, 1, 1), (7, 10, 2), (11, 2, 3), (12, 9, 4), (0, 5, 5), (13, 6, 6), (8, 3, 7), (16, 14, 9),
-    (15, 17, 14),
-)  # fmt: skip
-BUSHY_WITH_TIES = np.c_[BUSHY[:, :2], [0, 1, 2, 3, 5, 5, 7, 7, 7], BUSHY[:, 3]]
+
+
+def random_tree(rng: np.random.Generator, heights: np.ndarray, chain: bool = False) -> np.ndarray:
+    """A tree of any shape with these heights. In a chain, each merge extends the one before."""
+    n = len(heights) + 1
+    unmerged, merges = rng.permutation(n).tolist(), []
+    for row, (share_a, share_b, flip) in enumerate(rng.random((n - 1, 3)).tolist()):
+        a = unmerged.pop(-1 if chain else int(share_a * len(unmerged)))
+        b = unmerged.pop(int(share_b * len(unmerged)))
+        unmerged.append(n + row)
+        merges.append((a, b, heights[row]) if flip < 0.5 else (b, a, heights[row]))
+    return tree(*merges)
+
+
+def large_heights(draw: Callable[..., Args]) -> DrawnCase:
+    """The case in which a generator that takes `heights` is given heights in the thousands."""
+    heights = partial(distinct_heights, unit=LARGE_UNIT)
+    return DrawnCase("large heights", partial(draw, heights=heights), (7,))
 
 
 def small_tree(rng: np.random.Generator) -> np.ndarray:
     """Two to seven leaves, with heights that often tie or are 0."""
-    return tree_with(np.sort(rng.integers(6, size=rng.integers(1, 7))) / 2, rng)
-
-
-def tree_with(heights: np.ndarray, rng: np.random.Generator, chain: bool = False) -> np.ndarray:
-    """A tree of any shape. In a chain, each merge adds one leaf to the one growing cluster."""
-    n = len(heights) + 1
-    in_play, sizes, rows = rng.permutation(n).tolist(), [1] * n, []
-    for height, (u, v, flip) in zip(heights, rng.random((n - 1, 3)).tolist(), strict=True):
-        a = in_play.pop(-1 if chain else int(u * len(in_play)))
-        b = in_play.pop(int(v * len(in_play)))
-        in_play.append(len(sizes))
-        sizes.append(sizes[a] + sizes[b])
-        rows.append((a, b, height, sizes[-1]) if flip < 0.5 else (b, a, height, sizes[-1]))
-    return np.array(rows, dtype=float)
+    return random_tree(rng, np.sort(rng.integers(6, size=rng.integers(1, 7))) / 2)
 
 
 def leaves_under(Z: np.ndarray) -> list[list[int]]:
@@ -61,17 +67,21 @@ def leaves_under(Z: np.ndarray) -> list[list[int]]:
     return leaves
 
 
-def smaller_trees(Z: np.ndarray) -> Iterator[np.ndarray]:
-    """The tree without each leaf in turn, and without the junction that the leaf hung from."""
+def without_leaf(Z: np.ndarray, leaf: int) -> np.ndarray:
+    """The tree without this leaf, and without the junction that it hung from."""
     n = len(Z) + 1
-    for gone in range(n if n > 2 else 0):
-        number = {leaf: leaf - (leaf > gone) for leaf in range(n) if leaf != gone}
-        sizes, rows = [1] * (n - 1), []
-        for made, (a, b, height, _) in enumerate(Z.tolist(), start=n):
-            if gone in (a, b):
-                number[made] = number[a + b - gone]
-            else:
-                number[made] = len(sizes)
-                sizes.append(sizes[number[a]] + sizes[number[b]])
-                rows.append((number[a], number[b], height, sizes[-1]))
-        yield np.array(rows, dtype=float)
+    new_number = {old: new for new, old in enumerate(np.delete(range(n), leaf).tolist())}
+    merges: list[tuple[int, int, float]] = []
+    for cluster, (a, b, height, _) in enumerate(Z.tolist(), start=n):
+        if leaf in (a, b):
+            new_number[cluster] = new_number[b if a == leaf else a]
+        else:
+            new_number[cluster] = n - 1 + len(merges)
+            merges.append((new_number[a], new_number[b], height))
+    return tree(*merges)
+
+
+def drop_a_leaf(Z: np.ndarray, *others: Any) -> Iterator[Args]:
+    """The arguments without each leaf in turn, so long as two leaves remain."""
+    if len(Z) > 1:
+        yield from ((without_leaf(Z, leaf), *others) for leaf in range(len(Z) + 1))

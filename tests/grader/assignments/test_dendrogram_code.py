@@ -10,17 +10,19 @@ from sklearn.metrics import silhouette_samples
 
 import lecture_lib as ll
 from grader.assignments.common.labels import as_labels
-from grader.assignments.dendrogram.trees import smaller_trees
-from tests.grader.assignments.harness import answers, functions, ids, judged
+from grader.assignments.dendrogram.trees import drop_a_leaf
+from tests.grader.assignments.answers.dendrogram.cophenetic_matrix import leaves_of
+from tests.grader.assignments.answers.dendrogram.twists import MEASURES, rule_from_the_top
+from tests.grader.assignments.harness import answers_to, functions, ids, judged
 
-EXERCISES, ANSWERS = functions("dendrogram"), answers("dendrogram")
+EXERCISES = functions("dendrogram")
 PARTITIONS = [list(p) for p in product(range(5), repeat=5) if list(p) == as_labels(list(p), 5)]
 TIED = np.array([[0, 1, 1, 2], [3, 4, 1, 2], [2, 5, 1, 3], [6, 7, 4, 5]], dtype=float)
 
 
-def wild(key, count=40):
+def any_inputs(key, count=40):
     rng = np.random.default_rng(0)
-    return [ANSWERS.WILD[key](rng) for _ in range(count)]
+    return [answers_to("dendrogram", key).any_input(rng) for _ in range(count)]
 
 
 def accepted(key, *args):
@@ -29,14 +31,14 @@ def accepted(key, *args):
 
 @pytest.mark.parametrize("k", range(1, 6))
 def test_a_cut_into_k_may_take_tied_merges_in_any_order_and_nothing_else(k):
-    legal = set()
+    valid = set()
     for order in permutations(range(3)):
         if order.index(0) < order.index(2):
             labels = np.arange(5)
             for a, b in [[(0, 1), (3, 4), (2, 0), (0, 3)][row] for row in [*order, 3][: 5 - k]]:
                 labels[labels == labels[a]] = labels[b]
-            legal.add(tuple(as_labels(labels.tolist(), 5)))
-    assert set(map(tuple, accepted("cut_by_k", TIED, k))) == legal
+            valid.add(tuple(as_labels(labels.tolist(), 5)))
+    assert set(map(tuple, accepted("cut_by_k", TIED, k))) == valid
 
 
 @pytest.mark.parametrize("h", [0, 1, 2, 4, 5])
@@ -46,10 +48,10 @@ def test_only_scipys_cut_at_a_height_is_accepted(h):
     ]
 
 
-@pytest.mark.parametrize("rule", ANSWERS.MEASURES)
+@pytest.mark.parametrize("rule", MEASURES)
 def test_only_the_rules_own_cut_is_accepted(rule):
     for limit in [0, 1, 2, 3, 5, 20]:
-        right = ANSWERS.rule_from_the_top(ANSWERS.MEASURES[rule], TIED, limit)
+        right = rule_from_the_top(MEASURES[rule], TIED, limit)
         assert accepted(rule, TIED, limit) == [as_labels(right.tolist(), 5)]
 
 
@@ -59,7 +61,7 @@ def test_labels_may_be_of_any_kind(labels):
 
 
 def test_the_librarys_results_are_accepted():
-    for Z, k in wild("cut_by_k"):
+    for Z, k in any_inputs("cut_by_k"):
         tree, h = ll.from_scipy(Z), Z[k // 2 - 1, 2]
         assert not EXERCISES["cut_by_k"].fault(tree.cut(k=k).tolist(), Z, k)
         assert not EXERCISES["cut_by_height"].fault(tree.cut(height=h).tolist(), Z, h)
@@ -68,7 +70,7 @@ def test_the_librarys_results_are_accepted():
 
 def test_silhouettes_agree_with_the_library_and_scikit_learn():
     fault = EXERCISES["silhouettes"].fault
-    for D, labels in wild("silhouettes"):
+    for D, labels in any_inputs("silhouettes"):
         assert not fault(ll.silhouette_values(ll.Distances(D), labels).tolist(), D, labels)
         if len(set(labels)) < len(D):
             right = silhouette_samples(D, labels, metric="precomputed")
@@ -77,8 +79,8 @@ def test_silhouettes_agree_with_the_library_and_scikit_learn():
 
 
 def test_a_smaller_tree_keeps_the_other_leaves_distances():
-    for (Z,) in wild("cophenetic_matrix", 15):
-        for gone, tree in enumerate(smaller_trees(Z)):
+    for (Z,) in any_inputs("cophenetic_matrix", 15):
+        for gone, (tree,) in enumerate(drop_a_leaf(Z)):
             rest = np.delete(np.delete(squareform(cophenet(Z)), gone, 0), gone, 1)
             assert is_valid_linkage(tree) and (squareform(cophenet(tree)) == rest).all()
 
@@ -91,7 +93,7 @@ def test_a_fault_names_the_first_merge_that_is_wrong():
 
 
 @pytest.mark.parametrize(
-    ("key", "slip"),
+    ("key", "mistake"),
     [
         ("cut_by_k", "k-is-one"),
         ("cut_by_k", "ties-go-together"),
@@ -99,11 +101,11 @@ def test_a_fault_names_the_first_merge_that_is_wrong():
         ("cut_by_height", "strictly-below-the-cut"),
         ("cophenetic_matrix", "heights-as-integers"),
         ("silhouettes", "labels-0-to-k"),
-        *((rule, "strictly-within-the-limit") for rule in ANSWERS.MEASURES),
+        *((rule, "strictly-within-the-limit") for rule in MEASURES),
     ],
 )
-def test_the_visible_tests_catch_a_common_slip(key, slip):
-    functions = [f for k, f, made in ANSWERS.WRONG if k == key and slip in ids(made)]
+def test_the_visible_tests_catch_a_common_mistake(key, mistake):
+    functions = [f for f, made in answers_to("dendrogram", key).wrong if mistake in ids(made)]
     assert functions
     for function in functions:
         with pytest.raises(AssertionError):
@@ -114,7 +116,7 @@ def test_the_visible_tests_catch_two_lists_as_an_index():
     def cophenetic_matrix(Z):
         C = np.zeros((len(Z) + 1,) * 2)
         for a, b, height, _ in Z:
-            left, right = ANSWERS.leaves_of(Z, int(a)), ANSWERS.leaves_of(Z, int(b))
+            left, right = leaves_of(Z, int(a)), leaves_of(Z, int(b))
             C[left, right] = C[right, left] = height
         return C
 

@@ -12,13 +12,9 @@ from sklearn.metrics import silhouette_samples, silhouette_score
 
 from grader.assignments.dendrogram import ASSIGNMENT
 from grader.judge.pencil import judge_pencil
-from tests.grader.assignments.harness import thousand
+from tests.grader.assignments.harness import instances, quick_and_slow
 
 PROBLEMS = {problem.id: problem for problem in ASSIGNMENT.pencil}
-
-
-def instances(problem):
-    return thousand("dendrogram", problem)
 
 
 def read_off(figure):
@@ -41,8 +37,9 @@ def spelt(names, places):
     return "".join(sorted(names[place] for place in places))
 
 
-def test_reading():
-    for instance in instances("reading"):
+@quick_and_slow("count", 10, 1000)
+def test_reading(count):
+    for instance in instances("dendrogram", "reading", count):
         names, U, heights = read_off(instance.figure)
         *options, leaf = map(names.index, re.findall(r"\b[A-G]\b", instance.question)[:4])
         best, second, _ = sorted(options, key=U[leaf].__getitem__)
@@ -57,8 +54,9 @@ def test_reading():
         assert instance.slips["neighbouring-leaves"]["most_alike"] == neighbour
 
 
-def test_cut_into_k():
-    for instance in instances("cut_into_k"):
+@quick_and_slow("count", 10, 1000)
+def test_cut_into_k(count):
+    for instance in instances("dendrogram", "cut_into_k", count):
         names, U, heights = read_off(instance.figure)
         k, leaf = re.search(r"into (\d) .* (\w)'s", instance.question, re.DOTALL).groups()
         labels = fcluster(linkage(squareform(U)), int(k), "maxclust")
@@ -68,8 +66,9 @@ def test_cut_into_k():
         assert len(names) == 10 and 3 <= len(cluster) <= 5
 
 
-def test_cut_at_a_height():
-    for instance in instances("cut_at_a_height"):
+@quick_and_slow("count", 10, 1000)
+def test_cut_at_a_height(count):
+    for instance in instances("dendrogram", "cut_at_a_height", count):
         names, U, heights = read_off(instance.figure)
         h, leaf = re.search(r"height (\d+).* (\w)'s", instance.question, re.DOTALL).groups()
         counts = [len(set(map(bytes, level >= U))) for level in range(int(heights[-1]))]
@@ -80,8 +79,9 @@ def test_cut_at_a_height():
         assert len(names) == 8 and int(h) in heights
 
 
-def test_one_silhouette():
-    for number, instance in enumerate(instances("one_silhouette")):
+@quick_and_slow("count", 10, 1000)
+def test_one_silhouette(count):
+    for number, instance in enumerate(instances("dendrogram", "one_silhouette", count)):
         *clusters, point = re.findall(r"\b[A-H]+\b", instance.question)[:4]
         x = dict(zip("ABCDEFGH", map(int, re.findall(r"\d+", instance.question)), strict=True))
         left, a, right = (
@@ -98,8 +98,9 @@ def test_one_silhouette():
             assert found[list(x).index(point)] == pytest.approx(s)
 
 
-def test_two_tables():
-    for instance in instances("two_tables"):
+@quick_and_slow("count", 10, 1000)
+def test_two_tables(count):
+    for instance in instances("dendrogram", "two_tables", count):
         tables = np.array(re.findall(r"\d+", instance.question), dtype=int).reshape(2, 5, 5)
         failures = []
         for (word, D), corners in product(
@@ -111,8 +112,9 @@ def test_two_tables():
         assert failures == [list(instance.key.values())]
 
 
-def test_missing_distances_are_forced_one_triangle_at_a_time():
-    for instance in instances("missing_distances"):
+@quick_and_slow("count", 10, 1000)
+def test_missing_distances_are_forced_one_triangle_at_a_time(count):
+    for instance in instances("dendrogram", "missing_distances", count):
         known = {frozenset(e): int(d) for e, d in re.findall(r"(\w\w) = (\d+)", instance.question)}
         asked = re.findall(r"\b[A-E]{2}\b", instance.question)[4:]
         for (p, r), answer in zip(asked, instance.key.values(), strict=True):
@@ -124,8 +126,9 @@ def test_missing_distances_are_forced_one_triangle_at_a_time():
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)
-def test_questions_and_workings_fit_a_page(problem):
-    for instance in instances(problem):
+@quick_and_slow("count", 10, 1000)
+def test_questions_and_workings_fit_a_page(problem, count):
+    for instance in instances("dendrogram", problem, count):
         assert max(map(len, f"{instance.question}\n{instance.working}".splitlines())) <= 80
 
 
@@ -140,15 +143,16 @@ def test_questions_and_workings_fit_a_page(problem):
         ("missing_distances", "shortest-sides-equal", 3),
     ],
 )
-def test_a_slip_is_paid_for_once(problem, mistake, blanks_lost):
+@quick_and_slow("count", 10, 200)
+def test_a_mistake_is_paid_for_once(problem, mistake, blanks_lost, count):
     share = PROBLEMS[problem].points / len(PROBLEMS[problem].blanks)
-    for instance in instances(problem)[:200]:
+    for instance in instances("dendrogram", problem, count):
         mark = judge_pencil(PROBLEMS[problem], instance, instance.slips[mistake])
         assert mark.score == pytest.approx(mark.max_score - blanks_lost * share), mark.text
 
 
 @pytest.mark.parametrize(
-    ("problem", "typed", "blanks_earned"),
+    ("problem", "entered", "blanks_earned"),
     [
         ("missing_distances", [30, 40, 40], 1),
         ("missing_distances", [40, 40, 40], 0),
@@ -159,12 +163,13 @@ def test_a_slip_is_paid_for_once(problem, mistake, blanks_lost):
         ("reading", ["XY", 0, "Z", 0], 0),
     ],
 )
-def test_only_real_work_follows(problem, typed, blanks_earned):
-    for instance in instances(problem)[:50]:
+@quick_and_slow("count", 10, 50)
+def test_only_real_work_follows(problem, entered, blanks_earned, count):
+    for instance in instances("dendrogram", problem, count):
         mark = judge_pencil(
-            PROBLEMS[problem], instance, dict(zip(instance.key, typed, strict=True))
+            PROBLEMS[problem], instance, dict(zip(instance.key, entered, strict=True))
         )
-        assert mark.score == pytest.approx(mark.max_score * blanks_earned / len(typed))
+        assert mark.score == pytest.approx(mark.max_score * blanks_earned / len(entered))
 
 
 def test_the_model_answer_about_three_claims_is_true():
