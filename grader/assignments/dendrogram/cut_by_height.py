@@ -167,6 +167,7 @@ assert same_clusters(
             drawn_cases=[
                 trees.large_heights(in_a_gap),
                 DrawnCase("three large clusters", partial(in_a_gap, gap=-3), (20,)),
+                DrawnCase("many lone leaves", partial(in_a_gap, gap=6), (19, 20)),
             ],
         ),
         Behaviour(
@@ -200,6 +201,7 @@ assert same_clusters(
                 DrawnCase("the root", partial(at_a_row, heights=distinct_heights, row=-1), (3,)),
                 DrawnCase("a tied root", partial(at_a_row, row=-1), (4,)),
                 DrawnCase("a merge at 0", partial(at_a_row, row=0), (6,)),
+                DrawnCase("many lone leaves", partial(at_a_row, row=5), (19, 20)),
             ],
         ),
     ),

@@ -164,6 +164,7 @@ assert same_clusters(
             drawn_cases=[
                 trees.large_heights(without_ties),
                 DrawnCase("large clusters", partial(without_ties, k=3), (20,)),
+                DrawnCase("many lone leaves", partial(without_ties, k=14), (19, 20)),
             ],
         ),
         Behaviour(
