@@ -56,6 +56,8 @@ def fault(value: Any, D: np.ndarray) -> str | None:
 
     Ties may go either way, so every run is tried. The message is about the one that gets farthest.
     """
+    if value == []:
+        return "Your group is empty. The founder always leaves, even if all distances are 0."
     claimed = as_rows(value, len(D))
     if claimed is None:
         return f"The result should be a list of different row numbers, from 0 to {len(D) - 1}."
@@ -173,6 +175,7 @@ GROUPS = {
 }
 TIES = {
     "all distances equal": (2.5 * (1 - np.eye(4)),),
+    "all distances are 0, and the founder still leaves": (np.zeros((3, 3)),),
     "all but one point leave": from_pairs([11, 19, 15, 11, 11, 18]),
     "the nearest point does not have the largest difference": at(
         [6, 3, 3, 2, 2, 4, 1, 1], [2, 3, 3, 3, 5, 0, 3, 4]

@@ -562,6 +562,8 @@ def is_stable(half: np.ndarray, cluster: Cluster) -> bool:
 
 def is_either_half(is_half: Callable[..., bool], value: Any, D: np.ndarray) -> bool:
     """Is the value one of the two halves of a split that passes this test?"""
+    if not D.any():
+        return True  # these methods need two points that differ, so here they may do anything
     half = as_mask(value, len(D))
     if half is None or not half.any():
         return False

@@ -20,6 +20,7 @@ from tests.grader.assignments.answers.divisive.bisecting_kmeans import (
 )
 from tests.grader.assignments.answers.divisive.cut_edges import components, reached
 from tests.grader.assignments.answers.divisive.spanning_tree import any_distances
+from tests.grader.assignments.answers.divisive.splinter_group import founder_like_any_other
 from tests.grader.assignments.answers.divisive.twists import SCORES
 from tests.grader.assignments.harness import answers_to, functions, judged, quick_and_slow
 
@@ -76,6 +77,19 @@ def test_every_way_that_diana_may_end_is_accepted_and_nothing_else():
     for D in tied_matrices(30):
         valid = endings(D, [])
         assert all(right("splinter_group", rows, D) == (rows in valid) for rows in subsets(5))
+
+
+def test_when_all_distances_are_0_any_group_is_right_but_none_or_all():
+    for rows in [[], *subsets(3)]:
+        assert right("splinter_group", rows, np.zeros((3, 3))) == (0 < len(rows) < 3)
+
+
+def test_an_empty_splinter_group_costs_one_point_and_is_explained():
+    mark = judged(EXERCISES["splinter_group"], founder_like_any_other, 0)
+    assert (mark.score, mark.message) == (3, "Not right for: ties and duplicates.")
+    assert "The founder always leaves" in mark.example
+    axes = mark.pictures["A right result"]["axes"]
+    assert axes["xlim"] == axes["ylim"] == [-0.05, 1]
 
 
 def test_every_resting_place_of_2_means_is_accepted_and_no_clear_misfit():

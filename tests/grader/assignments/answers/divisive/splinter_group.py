@@ -38,6 +38,18 @@ def splinter_by_mask(D, movers=np.argmax):
     return np.flatnonzero(gone)
 
 
+def founder_like_any_other(D):
+    """The founder too leaves only if its difference is above 0, so the group may stay empty."""
+    group, rest = [], list(range(len(D)))
+    while len(rest) > 1:
+        to_rest = D[rest][:, rest].sum(axis=1) / (len(rest) - 1)
+        gains = to_rest - D[rest][:, group].sum(axis=1) / max(len(group), 1)
+        if gains.max() <= 0:
+            break
+        group.append(rest.pop(gains.argmax()))
+    return group
+
+
 def splinter_at_once(D):
     first = D.sum(axis=1).argmax()
     rest = np.delete(np.arange(len(D)), first)
@@ -121,6 +133,7 @@ ANSWERS = Answers(
         (lambda D: [D.sum(axis=1).argmax()], "stopped-after-one-point"),
         (partial(splinter_by_sets, rounds=1), "stopped-after-one-point"),
         (lambda D: [0], None),
+        (founder_like_any_other, None),
         (splinter_at_once, "means-not-renewed"),
         (partial(splinter_by_sets, itself=True), "own-neighbour"),
         (partial(splinter_by_sets, rounds=2), "one-follower"),
