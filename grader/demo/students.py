@@ -14,8 +14,8 @@ from grader.notebook.source import ANSWER
 
 RULE = "hausdorff"
 MISSING, UNREADABLE, WRONG_ID = "synthetic-22", "synthetic-23", "synthetic-24"
-# A student's slip in the pencil problems, and their way of writing each function, in the
-# notebook's order. The ways are named in the .toml files; "-" leaves the stub.
+# A student's mistake in the pencil problems, and their variant of each function, in the
+# notebook's order. The variants are named in the .toml files; "-" leaves the stub.
 WORK: dict[str, tuple[Mistake | None, str]] = {
     "synthetic-01": (None, "broadcast block arrays masked block"),
     "synthetic-02": (mistakes.UNWEIGHTED_ROWS, "loops listed unweighted members loops"),
@@ -45,20 +45,21 @@ STUDENTS = sorted([*WORK, MISSING, UNREADABLE])
 
 def notebooks(release: Release) -> dict[str, str]:
     """By student, the text of the file that they hand in. The release's twist is `RULE`."""
-    written, texts = functions(), {UNREADABLE: json.dumps(release.notebook)[:5000]}
-    for student, (slip, ways) in WORK.items():
-        typed_id = "synthetic-42" if student == WRONG_ID else student
-        answers = right_answers(release, typed_id, slip.id if slip else "")
-        for exercise, way in zip(ASSIGNMENT.functions, ways.split(), strict=True):
+    sources = functions()
+    texts = {UNREADABLE: json.dumps(release.notebook)[:5000]}
+    for student, (mistake, variants) in WORK.items():
+        given_id = "synthetic-42" if student == WRONG_ID else student
+        answers = right_answers(release, given_id, mistake.id if mistake else "")
+        for exercise, variant in zip(ASSIGNMENT.functions, variants.split(), strict=True):
             del answers[exercise.id + ANSWER]
-            if way != "-":
-                answers[exercise.id + ANSWER] = written[exercise.id][way]
+            if variant != "-":
+                answers[exercise.id + ANSWER] = sources[exercise.id][variant]
         texts[student] = json.dumps(filled_in(release, answers))
     return texts
 
 
 def functions() -> dict[str, dict[str, str]]:
-    """By exercise, each way of writing it, under the released signature and docstring."""
+    """By exercise, the source of each variant, under the released signature and docstring."""
     heads = {
         exercise.id: exercise.source.partition("    # BEGIN SOLUTION")[0]
         for exercise in ASSIGNMENT.with_rule(RULE).functions
@@ -67,5 +68,6 @@ def functions() -> dict[str, dict[str, str]]:
     for name in ("parts", "agglomerate", "agglomerate_more"):
         text = (files(__package__) / f"{name}.toml").read_text(encoding="utf-8")
         for exercise, bodies in tomllib.loads(text).items():
-            found[exercise] |= {w: heads[exercise] + indent(b, "    ") for w, b in bodies.items()}
+            for variant, body in bodies.items():
+                found[exercise][variant] = heads[exercise] + indent(body, "    ")
     return found

@@ -20,11 +20,12 @@ def right_answers(
     answers = {ID_CELL: f"{ID_VARIABLE} = {student!r}"}
     for problem, pool in release.pools.items():
         instance = pool[instance_number(student, problem, len(pool))]
-        typed = instance.slips.get(mistake, instance.key)
-        answers[problem + ANSWER] = "\n".join(f"{blank} = {typed[blank]!r}" for blank in typed)
+        values = instance.slips.get(mistake, instance.key)
+        answers[problem + ANSWER] = "\n".join(f"{blank} = {values[blank]!r}" for blank in values)
     for exercise in assignment.functions:
         lines = exercise.source.splitlines()
-        lines[:0] = [RULE + release.rule] if exercise is assignment.twist else []
+        if exercise is assignment.twist:
+            lines.insert(0, RULE + release.rule)
         answers[exercise.id + ANSWER] = "\n".join(line for line in lines if "SOLUTION" not in line)
     if written := assignment.written:
         answers[written.id] = f"(A synthetic answer.)\n\n{written.model_answer}"
@@ -48,4 +49,5 @@ def filled_in(release: Release, answers: Mapping[str, str]) -> Json:
 
 
 def hand_in(course: Course, name: str, student: str, text: str) -> None:
+    """Put a notebook with this text in the student's folder in submitted/."""
     write_whole(course.folder("submitted", student, name) / f"{name}.ipynb", text)

@@ -1,4 +1,4 @@
-"""The files in a download: a zip, a folder or one notebook. None is read until it is asked for."""
+"""List the files in a download: a zip, a folder or one notebook. None is read until asked for."""
 
 import os
 import re
@@ -16,34 +16,40 @@ from bs4 import UnicodeDammit
 from grader.errors import CourseError
 from grader.grading.intake.files import LITTER
 
-MOST_LISTED = 500_000
-ENCRYPTED, UTF8_NAME = 0x1, 0x800
-LINK = "it is a link to somewhere else"
+MAX_LISTED = 500_000
+ENCRYPTED, UTF8_NAME = 0x1, 0x800  # flags of a zip's entry
+LEADS_OUTSIDE = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
+EMPTY_STEP = re.compile(r"(?<![^/])\.?/")  # "./", or the second slash of two
+IS_LINK = "it is a link to somewhere else"
 
 
 @dataclass(frozen=True)
-class Member:
+class DownloadedFile:
     """One file, under its path in the download. If it has a `fault`, it must not be read."""
 
-    name: str
+    path: str
     size: int = 0
     read: Callable[[], bytes] = bytes
     fault: str = ""
 
-    @property
-    def is_litter(self) -> bool:
-        """Whether a program made it unasked, as with `.DS_Store` and Jupyter's checkpoints."""
-        parts = self.name.split("/")
-        return parts[-1] in ("Thumbs.db", "desktop.ini") or any(map(LITTER.fullmatch, parts))
+
+def is_junk(path: str) -> bool:
+    """Whether a program made the file unasked, as with `.DS_Store` and Jupyter's checkpoints."""
+    parts = path.split("/")
+    return parts[-1] in ("Thumbs.db", "desktop.ini") or any(map(LITTER.fullmatch, parts))
+
+
+def is_notebook(path: str) -> bool:
+    return path.lower().endswith(".ipynb")
 
 
 @contextmanager
-def members_of(download: Path) -> Iterator[list[Member]]:
-    """The files in order of name, which can be read until the `with` block ends."""
+def open_download(download: Path) -> Iterator[list[DownloadedFile]]:
+    """The files in order of path. They can be read until the `with` block ends."""
     if download.is_dir():
-        yield _listed(download, _walked(download))
+        yield _sorted_files(download, _folder_entries(download))
     elif download.suffix.lower() == ".ipynb":
-        yield [Member(download.name, download.stat().st_size, download.read_bytes)]
+        yield [DownloadedFile(download.name, download.stat().st_size, download.read_bytes)]
     else:
         try:
             archive = ZipFile(download)
@@ -53,46 +59,53 @@ def members_of(download: Path) -> Iterator[list[Member]]:
                 "Give a zip as it was downloaded, or a folder."
             ) from None
         with archive:
-            yield _listed(download, (_packed(archive, entry) for entry in archive.infolist()))
+            entries = (_zip_entry(archive, entry) for entry in archive.infolist())
+            yield _sorted_files(download, entries)
 
 
-def _listed(download: Path, members: Iterator[Member]) -> list[Member]:
-    listed = list(islice(members, MOST_LISTED + 1))
-    if len(listed) > MOST_LISTED:
-        raise CourseError(f"{download} holds over {MOST_LISTED:,} files. Nothing was collected.")
-    files = (m for m in listed if m.name.rpartition("/")[2] not in ("", "."))
-    return sorted((m for m in files if "__MACOSX" not in m.name.split("/")), key=lambda m: m.name)
+def _sorted_files(download: Path, entries: Iterator[DownloadedFile]) -> list[DownloadedFile]:
+    """The entries in order, without a zip's folders or macOS's resource forks."""
+    listed = list(islice(entries, MAX_LISTED + 1))
+    if len(listed) > MAX_LISTED:
+        raise CourseError(f"{download} holds over {MAX_LISTED:,} files. Nothing was collected.")
+    files = []
+    for entry in listed:
+        parts = entry.path.split("/")
+        if parts[-1] not in ("", ".") and "__MACOSX" not in parts:
+            files.append(entry)
+    return sorted(files, key=lambda file: file.path)
 
 
-def _walked(folder: Path) -> Iterator[Member]:
-    """Links are listed, and never followed."""
-    closed: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=closed.append):
+def _folder_entries(folder: Path) -> Iterator[DownloadedFile]:
+    """Everything below the folder. Links are listed, and never followed."""
+    unopened: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=unopened.append):
         for path in (Path(parent, name) for name in [*folders, *names]):
-            name = path.relative_to(folder).as_posix()
+            relative = path.relative_to(folder).as_posix()
             if path.is_symlink():
-                yield Member(name, fault=LINK)
+                yield DownloadedFile(relative, fault=IS_LINK)
             elif path.is_file():
-                yield Member(name, path.stat().st_size, path.read_bytes)
+                yield DownloadedFile(relative, path.stat().st_size, path.read_bytes)
             elif not path.is_dir():
-                yield Member(name, fault="it is not an ordinary file")
-    for error in closed:
+                yield DownloadedFile(relative, fault="it is not an ordinary file")
+    for error in unopened:
         if Path(error.filename) == folder:
             raise error
-        name = Path(error.filename).relative_to(folder).as_posix()
-        yield Member(name, fault="the folder cannot be opened")
+        relative = Path(error.filename).relative_to(folder).as_posix()
+        yield DownloadedFile(relative, fault="the folder cannot be opened")
 
 
-def _packed(archive: ZipFile, entry: ZipInfo) -> Member:
-    name = entry.filename
+def _zip_entry(archive: ZipFile, entry: ZipInfo) -> DownloadedFile:
+    path = entry.filename
     if not entry.flag_bits & UTF8_NAME:  # many programs write UTF-8 without saying so
-        name = UnicodeDammit(name.encode("cp437"), ["utf-8", "cp437"]).unicode_markup or name
-    name, fault = name.replace("\\", "/"), ""
-    if re.search(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)", name):
+        path = UnicodeDammit(path.encode("cp437"), ["utf-8", "cp437"]).unicode_markup or path
+    path = path.replace("\\", "/")
+    fault = ""
+    if LEADS_OUTSIDE.search(path):
         fault = "its path leads out of the download"
     elif stat.S_ISLNK(entry.external_attr >> 16):
-        fault = LINK
+        fault = IS_LINK
     elif entry.flag_bits & ENCRYPTED:
         fault = "it needs a password"
-    name = re.sub(r"(?<![^/])\.?/", "", name)
-    return Member(name, entry.file_size, partial(archive.read, entry), fault)
+    read = partial(archive.read, entry)
+    return DownloadedFile(EMPTY_STEP.sub("", path), entry.file_size, read, fault)

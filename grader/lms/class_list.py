@@ -1,68 +1,110 @@
-"""The students in a Canvas, Moodle or Gradescope export, or in a plain list."""
+"""Read the students in a class list: an LMS's export, or a plain table with a column of IDs."""
 
 import re
 import unicodedata
+from pathlib import Path
 from typing import Any
 
-from grader.course.roster import Student, id_fault
+from grader.course.roster import Student, id_fault, plain_name
 from grader.errors import CourseError
 from grader.judge.sheet import plain_id
-from grader.lms.canvas import is_gradebook, student_rows
-from grader.lms.headings import FIELDS, plain_heading
-from grader.lms.moodle import is_worksheet, name_place
-from grader.lms.table import EMAIL, SAVE_AGAIN, Table
+from grader.lms.adapter import RosterLayout
+from grader.lms.registry import adapters
+from grader.lms.table import EMAIL, HEADINGS, SAVE_AGAIN, Table, read_table
 
 STAFF = re.compile(r"ta|instructor|reader|observer|designer|manager|tutor|(nonediting)?teacher")
-NOTHING = {"-", "n/a", "#n/a", "null", "none"}
-ID_FROM = ("id", "login", "number", "email", "canvas_id")
+NO_VALUE = {"-", "n/a", "#n/a", "null", "none"}
+ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+# A student's ID in the course is the first of these fields that their row fills.
+ID_FIELDS = ("id", "login", "number", "email", "canvas_id")
+
+Details = dict[str, Any]  # by field of `Student`
+
+
+def read_export(path: Path) -> Table:
+    """Read a table of people that may come from any of the LMSs."""
+    return read_table(path, {heading for adapter in adapters() for heading in adapter.id_headings})
 
 
 def students_in(table: Table) -> list[Student]:
-    """A student's ID in the course is the first of `ID_FROM` that their row has."""
+    """The students in the order of their rows. A doubtful ID raises CourseError."""
     students: dict[str, Student] = {}
     for line, details in details_in(table).items():
         where = f"Line {line} of {table.source}"
-        details["id"] = next((details[field] for field in ID_FROM if field in details), "")
-        row = table.rows[line]
-        is_title = " " in details["id"] and len(row) > 1 == sum(map(bool, row))
-        if is_title or not any(map(str.isalnum, details["id"])):
-            raise CourseError(f"{where} has no student's ID. Fill it in, or remove the line.")
-        if fault := id_fault(details["id"]):
-            raise CourseError(f"{where} {fault}")
-        if re.fullmatch(r"\d([.,]\d+)?E\+\d+", details["id"], re.IGNORECASE):
-            raise CourseError(
-                f"{where} has the ID {details['id']}: a spreadsheet has rounded it. "
-                "Use the file as it was downloaded."
-            )
-        student = Student(**details)
-        if students.setdefault(plain_id(student.id), student) != student:
-            raise CourseError(f"{where} repeats the ID {student.id!r} with other details.")
+        id_ = next((details[field] for field in ID_FIELDS if field in details), "")
+        _check_id(id_, table.rows[line], where)
+        student = Student(**details | {"id": id_})
+        if students.setdefault(plain_id(id_), student) != student:
+            raise CourseError(f"{where} repeats the ID {id_!r} with other details.")
     if not students:
         raise CourseError(f"{table.source} has headings but no students.")
     return list(students.values())
 
 
-def details_in(table: Table) -> dict[int, dict[str, Any]]:
-    """By line, the fields of `Student` that each student's row fills."""
-    places, found = _places(table), {}
-    for line, row in (student_rows(table) if is_gradebook(table) else table.rows).items():
-        cells = {field: row[place] for field, place in places.items()}
-        details = {
-            field: unicodedata.normalize("NFC", " ".join(cell.split()))
-            for field, cell in cells.items()
-            if cell and not (field in ID_FROM and cell.casefold() in NOTHING)
-        }
-        for field in details.keys() & ID_FROM:
-            details[field] = re.sub(r"^(\d+)\.0$", r"\1", details[field])
-        if not STAFF.fullmatch(plain_heading(details.pop("role", ""))):
-            _check_ids(table, line, [details[field] for field in ID_FROM if field in details])
+def details_in(table: Table) -> dict[int, Details]:
+    """By line, the fields that each student's row fills. Staff are left out."""
+    layouts = (adapter.roster_layout(table) for adapter in adapters())
+    layout = next(filter(None, layouts), RosterLayout(table.rows))
+    columns = _columns(table, layout)
+    found = {}
+    for line, row in layout.rows.items():
+        details = _cleaned({field: row[column] for field, column in columns.items()})
+        if not STAFF.fullmatch(plain_name(details.pop("role", ""))):
+            _check_encoding(table, line, details)
             found[line] = _with_split_name(details)
     return found
 
 
-def _check_ids(table: Table, line: int, ids: list[str]) -> None:
-    """A misread ID would make a second student, or give work to the wrong one."""
-    for given in ids:
+def _columns(table: Table, layout: RosterLayout) -> dict[str, int]:
+    """The column of each field that the table has."""
+    columns = {field: table.find(*headings) for field, headings in HEADINGS.items()}
+    columns |= layout.columns
+    if columns["email"] is None:
+        columns["email"] = _column_of_addresses(table)
+    for field in ID_FIELDS:
+        column = columns.get(field)
+        if column is not None and table.plain_header.count(table.plain_header[column]) > 1:
+            raise CourseError(f"{table.source} has two columns headed {table.header[column]}.")
+    return {field: column for field, column in columns.items() if column is not None}
+
+
+def _column_of_addresses(table: Table) -> int | None:
+    """The first column that holds only e-mail addresses, whatever its heading."""
+    for column in range(len(table.header)):
+        filled = list(filter(None, table.column(column)))
+        if filled and all(map(EMAIL.fullmatch, filled)):
+            return column
+    return None
+
+
+def _cleaned(cells: dict[str, str]) -> Details:
+    """The filled cells in one spelling, without the ".0" that a spreadsheet gives to an ID."""
+    details = {}
+    for field, cell in cells.items():
+        is_id = field in ID_FIELDS
+        if cell and not (is_id and cell.casefold() in NO_VALUE):
+            text = unicodedata.normalize("NFC", " ".join(cell.split()))
+            details[field] = re.sub(r"^(\d+)\.0$", r"\1", text) if is_id else text
+    return details
+
+
+def _check_id(id_: str, row: list[str], where: str) -> None:
+    filled_cells = sum(map(bool, row))
+    is_subtitle = " " in id_ and len(row) > 1 and filled_cells == 1  # such as "Group B"
+    if is_subtitle or not any(map(str.isalnum, id_)):
+        raise CourseError(f"{where} has no student's ID. Fill it in, or remove the line.")
+    if fault := id_fault(id_):
+        raise CourseError(f"{where} {fault}")
+    if ROUNDED_NUMBER.fullmatch(id_):
+        raise CourseError(
+            f"{where} has the ID {id_}: a spreadsheet has rounded it. "
+            "Use the file as it was downloaded."
+        )
+
+
+def _check_encoding(table: Table, line: int, details: Details) -> None:
+    """Refuse an ID that may be misread: it would make a second student, or misplace work."""
+    for given in (details[field] for field in ID_FIELDS if field in details):
         if table.is_guessed and not given.isascii():
             raise CourseError(
                 f"{table.source} is not Unicode, so {given!r} on line {line} may be misread. "
@@ -75,25 +117,11 @@ def _check_ids(table: Table, line: int, ids: list[str]) -> None:
             )
 
 
-def _places(table: Table) -> dict[str, int]:
-    places = {field: table.place(*headings) for field, headings in FIELDS.items()}
-    if is_gradebook(table):
-        places |= {"canvas_id": table.place("id"), "id": None}
-    elif is_worksheet(table):  # a participant's number holds for one assignment, so is no ID
-        places |= {"id": None, "name": name_place(table)}
-    if places["email"] is None:
-        columns = (list(filter(None, table.column(n))) for n in range(len(table.header)))
-        addresses = (n for n, c in enumerate(columns) if c and all(map(EMAIL.fullmatch, c)))
-        places["email"] = next(addresses, None)
-    plain = list(map(plain_heading, table.header))
-    for field in ID_FROM:
-        if (place := places.get(field)) is not None and plain.count(plain[place]) > 1:
-            raise CourseError(f"{table.source} has two columns headed {table.header[place]}.")
-    return {field: place for field, place in places.items() if place is not None}
+def _with_split_name(details: Details) -> Details:
+    """The details with "name" divided into a first and a last name.
 
-
-def _with_split_name(details: dict[str, str]) -> dict[str, str]:
-    """One column of names holds "Last, First", "First Last" or, beside first names, "Last"."""
+    One column of names holds "Last, First", "First Last" or, beside first names, "Last".
+    """
     name = details.pop("name", "")
     if "last_name" in details or not name:
         return details

@@ -1,73 +1,40 @@
-"""The course keeps the tables that it was given, so that they need not be named again."""
+"""The course stores the tables that it was given, so that they need not be named again."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from grader.course.attempts import Log, load_log, save_log
+from grader.course.attempts import load_log, save_log
 from grader.course.folder import Course, read_stored
 from grader.course.roster import Roster
 from grader.course.staging import Staging
-from grader.errors import CourseError
-from grader.lms.moodle import is_english, is_worksheet
-from grader.lms.table import Table, read_table
-from grader.lms.worksheet import Folder, Worksheet, folders_in
-
-NOT_ENGLISH = (
-    "The worksheet is not in English, so its times and extensions cannot be read, and a draft is "
-    "known only by the brackets in its status. Check the drafts in Moodle."
-)
+from grader.lms.adapter import Context, Options, senders_in
+from grader.lms.registry import adapters
+from grader.lms.table import Table
 
 
-def keep_table(course: Course, name: str | None, table: Table, staging: Staging) -> None:
-    """An assignment's worksheet or gradebook or, with no name, the last class list."""
+def store_table(course: Course, name: str | None, table: Table, staging: Staging) -> None:
+    """Store an assignment's worksheet or gradebook or, with no name, the last class list."""
     stored = {"source": Path(table.source).name, "rows": [table.header, *table.rows.values()]}
     staging.store(_path(course, name), stored | ({"is_guessed": True} if table.is_guessed else {}))
 
 
-def kept_tables(course: Course, name: str) -> Iterator[Table]:
-    """The assignment's own, then the last class list."""
+def stored_tables(course: Course, name: str) -> Iterator[Table]:
+    """The assignment's own table, then the last class list."""
     for path in (_path(course, name), _path(course, None)):
         if stored := read_stored(path, None):
             header, *rows = stored["rows"]
             yield Table(stored["source"], header, dict(enumerate(rows, 2)), "is_guessed" in stored)
 
 
-def worksheet_for(
-    course: Course, name: str, roster: Roster, folders: Collection[Folder], given: Path | None
-) -> Worksheet | None:
-    """The given worksheet or else a kept one, if it lists any of these folders."""
-    if given is None:
-        kept = (Worksheet(t, roster) for t in filter(is_worksheet, kept_tables(course, name)))
-        return next((sheet for sheet in kept if any(map(sheet.lists, folders))), None)
-    sheet = Worksheet(read_table(given), roster, given.stat().st_mtime)
-    if folders and not any(map(sheet.lists, folders)):
-        raise CourseError(
-            f"{given} has none of the participants in the download of {name}. "
-            "Each Moodle assignment has a worksheet of its own."
-        )
-    for warning in filter(None, [sheet.table.warning, NOT_ENGLISH * (not is_english(sheet.table))]):
-        print(warning)
-    return sheet
-
-
-def keep_worksheet(course: Course, name: str, sheet: Worksheet, log: Log, staging: Staging) -> None:
-    """Keep a worksheet that was given, unless the course has seen a later one."""
-    if sheet.saved and all(report.saved <= sheet.saved for report in log.reports.values()):
-        keep_table(course, name, sheet.table, staging)
-
-
-def take_worksheet(
-    course: Course, name: str, roster: Roster, given: Path | None = None
-) -> Worksheet | None:
-    """Enter Moodle's drafts and extensions in the log, from the given worksheet or a kept one."""
+def take_worksheet(course: Course, name: str, roster: Roster, given: Path | None = None) -> None:
+    """Enter drafts and extensions in the log, from the given worksheet or else a stored one."""
+    context = Context(course, name, roster, Options(worksheet=given))
     log = load_log(course, name)
-    folders = folders_in(log)
-    if sheet := worksheet_for(course, name, roster, folders.values(), given):
-        sheet.note_in(log, folders)
-        with Staging() as staging:
-            keep_worksheet(course, name, sheet, log, staging)
-            save_log(course, name, log, staging)
-    return sheet
+    for adapter in adapters():
+        if worksheet := adapter.read_worksheet(context, senders_in(log, adapter.name).values()):
+            with Staging() as staging:
+                worksheet.record(log, {}, staging)
+                save_log(course, name, log, staging)
 
 
 def _path(course: Course, name: str | None) -> Path:

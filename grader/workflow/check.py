@@ -1,13 +1,15 @@
 """`course check`: practice grading of the functions in one file."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from textwrap import indent
+from typing import NamedTuple
 
+from grader.assignments import built_in
+from grader.course.assignments import assignment_in
+from grader.course.folder import Course
 from grader.course.releases import Release
 from grader.errors import CourseError
 from grader.grading.intake.files import MOST_BYTES, Cell, Notebook, parse_notebook
@@ -24,34 +26,56 @@ from grader.sandbox.program import Program
 PRACTICE = "practice"  # stands in for a course's secret
 
 
-def check(
-    assignment: Assignment, path: Path, libraries: Sequence[str] = ()
-) -> tuple[dict[str, Mark], dict[str, str]]:
-    """The marks, and the statements that did not run. `libraries` are those that a course adds.
+class Checked(NamedTuple):
+    """The mark of each function, and why some statements did not run."""
+
+    marks: dict[str, Mark]
+    not_run: dict[str, str]
+
+
+def practice_assignment(course: Course | None, name: str) -> Assignment:
+    """The course's own version of an assignment or, outside a course, the built-in one."""
+    return assignment_in(course, name) if course else built_in(name)
+
+
+def check(assignment: Assignment, path: Path, libraries: Sequence[str] = ()) -> Checked:
+    """Mark the functions in a notebook or a script. `libraries` are those that a course adds.
 
     Pencil answers are left alone: marking them here would give away a student's own key.
     """
     notebook = _read(path)
     if other := other_assignment(notebook, assignment):
         raise CourseError(f"{path} is the notebook for {other}. Run: course check {other} {path}")
-    text = "\n".join(cell.source for cell in notebook.cells)
-    rules = [rule for rule in re.findall(rf"{RULE}(\S+)", text) if rule in assignment.twists]
-    assignment = assignment.with_rule(rules[-1] if rules else "")
-    cells = source_notebook(assignment, "", pools={})["cells"]
-    # The cells that fetch a student's own data run as the student's, after the one with their ID.
-    fetching = {f"{problem.id}_question" for problem in assignment.pencil if problem.sample}
-    locked = [c for c in cells if c["metadata"]["nbgrader"]["locked"] and c["id"] not in fetching]
-    work = work_in(notebook, assignment, Release("", 0, {}, {"cells": locked}))
+    rule = _rule_named_in(notebook, assignment)
+    assignment = assignment.with_rule(rule)
+    work = work_in(notebook, assignment, _practice_release(assignment))
     statements = [*work.preamble, *work.statements]
     confined = not confinement_obstacle()
     with Program(statements, Limits(), confined=confined, libraries=libraries) as program:
         marks = function_marks(assignment.functions, work, program, PRACTICE)
-        if not rules and (twist := assignment.twist) and program.has(twist.id):
-            marks[twist.id] = _under_the_closest_rule(assignment, work, program)
-    return marks, reasons_not_run(work, program)
+        if not rule and (twist := assignment.twist) and program.has(twist.id):
+            marks[twist.id] = _mark_by_closest_rule(assignment, work, program)
+    return Checked(marks, reasons_not_run(work, program))
 
 
-def _under_the_closest_rule(assignment: Assignment, work: Work, program: Program) -> Mark:
+def _rule_named_in(notebook: Notebook, assignment: Assignment) -> str:
+    """The last of the twist's rules that the notebook names, or "" if it names none."""
+    text = "\n".join(cell.source for cell in notebook.cells)
+    rules = [rule for rule in re.findall(rf"{RULE}(\S+)", text) if rule in assignment.twists]
+    return rules[-1] if rules else ""
+
+
+def _practice_release(assignment: Assignment) -> Release:
+    """A stand-in for the student's release, with the locked cells that every release has."""
+    cells = source_notebook(assignment, "", pools={})["cells"]
+    # The cells that fetch a student's own data run as the student's, after the one with their ID.
+    fetching = {f"{problem.id}_question" for problem in assignment.pencil if problem.sample}
+    locked = [c for c in cells if c["metadata"]["nbgrader"]["locked"] and c["id"] not in fetching]
+    return Release("", 0, {}, {"cells": locked})
+
+
+def _mark_by_closest_rule(assignment: Assignment, work: Work, program: Program) -> Mark:
+    """The twist's mark under the rule by which it scores most."""
     marks = {
         rule: function_marks([twist], work, program, PRACTICE)[twist.id]
         for rule, twist in assignment.twists.items()
@@ -62,36 +86,10 @@ def _under_the_closest_rule(assignment: Assignment, work: Work, program: Program
 
 
 def write_page(assignment: Assignment, marks: dict[str, Mark], book_url: str) -> Path:
-    """The feedback with its pictures, in a new temporary file."""
+    """Write the feedback with its pictures to a new temporary file, and return that."""
     with NamedTemporaryFile("w", encoding="utf-8", suffix=".html", delete=False) as file:
         file.write(page("practice.html", assignment=assignment, marks=marks, book_url=book_url))
     return Path(file.name)
-
-
-def as_json(marks: dict[str, Mark]) -> str:
-    exercises = {
-        exercise: {
-            "score": mark.score,
-            "max_score": mark.max_score,
-            "mistake": mark.mistake,
-            "mistakes": mark.mistakes,
-            "message": mark.text,
-        }
-        for exercise, mark in marks.items()
-    }
-    return json.dumps({"exercises": exercises}, indent=2)
-
-
-def as_text(marks: dict[str, Mark], passed_over: dict[str, str]) -> str:
-    parts = [
-        f"{exercise}: {'?' if mark.score is None else format(mark.score, 'g')} / "
-        f"{mark.max_score:g}\n{indent(mark.text, '    ')}"
-        for exercise, mark in marks.items()
-    ]
-    for statement, reason in passed_over.items():
-        first_line = statement.partition("\n")[0][:80]
-        parts.append(f"Did not run: {first_line}\n    {reason}")
-    return "\n\n".join([*parts, "Pencil and written answers are marked after you hand in."])
 
 
 def _read(path: Path) -> Notebook:

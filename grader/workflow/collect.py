@@ -1,287 +1,334 @@
-"""`course collect`: from a download to submitted/."""
+"""`course collect`: from a download to submitted/.
+
+The download is unpacked, each submission is matched to a student, and every attempt is stored.
+The latest attempt of each student is then put in use, which copies it to submitted/.
+"""
 
 import re
 import time
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from enum import Enum, auto
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 from grader.course import attempts
-from grader.course.attempts import CANVAS, FOLDER, MOODLE, TIMESTAMP, Attempt, Log, label_of
+from grader.course.attempts import TIMESTAMP, Attempt, Log, label_of
 from grader.course.deadlines import load_deadlines
 from grader.course.doubts import doubts_about_download
 from grader.course.folder import Course
 from grader.course.releases import load_releases, release_ids
+from grader.course.reports import time_by
 from grader.course.results import digest
 from grader.course.roster import Roster, load_roster
 from grader.course.staging import Staging
-from grader.errors import CourseError, print_list, printable, short_list
+from grader.errors import CourseError
 from grader.grading.intake.files import MOST_BYTES
-from grader.lms.archive import members_of
-from grader.lms.download import Submission, submissions_in
-from grader.lms.kept import keep_worksheet, worksheet_for
-from grader.lms.matching import matched
-from grader.lms.unpack import unpack
-from grader.lms.worksheet import folders_in
+from grader.lms import matching
+from grader.lms.adapter import Adapter, Context, Options, Remarks, Submission, Worksheet
+from grader.lms.archive import open_download
+from grader.lms.download import submissions_in, unpack
+from grader.lms.matching import NOBODY, Unmatched
+from grader.lms.registry import adapters
+from grader.workflow import Progress, no_progress
 from grader.workflow.roster import whole_roster
 
-NEW, NEWER, SAME, OLDER = "New", "Handed in again", "Unchanged", "Older than the attempt in use"
-NO_WORKSHEET = "Without Moodle's --worksheet, drafts and extensions cannot be seen."
-CANVAS_GROUPS = (
-    "Most files do not bear their students' names. If this is a group assignment, Canvas gives "
-    "a group's work to one member, and the others only seem to be missing."
-)
+
+class Arrival(Enum):
+    """How a student's work in the download compares with the attempt that was in use."""
+
+    NEW = auto()
+    NEWER = auto()
+    UNCHANGED = auto()
+    OLDER = auto()
+
+
+@dataclass(frozen=True)
+class Collected:
+    """What came of a download. The lists and sets of text hold students' IDs, unless noted."""
+
+    arrivals: Mapping[Arrival, list[str]]
+    without_work: set[str]
+    dropped: set[str]  # whose work was collected, but will not be graded
+    passed_over: list[str]  # the keys that --match gave to nobody
+    skipped_drafts: list[str]
+    remarks: list[Remarks]
+    held: Mapping[str, list[str]]  # by the reason why their marks will not be final
+    unmatched: list[Unmatched]
+    ids_in_notebooks: Mapping[Submission, str]  # of the unmatched work
+
+    @property
+    def is_settled(self) -> bool:
+        return not self.unmatched and not self.held
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether there was work, but none of it could be matched."""
+        return bool(self.unmatched) and not any(self.arrivals.values())
 
 
 def collect(
     course: Course,
     name: str,
     download: Path,
+    *,
     worksheet: Path | None = None,
     matches: Mapping[str, str] | None = None,
     on_time: bool = False,
     use: bool = False,
-    drafts: str = "",
-) -> bool:
-    """Bring in the whole download, or none of it. Return whether nothing in it waits for a person.
+    drafts: Literal["grade", "skip"] | None = None,
+    progress: Progress = no_progress,
+) -> Collected:
+    """Bring in the whole download or, after an error, none of it.
 
-    `use` puts this download's work in use, even if older. `drafts` is "grade", "skip" or empty.
+    `matches` gives a student, or "none", for the keys of some submissions. `on_time` says that
+    work with no time was not late. `use` puts this download's work in use, even if it is older.
     """
-    load_releases(course, name)
+    load_releases(course, name)  # refuses if there is none
     if (course.root / "submitted").resolve().is_relative_to(download.resolve()):
         raise CourseError(f"{download} holds the course itself. Name the download's zip or folder.")
     with course.locked(), TemporaryDirectory(prefix=".unpacked-", dir=course.root) as scratch:
         roster, log = whole_roster(course), attempts.load_log(course, name)
-        has_list = bool(load_roster(course).students)
-        with members_of(download) as members:
-            found = submissions_in(members, name, roster if has_list else None)
-            unpack(download, found, Path(scratch))
+        context = Context(course, name, roster, Options(worksheet=worksheet))
+        has_class_list = bool(load_roster(course).students)
+        with open_download(download) as files:
+            found = submissions_in(files, name, roster if has_class_list else None)
+            found = unpack(
+                download, found, Path(scratch), lambda each: progress(each, "Unpacking", len(each))
+            )
         _check_assignment(course, name, download, found)
-        is_open = not has_list and all(s.system == FOLDER for s in found)
-        if not roster.students and not is_open:
+        admits_new_students = not has_class_list and all(s.is_named_by_hand for s in found)
+        if not roster.students and not admits_new_students:
             raise CourseError("To match this download, give the class list: course roster FILE")
 
-        from_moodle = [work for work in found if work.system == MOODLE]
-        folders = [(work.key, work.name) for work in from_moodle]
-        if sheet := worksheet_for(course, name, roster, folders, worksheet):
-            downloaded = time.time() if use else download.stat().st_mtime
-            zone = load_deadlines(course).zone
-            for work in from_moodle:
-                sheet.describe(work, downloaded, zone)
-        whole = digest(sorted([s.key, attempts.digest_of(s.files)] for s in found))
-        saved = log.downloads.setdefault(whole, download.stat().st_mtime)
-        owned, left = matched(found, roster, log, matches or {}, is_open)
-        for work, students in left:  # their marks wait, lest an older attempt pass for the last
-            log.unmatched[work.label] = sorted(students or _hinted_at(work, roster))
+        modified = download.stat().st_mtime
+        contents = digest(sorted([s.key, attempts.digest_of(s.files)] for s in found))
+        saved = log.downloads.setdefault(contents, modified)  # a copy is as old as the original
+        worksheets = _worksheets(context, found)
+        found = _described(found, worksheets, downloaded=time.time() if use else modified)
 
-        outcomes = defaultdict(list)
+        matching.record_manual_matches(matches or {}, found, roster, log)
+        matching.forget_unmatched(found, log)
+        matched, unmatched = matching.match(found, roster, log, admits_new_students)
+        for each in unmatched:  # their marks wait, lest an older attempt pass for the last
+            students = each.candidates or _students_mentioned(each.submission, roster)
+            log.unmatched[each.submission.label] = sorted(students)
+
+        arrivals: dict[Arrival, list[str]] = {arrival: [] for arrival in Arrival}
         with Staging() as staging:
-            _take_back(course, name, owned, [work for work, _ in left], log, staging)
-            if sheet:
-                own = {
-                    s: (work.key, work.name) for s, work in owned.items() if work.system == MOODLE
-                }
-                sheet.note_in(log, folders_in(log) | own)
-                keep_worksheet(course, name, sheet, log, staging)
-            log.takes_drafts = drafts == "grade" if drafts else log.takes_drafts
-            skipped = _skip_drafts(course, name, owned, log, staging) if drafts == "skip" else []
-            for student, work in owned.items():
-                seen = _attempt(work, saved, on_time)
-                outcome = _enter(course, name, student, work.files, seen, log, use, staging)
-                outcomes[outcome].append(student)
+            store = AttemptStore(course, name, log, staging)
+            store.withdraw_reassigned(matched, unmatched)
+            for adapter, sheet in worksheets.items():
+                senders = {s: work.sender for s, work in matched.items() if work.adapter is adapter}
+                sheet.record(log, senders, staging)
+            if drafts:
+                log.takes_drafts = drafts == "grade"
+            skipped = store.withdraw_drafts(matched) if drafts == "skip" else []
+            matched = {student: work for student, work in matched.items() if student not in skipped}
+            has_clocks = any(work.clock for work in matched.values())
+            zone = load_deadlines(course).zone if has_clocks else ""
+            for student, work in matched.items():
+                attempt = _attempt(work, saved, on_time, zone)
+                arrivals[store.add(student, attempt, work.files, use)].append(student)
             attempts.save_log(course, name, log, staging)
-        passed_over = [work.key for work in found if log.matches.get(work.label) == ""]
-        advice = [_advice(work, students) for work, students in left]
 
-    _print_outcomes(course, name, outcomes, roster, log)
-    print_list("Passed over, as --match KEY=none asked", passed_over)
-    print_list("Drafts, so counted as missing", skipped)
-    if from_moodle and not (sheet and sheet.saved):
-        print(NO_WORKSHEET)
-    if _seems_by_group(owned, roster):
-        print(CANVAS_GROUPS)
-    is_waiting = _print_doubts(course, name, roster, log)
-    if advice:
-        print(f"Not matched: {len(advice)}. Collect again with --match KEY=ID, or KEY=none.")
-        print("\n".join(map(printable, advice)))
-    if advice and not owned:
-        raise CourseError("Nothing was collected. Is the class list right? See: course roster")
-    return not advice and not is_waiting
+        submitters = set(course.submitters(name, roster.students))
+        return Collected(
+            arrivals=arrivals,
+            without_work=set(roster.students) - roster.dropped - submitters,
+            dropped=roster.dropped.intersection(matched),
+            passed_over=[work.key for work in found if log.matches.get(work.label) == NOBODY],
+            skipped_drafts=skipped,
+            remarks=[each.remarks(context, _from(each, found), matched, log) for each in adapters()],
+            held=_held_by_reason(context, log),
+            unmatched=unmatched,
+            ids_in_notebooks={u.submission: _id_in_notebook(u.submission) for u in unmatched},
+        )
 
 
-def _attempt(work: Submission, saved: float, on_time: bool) -> Attempt:
-    handed_in = work.time.timestamp() if work.time else None
+@dataclass(frozen=True)
+class AttemptStore:
+    """Changes an assignment's log, and stages the changes to files that go with that."""
+
+    course: Course
+    name: str
+    log: Log
+    staging: Staging
+
+    def add(self, student: str, attempt: Attempt, files: Mapping[str, Path], use: bool) -> Arrival:
+        """Store the attempt, and put it in use if it is the latest or `use` is given."""
+        history, current = self.log.attempts.setdefault(student, []), self.log.current(student)
+        attempt = _without_borrowed_time(attempt, history)
+        digests = [earlier.digest for earlier in history]
+        if attempt.digest in digests:
+            index = digests.index(attempt.digest)
+            # An attempt that was seen before is news only if the LMS has gone back to it.
+            last = self.log.latest(student, attempt.system)
+            is_news = last is not None and last.digest != attempt.digest and attempt.follows(last)
+            known_time = history[index].time
+        else:
+            index, is_news, known_time = len(history), True, None
+            folder = attempts.home(self.course, self.name) / student / str(index + 1)
+            attempts.keep(files, self.staging.new(folder))
+            history.append(attempt)
+        history[index] = history[index].seen_again(attempt)
+
+        is_in_use = self.log.in_use.get(student) == index
+        if current is None:
+            arrival = Arrival.NEW
+        elif is_in_use:
+            arrival = Arrival.UNCHANGED
+        elif use or (is_news and attempt.follows(current)):
+            arrival = Arrival.NEWER
+        else:
+            return Arrival.OLDER
+        self._put_in_use(student, index, known_time)
+        return arrival
+
+    def withdraw_reassigned(
+        self, matched: Mapping[str, Submission], unmatched: list[Unmatched]
+    ) -> None:
+        """Take work from a student if it is now matched to another, or may be a group's."""
+        groups = (each.submission for each in unmatched if each.submission.may_be_group)
+        owners = {work.label: NOBODY for work in groups} | self.log.matches
+        owners |= {work.label: student for student, work in matched.items()}
+        for student, history in self.log.attempts.items():
+            for index, old in enumerate(history):
+                if owners.get(label_of(old.system, old.key, old.digest), student) == student:
+                    continue
+                history[index] = replace(old, system="", key="", serial=None, saved=0, address="")
+                if self.log.in_use.get(student) == index:
+                    self._take_out_of_use(student)
+
+    def withdraw_drafts(self, matched: Mapping[str, Submission]) -> list[str]:
+        """Return whose submissions are drafts, and take their work from that LMS out of use."""
+        drafts = []
+        for student, work in matched.items():
+            report, current = self.log.reports.get(student), self.log.current(student)
+            if report and report.is_draft and work.adapter.writes_reports:
+                drafts.append(student)
+                if current and current.system == work.adapter.name:
+                    self._take_out_of_use(student)
+        return drafts
+
+    def _put_in_use(self, student: str, index: int, known_time: float | None) -> None:
+        """Copy an attempt to submitted/ with its time. What was mended there by hand stays."""
+        folder = self.course.folder("submitted", student, self.name)
+        if self.log.in_use.get(student) != index or not folder.exists():
+            self.log.in_use[student] = index
+            attempts.put_in_use(self.course, self.name, student, self.log, self.staging)
+        handed_in = self.log.attempts[student][index].time
+        is_stamped = (self.staging.pending(folder) / TIMESTAMP).exists()
+        if handed_in and (handed_in != known_time or not is_stamped):
+            moment = datetime.fromtimestamp(handed_in, UTC)
+            attempts.stamp(self.course, self.name, student, moment, self.staging)
+
+    def _take_out_of_use(self, student: str) -> None:
+        attempts.take_out_of_use(self.course, self.name, student, self.log, self.staging)
+        del self.log.in_use[student]
+
+
+def _attempt(submission: Submission, saved: float, on_time: bool, zone: str) -> Attempt:
+    """The log's record of a submission, in a download that was `saved` at that time."""
+    moment = time_by(submission.clock, zone) if submission.clock and zone else submission.time
+    handed_in = moment.timestamp() if moment else None
     return Attempt(
-        digest=attempts.digest_of(work.files),
-        system=work.system,
-        key=work.key,
+        digest=attempts.digest_of(submission.files),
+        system=submission.adapter.name,
+        key=submission.key,
         saved=saved,
         collected=time.time(),
-        serial=work.serial or handed_in,
+        serial=submission.serial or submission.clock or handed_in,
         time=handed_in,
-        late=work.late,
-        address=work.address,
-        clock=work.clock,
-        name=work.name,
+        late=submission.late,
+        address=submission.address,
+        clock=submission.clock,
+        name=submission.name,
         on_time=on_time,
-        is_whole=not work.faults,
+        is_whole=not submission.faults,
     )
 
 
-def _enter(
-    course: Course,
-    name: str,
-    student: str,
-    files: Mapping[str, Path],
-    seen: Attempt,
-    log: Log,
-    use: bool,
-    staging: Staging,
-) -> str:
-    """Keep the attempt, put it in use if it is the latest, and say how it compares."""
-    kept, current = log.attempts.setdefault(student, []), log.current(student)
-    others = [
-        attempt.serial for attempt in kept if attempt.digest != seen.digest and attempt.is_whole
-    ]
-    if seen.system == MOODLE and seen.serial in others:
-        seen = replace(seen, serial=None, time=None, clock=None)  # they are another attempt's
-    place = next((n for n, old in enumerate(kept) if old.digest == seen.digest), len(kept))
-    last, was = log.latest(student, seen.system), kept[place].time if place < len(kept) else None
-    # An attempt that was seen before is news only if the system has gone back to it.
-    is_news = place == len(kept) or (last and last.digest != seen.digest and seen.follows(last))
-    if place == len(kept):
-        attempts.keep(files, staging.new(attempts.home(course, name) / student / str(place + 1)))
-        kept.append(seen)
-    kept[place] = kept[place].seen_again(seen)
-    is_same = log.in_use.get(student) == place
-    if current and not is_same and not use and not (is_news and seen.follows(current)):
-        return OLDER
-    log.in_use[student] = place
-    folder = course.folder("submitted", student, name)
-    if not is_same or not folder.exists():
-        attempts.put_in_use(course, name, student, log, staging)
-    is_stamped = (staging.pending(folder) / TIMESTAMP).exists()
-    if (handed_in := kept[place].time) and (handed_in != was or not is_stamped):
-        attempts.stamp(course, name, student, datetime.fromtimestamp(handed_in, UTC), staging)
-    return SAME if is_same else NEWER if current else NEW
+def _without_borrowed_time(attempt: Attempt, history: list[Attempt]) -> Attempt:
+    """Drop a clock time that other files have already: the worksheet was about those."""
+    others = [old.serial for old in history if old.digest != attempt.digest and old.is_whole]
+    if attempt.clock and attempt.serial in others:
+        return replace(attempt, serial=None, time=None, clock=None)
+    return attempt
 
 
-def _take_back(
-    course: Course,
-    name: str,
-    owned: Mapping[str, Submission],
-    left: list[Submission],
-    log: Log,
-    staging: Staging,
-) -> None:
-    """Work that is matched anew, or turns out to be a group's, is not the first student's."""
-    owners = {work.label: "" for work in left if work.is_doubtful} | log.matches
-    owners |= {work.label: student for student, work in owned.items()}
-    for student, kept in log.attempts.items():
-        for place, old in enumerate(kept):
-            if owners.get(label_of(old.system, old.key, old.digest), student) != student:
-                kept[place] = replace(old, system="", key="", serial=None, saved=0, address="")
-                if log.in_use.get(student) == place:
-                    attempts.take_out_of_use(course, name, student, log, staging)
-                    del log.in_use[student]
+def _from(adapter: Adapter, submissions: list[Submission]) -> list[Submission]:
+    return [submission for submission in submissions if submission.adapter is adapter]
 
 
-def _skip_drafts(
-    course: Course, name: str, owned: dict[str, Submission], log: Log, staging: Staging
-) -> list[str]:
-    """Take Moodle's drafts out of `owned` and out of use. Return whose they are."""
-    drafts = {student for student, report in log.reports.items() if report.is_draft}
-    skipped = [s for s, work in owned.items() if s in drafts and work.system == MOODLE]
-    for student in skipped:
-        del owned[student]
-        if (current := log.current(student)) and current.system == MOODLE:
-            attempts.take_out_of_use(course, name, student, log, staging)
-            del log.in_use[student]
-    return skipped
+def _worksheets(context: Context, submissions: list[Submission]) -> dict[Adapter, Worksheet]:
+    found = {}
+    for adapter in adapters():
+        senders = [submission.sender for submission in _from(adapter, submissions)]
+        if worksheet := adapter.read_worksheet(context, senders):
+            found[adapter] = worksheet
+    return found
 
 
-def _print_outcomes(
-    course: Course, name: str, outcomes: Mapping[str, list[str]], roster: Roster, log: Log
-) -> None:
-    everyone = [student for students in outcomes.values() for student in students]
-    absent = set(roster.students) - roster.dropped - set(course.submitters(name, roster.students))
-    print(". ".join(f"{kind}: {len(outcomes[kind])}" for kind in (NEW, NEWER, SAME)) + ".")
-    print_list("No work yet", absent, f"course export {name} --to csv")
-    print_list(NEWER, outcomes[NEWER])
-    print_list("Late, says Canvas", [s for s in everyone if (a := log.current(s)) and a.late])
-    print_list("Extended in Moodle", [s for s, report in log.reports.items() if report.extension])
-    print_list("Dropped, so kept but not graded", roster.dropped.intersection(everyone))
-    print_list(f"{OLDER}, so only kept (--use overrules this)", outcomes[OLDER])
+def _described(
+    submissions: list[Submission], worksheets: Mapping[Adapter, Worksheet], downloaded: float
+) -> list[Submission]:
+    """The submissions, with what their LMSs' worksheets add."""
+    described = []
+    for submission in submissions:
+        worksheet = worksheets.get(submission.adapter)
+        described += worksheet.describe(submission, downloaded) if worksheet else [submission]
+    return described
 
 
-def _print_doubts(course: Course, name: str, roster: Roster, log: Log) -> bool:
-    """Print who will need attention, apart from work that is not matched. Is there anyone?"""
-    unmatched = {student for students in log.unmatched.values() for student in students}
-    by_doubt = defaultdict(list)
-    for student in sorted((roster.students.keys() | log.in_use) - roster.dropped - unmatched):
-        for doubt in doubts_about_download(course, name, log, student):
-            by_doubt[doubt].append(student)
-    if by_doubt:
-        print("Need attention:")
-    for doubt, students in by_doubt.items():
-        print(printable(f"  {short_list(students)}: {doubt}"))
-    return bool(by_doubt)
-
-
-def _seems_by_group(owned: Mapping[str, Submission], roster: Roster) -> bool:
-    """Canvas puts a group's name, and one member's number, on the group's files."""
-    fits = [
-        student in roster.with_name(work.name)
-        for student, work in owned.items()
-        if work.system == CANVAS and work.name and roster.students[student].name
-    ]
-    return len(fits) > 1 and sum(fits) < len(fits) / 2
+def _held_by_reason(context: Context, log: Log) -> dict[str, list[str]]:
+    """Who will need attention, apart from those whose work may be among the unmatched."""
+    roster = context.roster
+    waiting_for_match = {student for students in log.unmatched.values() for student in students}
+    students = (roster.students.keys() | log.in_use) - roster.dropped - waiting_for_match
+    held = defaultdict(list)
+    for student in sorted(students):
+        for reason in doubts_about_download(context.course, context.name, log, student):
+            held[reason].append(student)
+    return dict(held)
 
 
 def _check_assignment(course: Course, name: str, download: Path, found: list[Submission]) -> None:
-    """Another assignment's download would replace everybody's work."""
+    """Refuse an empty download, and another assignment's, which would replace everybody's work."""
     if not found:
         raise CourseError(f"{download} holds no files.")
-    counts = {folder.name: 0 for folder in course.releases(name).parent.iterdir()}
-    for text in map(_text, found):
-        for other in counts:
-            counts[other] += bool(release_ids(other, [text]))
-    if counts[most := max(counts, key=counts.__getitem__)] > counts[name]:
-        raise CourseError(f"{download} is work on {most}, not {name}. Nothing was collected.")
+    mentions = {folder.name: 0 for folder in course.releases(name).parent.iterdir()}
+    for text in map(_notebook_text, found):
+        for assignment in mentions:
+            mentions[assignment] += bool(release_ids(assignment, [text]))
+    likeliest = max(mentions, key=mentions.__getitem__)
+    if mentions[likeliest] > mentions[name]:
+        raise CourseError(f"{download} is work on {likeliest}, not {name}. Nothing was collected.")
 
 
-def _text(work: Submission) -> str:
-    notebooks = [path for name, path in work.files.items() if ".ipynb" in name.lower()]
+def _students_mentioned(submission: Submission, roster: Roster) -> set[str]:
+    """Whose ID is typed in the work, or whose ID or name is part of a name like `s1 scan.pdf`."""
+    students = roster.with_id(_id_in_notebook(submission))
+    if submission.is_named_by_hand:
+        words = re.findall(r"[^\W_]+", submission.key)[:20]
+        for start, word in enumerate(words):
+            if not re.fullmatch(r"\d\d?", word):  # not a page's number or a copy's
+                students |= roster.with_id(word)
+            for end in range(start + 1, len(words) + 1):
+                students |= roster.with_name(" ".join(words[start:end]))
+    return students
+
+
+def _id_in_notebook(submission: Submission) -> str:
+    match = re.search(r"""STUDENT_ID = \\?["']([^"'\\]{1,100})""", _notebook_text(submission))
+    return match[1] if match else ""
+
+
+def _notebook_text(submission: Submission) -> str:
+    """The JSON of the submission's first few notebooks."""
+    notebooks = [path for name, path in submission.files.items() if ".ipynb" in name.lower()]
     small = (path for path in notebooks[:5] if path.stat().st_size <= MOST_BYTES)
     return "".join(path.read_text(encoding="utf-8", errors="replace") for path in small)
-
-
-def _hinted_at(work: Submission, roster: Roster) -> set[str]:
-    """Whose ID is typed in the work, or whose ID or name is part of a name like `s1 scan.pdf`."""
-    words = re.findall(r"[^\W_]+", work.key)[:20] if work.system == FOLDER else []
-    runs = {" ".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
-    ids = {word for word in words if not re.fullmatch(r"\d\d?", word)}  # not a page's or a copy's
-    return set[str]().union(
-        *map(roster.with_id, {_typed_id(work), *ids}), *map(roster.with_name, runs)
-    )
-
-
-def _typed_id(work: Submission) -> str:
-    typed = re.search(r"""STUDENT_ID = \\?["']([^"'\\]{1,100})""", _text(work))
-    return typed[1] if typed else ""
-
-
-def _advice(work: Submission, students: set[str]) -> str:
-    who = ", ".join(filter(None, [work.name, *work.ids])) if work.system != FOLDER else ""
-    typed, needs_worksheet = _typed_id(work), work.system == MOODLE and work.people is None
-    return (
-        f"  {work.key}{f' ({who})' if who else ''}: "
-        + (f"may be {' or '.join(sorted(students))}." if students else "not on the class list.")
-        + (" It may be a group's." if work.is_doubtful else "")
-        + (f" Not all can be collected: {work.faults[0][:200]}." if work.faults else "")
-        + (f" The notebook gives the ID {typed}." if typed else "")
-        + (" Moodle's --worksheet may settle it." if needs_worksheet else "")
-    )

@@ -1,76 +1,88 @@
 """`course due`: set or show a due date, a late penalty, an extension or a time of handing in."""
 
+from dataclasses import dataclass
 from datetime import datetime
 
 from grader.course.attempts import load_log, read_clocks_in, stamp
 from grader.course.deadlines import Deadlines, load_deadlines, save_deadlines, zone_named
 from grader.course.folder import Course
 from grader.course.staging import Staging
-from grader.errors import CourseError, printable
+from grader.errors import CourseError
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.workflow.roster import whole_roster
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """An assignment's dates as they now stand. `deadlines` has the zone and the penalty."""
+
+    deadlines: Deadlines
+    due: datetime | None
+    own_dates: dict[str, datetime]  # by student, where it differs from the class's
+    handed_in: dict[str, datetime]  # by student, the time that was just given by hand
 
 
 def due(
     course: Course,
     name: str,
-    when: str | None = None,
+    when: str = "",
+    *,
     zone: str | None = None,
     penalty: float | None = None,
     student: str | None = None,
     handed_in: str | None = None,
-) -> None:
-    """`when` is the class's due time or, with `student`, an extension. "none" removes either."""
+) -> Schedule:
+    """Change what is given, and return the dates.
+
+    `when` is the class's due time or, with `student`, an extension. "none" removes either.
+    """
     if student and (penalty is not None or not (when or handed_in)):
         raise CourseError("--student goes with their own due time, or with --handed-in TIME.")
     if handed_in and not student:
         raise CourseError("Say whose time that is, with --student ID.")
+    dated = {}
     with course.locked(), Marksheet(course, name) as sheet:
         deadlines = load_deadlines(course)
-        deadlines.zone = zone_named(zone) if zone else deadlines.zone
+        if zone:
+            deadlines.zone = zone_named(zone)
         time = deadlines.time_in(when) if when and when.casefold() != "none" else None
-        for_all = time if when and not student else sheet.deadline.due
-        if not for_all and (penalty or student and time):
+        class_due = time if when and not student else sheet.deadline.due
+        if not class_due and (penalty or (student and time)):
             raise CourseError(f'{name} has no due date. Set one: course due {name} "2027-03-01"')
         if penalty is not None:
             deadlines.percent[name] = penalty
         if student:
             student = whole_roster(course).find(student).id
-            if time and for_all and time < for_all:
-                raise CourseError(f"An extension cannot end before {deadlines.shown(for_all)}.")
             if when:
-                deadlines.extensions.setdefault(name, {})[student] = (
-                    time.isoformat() if time else ""
-                )
+                _extend(deadlines, name, student, time, class_due)
             if handed_in:
-                _date_the_work(course, name, student, deadlines.time_in(handed_in), deadlines)
+                dated[student] = deadlines.time_in(handed_in)
+                _date_work(course, name, student, dated[student])
         elif time and deadlines.zone:
             with Staging() as staging:
                 read_clocks_in(course, name, deadlines.zone, staging)
         save_deadlines(course, deadlines)
-        sheet.deadline.move(for_all)
-        sheet.lateness()
-    _show(course, name, for_all, deadlines)
+        sheet.deadline.move(class_due)
+        sheet.lateness()  # brings the gradebook's extensions and penalties up to date
+
+    own_dates = {}
+    if class_due:
+        dates = deadlines.own_dates(name, class_due, load_log(course, name).reports)
+        own_dates = {student: date for student, date in dates.items() if date != class_due}
+    return Schedule(deadlines, class_due, own_dates, dated)
 
 
-def _date_the_work(
-    course: Course, name: str, student: str, time: datetime, deadlines: Deadlines
+def _extend(
+    deadlines: Deadlines, name: str, student: str, until: datetime | None, class_due: datetime | None
 ) -> None:
+    """Give the student an extension or, if `until` is None, the class's date."""
+    if until and class_due and until < class_due:
+        raise CourseError(f"An extension cannot end before {deadlines.shown(class_due)}.")
+    deadlines.extensions.setdefault(name, {})[student] = until.isoformat() if until else ""
+
+
+def _date_work(course: Course, name: str, student: str, time: datetime) -> None:
     if not course.folder("submitted", student, name).is_dir():
         raise CourseError(f"{student} has no work on {name} here. Collect it first.")
     with Staging() as staging:
         stamp(course, name, student, time, staging)
-    print(printable(f"{student} handed in {deadlines.shown(time)}. Run: course grade {name}"))
-
-
-def _show(course: Course, name: str, for_all: datetime | None, deadlines: Deadlines) -> None:
-    if for_all is None:
-        print(f"{name} has no due date.")
-        return
-    print(f"{name} is due {deadlines.shown(for_all)}.")
-    if percent := deadlines.percent.get(name):
-        print(f"Late work loses {percent:g}% of the assignment's points for each 24 hours begun.")
-    own_dates = deadlines.own_dates(name, for_all, load_log(course, name).reports)
-    for student, until in sorted(own_dates.items()):
-        if until != for_all:
-            print(printable(f"  {student} has until {deadlines.shown(until)}."))

@@ -2,8 +2,10 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from grader.course.assignments import assignment_in, assignment_names
 from grader.course.folder import Course, write_whole
@@ -16,67 +18,78 @@ from grader.pages.render import page
 PER_ASSIGNMENT = 2
 
 
-def exam(course: Course, versions: int, seed: int | None = None, only: Sequence[str] = ()) -> Path:
-    """Every version asks the same kinds of question. Its numbers come from the course's secret."""
+class Question(NamedTuple):
+    problem: PencilProblem
+    points: float
+
+
+@dataclass(frozen=True)
+class Exam:
+    """`folder` holds a paper and a key for each version."""
+
+    folder: Path
+    seed: int
+    questions: list[Question]
+
+
+def exam(course: Course, versions: int, seed: int | None = None, only: Sequence[str] = ()) -> Exam:
+    """Write papers that ask the same kinds of question, with numbers from the course's secret.
+
+    `only` names assignments or problems. Without it, a few problems of each assignment are drawn.
+    """
     if versions > len(ascii_uppercase):
         raise CourseError(f"An exam has at most {len(ascii_uppercase)} versions.")
     seed = secrets.randbelow(10**9) if seed is None else seed
     assignments = [assignment_in(course, name) for name in assignment_names(course)]
-    chosen = _named(assignments, only) if only else _sampled(assignments, course, seed)
-    problems = [(p, points, _versions(p, versions, course, seed)) for p, points in chosen]
+    questions = _named(assignments, only) if only else _sampled(assignments, course, seed)
+    drawn = [
+        (problem, points, _instances(problem, versions, course, seed))
+        for problem, points in questions
+    ]
 
     # Other questions get another folder, so that the key to a printed paper is never replaced.
-    asked = [
-        [p.id, points, [vars(instance) for instance in found]] for p, points, found in problems
-    ]
-    folder = course.root / "exams" / f"{seed}-{digest(asked)[:6]}"
-    for place, version in enumerate(ascii_uppercase[:versions]):
-        questions = [(problem, points, found[place]) for problem, points, found in problems]
+    contents = [[problem.id, points, list(map(vars, each))] for problem, points, each in drawn]
+    folder = course.root / "exams" / f"{seed}-{digest(contents)[:6]}"
+    for index, version in enumerate(ascii_uppercase[:versions]):
+        asked = [(problem, points, instances[index]) for problem, points, instances in drawn]
         for kind in ("paper", "key"):
             text = page(
-                "exam.html",
-                questions=questions,
-                version=version,
-                code=folder.name,
-                is_key=kind == "key",
+                "exam.html", questions=asked, version=version, code=folder.name, is_key=kind == "key"
             )
             write_whole(folder / f"{kind}-{version}.html", text)
-    total = sum(points for _, points in chosen)
-    print(f"Exam with seed {seed}: {len(chosen)} questions, {total:g} points.")
-    print(f"Print the papers and keys from a browser: {folder}")
-    return folder
+    return Exam(folder, seed, questions)
 
 
-def _on_paper(assignment: Assignment) -> list[tuple[PencilProblem, float]]:
-    """The problems that need no computer and have not been dropped, with their points."""
-    points = assignment.points
-    return [(p, points[p.id]) for p in assignment.pencil if not p.sample and points[p.id]]
+def _questions_in(assignment: Assignment) -> list[Question]:
+    """The problems that need no computer and have not been dropped."""
+    questions = [Question(problem, assignment.points[problem.id]) for problem in assignment.pencil]
+    return [question for question in questions if question.points and not question.problem.sample]
 
 
-def _sampled(
-    assignments: list[Assignment], course: Course, seed: int
-) -> list[tuple[PencilProblem, float]]:
+def _sampled(assignments: list[Assignment], course: Course, seed: int) -> list[Question]:
     rng, chosen = generator(course.secret, "exam", seed), []
-    for problems in map(_on_paper, assignments):
-        chosen += [problems[n] for n in sorted(rng.permutation(len(problems))[:PER_ASSIGNMENT])]
+    for questions in map(_questions_in, assignments):
+        indices = sorted(rng.permutation(len(questions))[:PER_ASSIGNMENT])
+        chosen += [questions[index] for index in indices]
     return chosen
 
 
-def _named(
-    assignments: list[Assignment], names: Sequence[str]
-) -> list[tuple[PencilProblem, float]]:
-    """Each name is an assignment's or a problem's."""
-    known = [(a.name, problem, points) for a in assignments for problem, points in _on_paper(a)]
-    choices = dict.fromkeys(name for home, problem, _ in known for name in (home, problem.id))
+def _named(assignments: list[Assignment], names: Sequence[str]) -> list[Question]:
+    """The questions that are named, or whose assignment is."""
+    choices, chosen = [], []
+    for assignment in assignments:
+        for question in _questions_in(assignment):
+            choices += [assignment.name, question.problem.id]
+            if assignment.name in names or question.problem.id in names:
+                chosen.append(question)
     if unknown := set(names) - set(choices):
-        raise CourseError(
-            f"No pencil problem is {min(unknown)!r}. Choose from: {', '.join(choices)}"
-        )
-    return [(p, points) for home, p, points in known if home in names or p.id in names]
+        listed = ", ".join(dict.fromkeys(choices))
+        raise CourseError(f"No pencil problem is {min(unknown)!r}. Choose from: {listed}")
+    return chosen
 
 
-def _versions(problem: PencilProblem, count: int, course: Course, seed: int) -> list[Instance]:
-    """Instances with different answers, as far as there are any."""
+def _instances(problem: PencilProblem, count: int, course: Course, seed: int) -> list[Instance]:
+    """An instance for each version, with different answers as far as there are any."""
     pool = draw_pool(problem, generator(course.secret, "exam", seed, problem.id), 5 * count)
-    unlike = list({repr(instance.key): instance for instance in pool}.values())
-    return [unlike[place % len(unlike)] for place in range(count)]
+    distinct = list({repr(instance.key): instance for instance in pool}.values())
+    return [distinct[version % len(distinct)] for version in range(count)]

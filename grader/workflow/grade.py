@@ -1,9 +1,8 @@
 """`course grade`: mark what is new or changed, and write everyone's feedback."""
 
+import logging
 from contextlib import closing
 from dataclasses import replace
-
-from tqdm import tqdm
 
 from grader.course.corrections import refuse_unapplied_solutions
 from grader.course.folder import Course
@@ -11,45 +10,54 @@ from grader.course.roster import load_roster
 from grader.grading.marking.marker import Marker
 from grader.grading.marking.workers import marked
 from grader.grading.record import fingerprint, record
-from grader.grading.standing import Standing, standings, summary
+from grader.grading.standing import Standing, standings
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.pages.feedback import write_feedback
+from grader.workflow import Progress, no_progress
+
+logger = logging.getLogger(__name__)
 
 
 def grade(
-    course: Course, name: str, jobs: int | None = None, force: bool = False, confined: bool = True
+    course: Course,
+    name: str,
+    jobs: int | None = None,
+    force: bool = False,
+    confined: bool = True,
+    progress: Progress = no_progress,
 ) -> list[Standing]:
-    """Work that is unchanged and fully graded is skipped, unless `force` is given."""
+    """Grade the work in submitted/, `jobs` at a time, and return where each student stands.
+
+    Work that is unchanged and fully graded is skipped, unless `force` is given.
+    """
     with course.locked():
         marker = Marker(course, name, confined=confined)
         refuse_unapplied_solutions(course, marker.assignment, marker.releases)
-        class_ = grade_class(marker, jobs, force)
-    print(summary(class_))
-    return class_
+        return grade_class(marker, jobs, force, progress)
 
 
-def grade_class(marker: Marker, jobs: int | None, force: bool) -> list[Standing]:
+def grade_class(marker: Marker, jobs: int | None, force: bool, progress: Progress) -> list[Standing]:
     """Mark, record and write feedback. The caller holds the course's lock."""
-    course, name = marker.course, marker.assignment.name
+    course, assignment, name = marker.course, marker.assignment, marker.assignment.name
     with Marksheet(course, name) as sheet:
-        before = standings(course, marker.assignment, sheet)
-        done = {s.student for s in before if not force and _is_done(course, name, s)}
-        left_out = done | load_roster(course).dropped
+        before = standings(course, assignment, sheet)
+        unchanged = {s.student for s in before if not force and _is_up_to_date(course, name, s)}
+        left_out = unchanged | load_roster(course).dropped
         students = [s for s in course.submitters(name, sheet.students()) if s not in left_out]
-        prints = [fingerprint(course, name, student, sheet) for student in students]
+        fingerprints = {student: fingerprint(course, name, student, sheet) for student in students}
         with closing(marked(marker, students, jobs)) as results:  # an error ends the workers
-            outcomes = zip(students, prints, results, strict=True)
-            progress = tqdm(outcomes, "Grading", len(students), leave=False, disable=None)
-            for student, graded, (result, work) in progress:
-                record(marker, sheet, student, replace(result, fingerprint=graded), work)
-        after = standings(course, marker.assignment, sheet)
+            by_student = zip(students, results, strict=True)
+            for student, (result, work) in progress(by_student, "Grading", len(students)):
+                result = replace(result, fingerprint=fingerprints[student])
+                record(marker, sheet, student, result, work)
+        after = standings(course, assignment, sheet)
     for standing in after:
         if standing.entries:
-            write_feedback(course, marker.assignment, standing)
-    print(f"Marked {len(students)} and skipped {len(done)} unchanged.")
+            write_feedback(course, assignment, standing)
+    logger.info("Marked %d and skipped %d unchanged.", len(students), len(unchanged))
     return after
 
 
-def _is_done(course: Course, name: str, standing: Standing) -> bool:
+def _is_up_to_date(course: Course, name: str, standing: Standing) -> bool:
     notebook = course.folder("autograded", standing.student, name) / f"{name}.ipynb"
     return standing.status == "graded" and notebook.exists()

@@ -5,39 +5,32 @@ import secrets
 from dataclasses import asdict
 from pathlib import Path
 
-from grader.course.folder import (
-    FORMAT,
-    SECRET,
-    SETTINGS,
-    Course,
-    read_stored,
-    write_stored,
-)
+from grader.course.folder import FORMAT, SECRET, SETTINGS, Course, read_stored, write_stored
 from grader.course.staging import Staging
 from grader.errors import CourseError
-from grader.lms.class_list import students_in
-from grader.lms.table import read_table
 from grader.nbgrader_side.config import CONFIG_FILE, config_text
 from grader.nbgrader_side.gradebook import enrol
 from grader.nbgrader_side.misplaced import end_search
 from grader.sandbox.limits import Limits
-from grader.workflow.roster import add_list
 
 
-def init(folder: Path, roster: Path | None = None, book_url: str = "") -> Course:
-    """Make the folder. If it is a course already, only take the students and the book's address."""
-    table = read_table(roster) if roster else None
-    if table:
-        students_in(table)  # a faulty list leaves no folder behind
+def init(folder: Path, book_url: str = "") -> Course:
+    """Make the folder and its gradebook. If it is a course already, only set the book's address."""
     if not (folder / SETTINGS).exists():
         _make_folder(folder, book_url)
-    course = set_book_url(Course.around(folder), book_url) if book_url else Course.around(folder)
+    course = Course.around(folder)
+    if book_url:
+        course = set_book_url(course, book_url)
     with course.locked():
-        enrol(course, [])
-    print(f"Course folder: {course.root}")
-    if table:
-        add_list(course, table)
+        enrol(course, [])  # makes the gradebook
     return course
+
+
+def set_book_url(course: Course, url: str) -> Course:
+    """Store the address that feedback links to, and return the course with it."""
+    path = course.root / SETTINGS
+    write_stored(path, read_stored(path, {}) | {"book_url": url})
+    return Course.around(course.root)
 
 
 def _make_folder(folder: Path, book_url: str) -> None:
@@ -55,9 +48,3 @@ def _make_folder(folder: Path, book_url: str) -> None:
         secret.touch(mode=0o600)
         secret.write_text(secrets.token_hex(32), encoding="utf-8")
         write_stored(staging.new(folder / SETTINGS), settings)
-
-
-def set_book_url(course: Course, url: str) -> Course:
-    path = course.root / SETTINGS
-    write_stored(path, read_stored(path, {}) | {"book_url": url})
-    return Course.around(course.root)

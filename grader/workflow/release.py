@@ -3,7 +3,7 @@
 import json
 import secrets
 import shutil
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,80 +25,106 @@ from grader.notebook.source import Json, source_notebook
 POOL_SIZE = 50
 
 
+@dataclass(frozen=True)
+class Published:
+    """A release that is now in release/."""
+
+    release: Release
+    twist_rule: str  # "" if the notebook has no twist
+    earlier_source: Path | None  # the copy of the source notebook that was replaced
+    warnings: list[str]  # about corrections that earlier releases still wait for
+
+
 def release(course: Course, name: str, seed: int | None = None) -> Release:
-    """The same seed gives the same notebook in any course folder with the same exercises."""
+    """`publish`, for a caller who has no instructor to tell about it."""
+    return publish(course, name, seed).release
+
+
+def publish(course: Course, name: str, seed: int | None = None) -> Published:
+    """Generate the assignment's notebook, and store its keys.
+
+    The same seed gives the same notebook in any course folder with the same exercises.
+    """
     seed = secrets.randbelow(10**9) if seed is None else seed
     defined = assignment_in(course, name).with_seed(seed)
     with course.locked():
         earlier = load_releases(course, name) if any(course.releases(name).glob("*.json")) else {}
-        assignment = _fitted_to_the_gradebook(defined, course, earlier)
+        assignment = _fitted_to_gradebook(defined, course, earlier)
         check_solutions(assignment, inputs_secret(course, name))
-        differences = unused_corrections(course, assignment, earlier)
-        pools = {p.id: draw_pool(p, generator(seed, p.id), POOL_SIZE) for p in assignment.pencil}
-        keys = [asdict(instance) for pool in pools.values() for instance in pool]
-        unweighted = source_notebook(replace(assignment, weights={}), "", pools)
-        release_id = f"{name}-{digest([keys, unweighted])[:10]}"
-        released = Release(release_id, seed, pools, {}, defined.rule, dict(defined.weights))
-        released = replace(
-            released, solutions=solutions_of(assignment), helpers=helpers_of(assignment)
-        )
-        if same := earlier.get(release_id):  # only `course correct` changes how work is judged
-            released = replace(
-                released, pools=same.pools, solutions=same.solutions, helpers=same.helpers
-            )
-        released = _published(
-            course, name, released, source_notebook(assignment, release_id, pools)
-        )
-    twist = f" The twist's rule is {assignment.rule}." if assignment.twists else ""
-    print(f"Released {release_id} with seed {seed}.{twist}")
-    print(f"Hand out: {course.notebook('release', name)}")
-    for warning in differences:
-        print(warning)
-    return released
+        warnings = unused_corrections(course, assignment, earlier)
+        drawn = _drawn_release(assignment, seed, weights=dict(defined.weights))
+        notebook = source_notebook(assignment, drawn.id, drawn.pools)
+        if same := earlier.get(drawn.id):  # only `course correct` changes how work is judged
+            drawn = replace(drawn, pools=same.pools, solutions=same.solutions, helpers=same.helpers)
+        written, earlier_source = _write(course, name, drawn, notebook)
+    return Published(written, assignment.rule if assignment.twists else "", earlier_source, warnings)
 
 
-def _fitted_to_the_gradebook(
+def _drawn_release(assignment: Assignment, seed: int, weights: dict[str, float]) -> Release:
+    """A release without its notebook. Its ID depends on the questions, but not on their points."""
+    pools = {p.id: draw_pool(p, generator(seed, p.id), POOL_SIZE) for p in assignment.pencil}
+    keys = [asdict(instance) for pool in pools.values() for instance in pool]
+    unweighted = source_notebook(replace(assignment, weights={}), "", pools)
+    return Release(
+        id=f"{assignment.name}-{digest([keys, unweighted])[:10]}",
+        seed=seed,
+        pools=pools,
+        notebook={},
+        rule=assignment.rule,
+        weights=weights,
+        solutions=solutions_of(assignment),
+        helpers=helpers_of(assignment),
+    )
+
+
+def _fitted_to_gradebook(
     assignment: Assignment, course: Course, earlier: dict[str, Release]
 ) -> Assignment:
-    """Exercises keep their points unless reweighted, and their places once work has come in."""
+    """The assignment as it can be released after the earlier releases.
+
+    Exercises keep their points unless reweighted, and none comes or goes once work has come in.
+    """
     name, ids = assignment.name, set(assignment.points) - assignment.left_out
     if not earlier:
         return assignment.only(ids)
     with Marksheet(course, name) as sheet:
         points, has_work = sheet.points, bool(sheet.entries() or course.submitters(name, ()))
-    if has_work and (changed := (ids - set(points)) | (set(points) - set(assignment.points))):
+    added, removed = ids - set(points), set(points) - set(assignment.points)
+    if has_work and (changed := added | removed):
         raise CourseError(
             f"Work on {name} has come in, so {min(changed)} cannot be added or removed. "
             "Put a new exercise in a new assignment, and use .dropped for an old one."
         )
     reweighted = {exercise for release in earlier.values() for exercise in release.weights}
-    kept = {exercise: worth for exercise, worth in points.items() if exercise not in reweighted}
+    unchanged = {exercise: points[exercise] for exercise in points if exercise not in reweighted}
     fitted = assignment.only(points if has_work else ids)
-    return replace(fitted, weights={**kept, **assignment.weights})
+    return replace(fitted, weights={**unchanged, **assignment.weights})
 
 
-def _published(course: Course, name: str, release: Release, notebook: Json) -> Release:
+def _write(
+    course: Course, name: str, release: Release, notebook: Json
+) -> tuple[Release, Path | None]:
     """Replace the source notebook and release/NAME, and store the release: all, or none.
 
-    Return the release with the notebook that students get.
+    Return the release with the notebook that students get, and where a source notebook that
+    differed has been copied to, since it may have been edited.
     """
     source, text = course.notebook("source", name), json.dumps(notebook, indent=1)
-    old = source.read_text(encoding="utf-8") if source.exists() else text
-    kept = course.releases(name) / f"source-{digest(old)[:10]}.ipynb"
+    old_text = source.read_text(encoding="utf-8") if source.exists() else text
+    copy = None
     with Staging() as staging, TemporaryDirectory(prefix=".release-", dir=course.root) as scratch:
-        staged = Path(scratch, source.relative_to(course.root))
+        new_source = Path(scratch, source.relative_to(course.root))
         if source.parent.exists():
             shutil.copytree(
-                source.parent, staged.parent, ignore=shutil.ignore_patterns(source.name)
+                source.parent, new_source.parent, ignore=shutil.ignore_patterns(source.name)
             )
-        write_whole(staged, text)
+        write_whole(new_source, text)
         release = replace(release, notebook=generate_assignment(course, name, Path(scratch)))
         save_release(course, name, release, staging)
-        if old != text:  # it may have been edited
-            staging.new(kept).write_text(old, encoding="utf-8")
-        shutil.move(staged, staging.new(source))
+        if old_text != text:
+            copy = course.releases(name) / f"source-{digest(old_text)[:10]}.ipynb"
+            staging.new(copy).write_text(old_text, encoding="utf-8")
+        shutil.move(new_source, staging.new(source))
         handed_out = course.notebook("release", name).parent
         shutil.move(Path(scratch, "release", name), staging.new(handed_out))
-    if old != text:
-        print(f"The earlier source notebook, with any edits of yours, is now {kept}")
-    return release
+    return release, copy

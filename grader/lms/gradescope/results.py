@@ -25,30 +25,34 @@ ATTENTION = (
 def results(
     assignment: Assignment, points: dict[str, float], result: Result, work: Work | None
 ) -> Json:
-    """The score is the sum of the automatic marks that are known. A notice tells of any others."""
+    """The contents of results.json.
+
+    The score is the sum of the automatic marks that are known. A notice tells of any others.
+    """
     automatic = [e for e in assignment.exercises if e is not assignment.written and points[e.id]]
     marks = {exercise.id: result.marks[exercise.id] for exercise in automatic}
     tests = [_test(exercise, mark, points[exercise]) for exercise, mark in marks.items()]
     if result.passed_over:
-        lines = [f"{s[:200]}\n→ {why}" for s, why in list(result.passed_over.items())[:20]]
-        note = "The grader passed over these. They cost nothing unless an answer needed them."
-        tests.append(_notice("Statements that did not run", "\n\n".join([note, *lines]), "passed"))
-    total = sum((m.score or 0) * points[e] / m.max_score for e, m in marks.items())
+        tests.append(_statements_not_run(result.passed_over))
+    score = round(sum(_scaled(mark, points[exercise]) for exercise, mark in marks.items()), 2)
     waiting = [exercise for exercise, mark in marks.items() if mark.score is None]
     if not waiting:
-        return HIDDEN | {"score": round(total, 2), "output": RECEIVED, "tests": tests}
+        return HIDDEN | {"score": score, "output": RECEIVED, "tests": tests}
     title = f"Needs attention: {sum(points[e] for e in waiting):g} points are not marked yet"
-    return _not_final(round(total, 2), title, _to_mend(assignment, marks, result, work), tests)
+    return _not_final(score, title, _faults_to_show(assignment, marks, result, work), tests)
 
 
 def unmarked(cause: str) -> Json:
-    """For a fault that is not the student's."""
+    """The contents of results.json after a fault that is not the student's."""
     fault = f"{cause} This is not your fault: tell your instructor."
     return _not_final(0, "Needs attention: nothing is marked yet", [fault], [])
 
 
 def _not_final(score: float, title: str, faults: list[str], tests: list[Json]) -> Json:
-    """The student sees `faults` at once, but no score: Gradescope hides it while any test is."""
+    """Results that wait for an instructor. The student sees `faults` at once.
+
+    They see no score, because Gradescope hides it while any test is hidden.
+    """
     notices = [_notice(title, ATTENTION, "failed")]
     if faults:
         notices.insert(0, _notice("Needs attention", "\n".join(faults), "failed", "visible"))
@@ -65,11 +69,22 @@ def _test(exercise: str, mark: Mark, points: float) -> Json:
         return _notice(f"{exercise}: NOT MARKED YET, out of {points:g}", mark.text, "failed")
     return {
         "name": exercise,
-        "score": round(mark.score * points / mark.max_score, 2),
+        "score": round(_scaled(mark, points), 2),
         "max_score": points,
         "output": mark.text,
         "visibility": HIDDEN["visibility"],
     }
+
+
+def _scaled(mark: Mark, points: float) -> float:
+    """The score out of `points`, or 0 if there is none yet."""
+    return (mark.score or 0) * points / mark.max_score
+
+
+def _statements_not_run(reasons: dict[str, str]) -> Json:
+    lines = [f"{statement[:200]}\n→ {reason}" for statement, reason in list(reasons.items())[:20]]
+    note = "The grader passed over these. They cost nothing unless an answer needed them."
+    return _notice("Statements that did not run", "\n\n".join([note, *lines]), "passed")
 
 
 def _notice(name: str, text: str, status: str, visibility: str = HIDDEN["visibility"]) -> Json:
@@ -77,7 +92,7 @@ def _notice(name: str, text: str, status: str, visibility: str = HIDDEN["visibil
     return {"name": name, "output": text, "status": status, "visibility": visibility}
 
 
-def _to_mend(
+def _faults_to_show(
     assignment: Assignment, marks: dict[str, Mark], result: Result, work: Work | None
 ) -> list[str]:
     """What a student may be told at once, since it does not depend on an answer's being right."""

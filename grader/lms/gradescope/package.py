@@ -1,4 +1,4 @@
-"""`course export --to gradescope`: a zip with all that Gradescope needs to mark one assignment."""
+"""Pack a zip with all that Gradescope needs to mark one assignment."""
 
 import json
 import stat
@@ -16,75 +16,81 @@ from grader.course.roster import ROSTER
 from grader.course.staging import Staging
 from grader.errors import CourseError
 from grader.grading.marking.marker import inputs_secret
-from grader.lms.autograder.run import COURSE, PACKING
+from grader.lms.adapter import Autograder, Context
+from grader.lms.gradescope.autograder import COURSE, MANIFEST
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.sandbox.installed import distributions_for
-from grader.workflow.roster import whole_roster
 
-PACKAGES = Path(__file__).parents[2]
+HERE = Path(__file__).parent
+PACKAGES = HERE.parents[2]  # the folder that holds `grader` and `lecture_lib`
 SCRIPTS = ("setup.sh", "run_autograder")
 # At the versions that are installed here: another NumPy might draw other inputs.
 PINNED = (
     *("ipython", "matplotlib", "numpy", "pandas", "scipy", "tqdm"),  # for students' code
-    *("filelock", "jedi", "packaging", "psutil", "ruff"),  # for the grader
+    *("filelock", "jedi", "packaging", "psutil", "pydantic", "ruff"),  # for the grader
 )
 LINUX_ONLY = ("py-landlock", "pyseccomp")
+INSTRUCTIONS = """\
+On Gradescope, set the autograder's points to {automatic:g}, and enable manual grading with a \
+question worth {by_hand:g}.
+The zip holds the keys: keep it from students. It applies no late penalty.
+Before you publish, settle each submission that starts with “Needs attention”: its score counts \
+only what could be marked."""
+
+Contents = dict[Path, bytes]  # by path in the zip
 
 
-def write_autograder(course: Course, name: str, out: Path | None = None) -> Path:
-    """The zip holds this assignment's keys and the roster, but nothing that exams come from."""
-    assignment = released_assignment(course, name)
-    with course.locked():
-        load_releases(course, name)  # refuses if there is none, or a damaged one
-        with Marksheet(course, name) as sheet:
-            points = sheet.points
-        contents = _program() | _course_part(course, name)
-    contents[Path(PACKING)] = json.dumps({"name": name, "points": points}).encode()
+def write_package(context: Context, out: Path) -> Autograder:
+    """Write the zip. The caller holds the course's lock.
+
+    It holds this assignment's keys and the roster, but nothing that exams come from.
+    """
+    course, name = context.course, context.name
+    written = released_assignment(course, name).written
+    load_releases(course, name)  # refuses if there is none, or a damaged one
+    with Marksheet(course, name) as sheet:
+        points = sheet.points
+    contents = _program() | _course_files(context)
+    contents[Path(MANIFEST)] = json.dumps({"name": name, "points": points}).encode()
     contents[Path("python-version.txt")] = b"%d.%d" % sys.version_info[:2]
     contents[Path("requirements.txt")] = _requirements(course)
+    _write_zip(contents, out)
 
-    out = out or course.root / "exports" / f"{name}-gradescope.zip"
+    by_hand = points[written.id] if written else 0
+    automatic = sum(points.values()) - by_hand
+    return Autograder(out, INSTRUCTIONS.format(automatic=automatic, by_hand=by_hand))
+
+
+def _write_zip(contents: Contents, out: Path) -> None:
     with Staging() as staging, ZipFile(staging.new_file(out), "w") as archive:
         for path, content in contents.items():
+            mode = 0o755 if str(path) in SCRIPTS else 0o644
             entry = ZipInfo(path.as_posix())
             entry.create_system = 3  # Unix, or a zip made on Windows would lose the modes
-            entry.external_attr = (stat.S_IFREG | (0o755 if str(path) in SCRIPTS else 0o644)) << 16
+            entry.external_attr = (stat.S_IFREG | mode) << 16
             archive.writestr(entry, content, ZIP_DEFLATED)
 
-    by_hand = points[assignment.written.id] if assignment.written else 0
-    print(f"Autograder: {out}")
-    print(
-        f"On Gradescope, set the autograder's points to {sum(points.values()) - by_hand:g}, and "
-        f"enable manual grading with a question worth {by_hand:g}.\n"
-        "The zip holds the keys: keep it from students. It applies no late penalty.\n"
-        "Before you publish, settle each submission that starts with “Needs attention”: its score "
-        "counts only what could be marked."
-    )
-    return out
 
-
-def _program() -> dict[Path, bytes]:
+def _program() -> Contents:
     """Our two packages as they are installed, and the scripts, with Linux's line ends."""
-    files = [path for package in ("grader", "lecture_lib") for path in _files(PACKAGES / package)]
-    scripts = {
-        Path(s): (PACKAGES / "grader/lms/autograder" / s).read_text("utf-8") for s in SCRIPTS
-    }
-    return {path.relative_to(PACKAGES): path.read_bytes() for path in files} | {
-        path: text.encode() for path, text in scripts.items()
-    }
+    files = [*_visible_files(PACKAGES / "grader"), *_visible_files(PACKAGES / "lecture_lib")]
+    packages = {path.relative_to(PACKAGES): path.read_bytes() for path in files}
+    scripts = {Path(script): (HERE / script).read_text("utf-8").encode() for script in SCRIPTS}
+    return packages | scripts
 
 
-def _course_part(course: Course, name: str) -> dict[Path, bytes]:
+def _course_files(context: Context) -> Contents:
     """What marking reads. The instructor's other assignments stay behind; their data files go."""
-    own = [
+    course, name = context.course, context.name
+    definitions = [
         path
-        for path in _files(course.root / "assignments")
+        for path in _visible_files(course.root / "assignments")
         if path.suffix != ".py" or path.stem == name or path.stem.startswith("_")
     ]
     releases = [*course.releases(name).glob("*.json"), course.notebook("release", name)]
     settings = [course.root / SETTINGS, credit_path(course, name)]
-    files = [path for path in [*settings, *releases, *own] if path.exists()]
-    students = [asdict(student) for student in whole_roster(course).students.values()]
+    files = [path for path in [*settings, *releases, *definitions] if path.exists()]
+    students = [asdict(student) for student in context.roster.students.values()]
     return {COURSE / path.relative_to(course.root): path.read_bytes() for path in files} | {
         COURSE / ROSTER: json.dumps(students).encode(),
         COURSE / SECRET: inputs_secret(course, name).encode(),
@@ -108,13 +114,10 @@ def _requirements(course: Course) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _files(folder: Path) -> list[Path]:
-    """Without caches and hidden files."""
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not any(
-            part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts
-        )
-    ]
+def _visible_files(folder: Path) -> list[Path]:
+    """The files below a folder, without caches and hidden files."""
+
+    def is_hidden(path: Path) -> bool:
+        return any(part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts)
+
+    return [path for path in sorted(folder.rglob("*")) if path.is_file() and not is_hidden(path)]

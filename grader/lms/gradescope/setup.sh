@@ -18,4 +18,4 @@ export UV_NO_CACHE=1 UV_PYTHON_INSTALL_DIR="$prefix/python"
 # Without Landlock, students' code reads whatever the user nobody can.
 chmod go= "$prefix"/env/lib/python*/site-packages/scipy/cluster
 
-"$prefix/env/bin/python" -c "import grader.lms.autograder.run as run; run.check_installation()"
+"$prefix/env/bin/python" -m grader.lms.gradescope.autograder --check

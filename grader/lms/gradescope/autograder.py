@@ -1,6 +1,10 @@
-"""Mark one submission in Gradescope's folders. It is started in /autograder/source."""
+"""Mark one submission in Gradescope's folders. It is started in /autograder/source.
+
+With --check it marks nothing, and only loads all that marking needs.
+"""
 
 import json
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,12 +17,12 @@ from grader.errors import CourseError
 from grader.grading.intake.work import Work
 from grader.grading.marking.marker import Marker
 from grader.judge.marks import Mark
-from grader.lms.autograder.results import results, unmarked
+from grader.lms.gradescope.results import results, unmarked
 from grader.notebook.source import ID_VARIABLE
 from grader.sandbox.program import Program
 
 COURSE = Path("course")
-PACKING = "autograder.json"
+MANIFEST = "autograder.json"  # the assignment's name and points
 STRANGER = "not on the roster"
 
 
@@ -30,38 +34,42 @@ class PackedCourse(Course):
 
 
 def main() -> None:
-    """Results that say "not marked" are written first, and stand if anything goes wrong."""
+    """Write results.json. It first says "not marked", which stands if anything goes wrong."""
     root = Path.cwd().parent
     out = root / "results" / "results.json"
     write_whole(out, json.dumps(unmarked("The autograder stopped before the end.")))
     try:
-        marker, points = _packed()
+        marker, points = _load_package()
         _check_confinement(marker.course, out)
     except CourseError as cause:
         write_whole(out, json.dumps(unmarked(str(cause))))
         return
     users = json.loads((root / "submission_metadata.json").read_bytes())["users"]
-    result, work = _marked(marker, users)
+    result, work = _mark_submission(marker, users)
     result = with_credit(result, load_credit(marker.course, marker.assignment.name))
     write_whole(out, json.dumps(results(marker.assignment, points, result, work), indent=1))
 
 
-def check_installation() -> None:
-    """Fail the image's build, rather than every submission, if something does not load."""
-    marker, _ = _packed()
+def check_installation() -> str:
+    """Load everything, and return the assignment's name.
+
+    A fault then fails the image's build, rather than every submission.
+    """
+    marker, _ = _load_package()
     for library in ("matplotlib", "pandas", "tqdm", *marker.course.libraries):
         import_module(library)
-    print(f"Ready to grade {marker.assignment.name}.")
+    return marker.assignment.name
 
 
-def _packed() -> tuple[Marker, dict[str, float]]:
-    course, packing = PackedCourse.around(COURSE), json.loads(Path(PACKING).read_bytes())
-    marker = Marker(course, packing["name"], confined=True, landlock=False, secret=course.secret)
-    return marker, packing["points"]
+def _load_package() -> tuple[Marker, dict[str, float]]:
+    """The marker for the packed assignment, and each exercise's points."""
+    course, manifest = PackedCourse.around(COURSE), json.loads(Path(MANIFEST).read_bytes())
+    marker = Marker(course, manifest["name"], confined=True, landlock=False, secret=course.secret)
+    return marker, manifest["points"]
 
 
 def _check_confinement(course: Course, out: Path) -> None:
-    """Containers differ, so try this one before a student's code does."""
+    """Raise CourseError unless code is confined here. Containers differ, so each is tried."""
     forbidden = [f"open({str(course.root / SECRET)!r})", f"open({str(out)!r}, 'a')"]
     needed = "import json, numpy, scipy; [open(m.__file__).close() for m in (json, numpy, scipy)]"
     try:
@@ -75,15 +83,18 @@ def _check_confinement(course: Course, out: Path) -> None:
         raise CourseError("Confined code cannot read Python's libraries here, so none was run.")
 
 
-def _marked(marker: Marker, users: list[dict[str, Any]]) -> tuple[Result, Work | None]:
-    """Someone who is not on the roster has the sheet of an ID that Gradescope knows them by."""
+def _mark_submission(marker: Marker, users: list[dict[str, Any]]) -> tuple[Result, Work | None]:
+    """Mark the work as that of the student who sent it.
+
+    Someone who is not on the roster has the sheet of an ID that Gradescope knows them by.
+    """
     user = users[0] if len(users) == 1 else {}
     number, email = str(user.get("sid") or ""), str(user.get("email") or "")
-    given = filter(None, [number, email, email.partition("@")[0]])
-    found = set().union(*map(marker.roster.with_id, given))
-    if len(found) == 1:
-        return marker.mark(found.pop())
-    if not found:
+    ids = filter(None, [number, email, email.partition("@")[0]])
+    students = set().union(*map(marker.roster.with_id, ids))
+    if len(students) == 1:
+        return marker.mark(students.pop())
+    if not students:
         stranger = Student(STRANGER, email=email, number=number)
         marker.roster = Roster([*marker.roster.students.values(), stranger])
     result, work = marker.mark(STRANGER)
@@ -95,4 +106,7 @@ def _marked(marker: Marker, users: list[dict[str, Any]]) -> tuple[Result, Work |
 
 
 if __name__ == "__main__":
-    main()
+    if "--check" in sys.argv:
+        print(f"Ready to grade {check_installation()}.")
+    else:
+        main()

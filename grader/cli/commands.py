@@ -1,0 +1,326 @@
+"""Each command of `course`: its options, one call of the workflow, and one call to show it.
+
+A command imports what it needs when it is run, so that `--help` is instant and needs no extra.
+"""
+
+from __future__ import annotations
+
+import logging
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click import argument, option
+
+from grader.cli import show
+from grader.cli.options import (
+    ExportTarget,
+    SeveralValues,
+    key_and_id,
+    percentage,
+    positive,
+    site_url,
+)
+from grader.cli.running import ExitCode, Group, exit_code
+from grader.errors import CourseError
+
+if TYPE_CHECKING:
+    from grader.course.folder import Course
+
+# "\b" stops click from refilling a paragraph.
+EPILOG = """\b
+A week, inside the course folder:
+  course collect linkage submissions.zip
+  course grade linkage
+  course report linkage
+  course export linkage --to canvas
+
+\b
+Exit codes: 0 done, 1 could not be done, 2 mistyped, 130 interrupted,
+3 (only with --strict) done, but something waits for you."""
+ABOUT_NAME = "NAME is the assignment, such as linkage."
+CLASS_LIST = "an LMS's export, or a CSV or xlsx file with an id column"
+
+strict_option = option("--strict", is_flag=True, help="exit with 3 if something waits for you")
+jobs_option = option(
+    "-j", "--jobs", metavar="N", type=positive, help="how many to grade at once (all cores)"
+)
+unconfined_option = option(
+    "--unconfined", is_flag=True, help="let students' code do all that you can do"
+)
+
+
+@click.group(cls=Group, epilog=EPILOG, context_settings={"help_option_names": ["-h", "--help"]})
+def cli() -> None:
+    """Build the book; release, collect and grade work; export the marks."""
+
+
+@cli.command(log_level=logging.WARNING, epilog="DIR is the folder to make (demo-course).")
+@argument("folder", metavar="[DIR]", type=Path, default="demo-course")
+def demo(folder: Path) -> None:
+    """Release, grade and report an assignment for a synthetic class."""
+    from grader.demo import run
+    from grader.site.site import SITE
+
+    run.claim_folder(folder)
+    print(f"Releasing and grading {run.NAME} for {len(run.STUDENTS)} synthetic students.", flush=True)
+    show.demo(run.demo(folder, SITE, show.progress))
+
+
+@cli.command(extra="book", standalone=True)
+@option("--out", metavar="DIR", type=Path, help="where to put the site")
+@option("--serve", is_flag=True, help="then serve it to this computer")
+def book(out: Path | None, serve: bool) -> None:
+    """Build the book's site."""
+    import grader.site.site as site
+
+    index = site.build(out)
+    print(f"Book: {index}")
+    if site.chromium() is None:
+        print("It has no PDF. For one, put Chromium or Chrome on PATH, or its path in CHROMIUM.")
+    if serve:
+        site.serve(index.parent)
+
+
+@cli.command(epilog="DIR is the folder to make.")
+@argument("folder", metavar="DIR", type=Path)
+@option("--roster", metavar="FILE", type=Path, help=CLASS_LIST)
+@option("--book-url", metavar="URL", type=site_url, help="where feedback links to (the published book)")
+def init(folder: Path, roster: Path | None, book_url: str | None) -> None:
+    """Make a course folder."""
+    from grader.site.repository import published_site
+    from grader.workflow.init import init, set_book_url
+    from grader.workflow.roster import add_class_list, read_class_list
+
+    class_list = read_class_list(roster) if roster else None  # a faulty list leaves no folder
+    course = init(folder, book_url or "")
+    print(f"Course folder: {course.root}")
+    if class_list:
+        show.roster_update(add_class_list(course, class_list))
+    if not course.book_url and (site := published_site()):
+        course = set_book_url(course, site)
+    print(f"Feedback links to: {course.book_url or 'nothing, until you give --book-url'}")
+
+
+@cli.command(epilog=f"FILE holds students to add: {CLASS_LIST}.")
+@argument("file", type=Path, required=False)
+@option("--add", metavar="ID", help="add one student, or bring back a dropped one")
+@option("--name", default="", help='with --add: "First Last"')
+@option("--email", default="", help="with --add")
+@option("--drop", cls=SeveralValues, metavar="ID...", help="leave them out, but keep their work")
+def roster(file: Path | None, add: str | None, name: str, email: str, drop: tuple[str, ...]) -> None:
+    """List the class, or add and drop students."""
+    from grader.workflow import roster
+
+    course = _course()
+    if (name or email) and add is None:
+        raise CourseError("--name and --email go with --add ID.")
+    if file:
+        show.roster_update(roster.add_class_list(course, roster.read_class_list(file)))
+    if add is not None:
+        print(f"In the class: {roster.add_student(course, add, name, email).id}")
+    if drop:
+        show.dropped(roster.drop_students(course, drop))
+    if not file and add is None and not drop:
+        show.class_list(roster.list_class(course))
+
+
+@cli.command(epilog=ABOUT_NAME)
+@argument("name")
+@option("--seed", metavar="N", type=int, help="the same seed gives the same notebook (random)")
+def release(name: str, seed: int | None) -> None:
+    """Generate an assignment, or regenerate it with new numbers."""
+    from grader.workflow.release import publish
+
+    course = _course()
+    show.published(publish(course, name, seed), course.notebook("release", name))
+
+
+@cli.command(epilog=f'{ABOUT_NAME} TIME is "2027-03-01 17:00", a day (its end), or none.')
+@argument("name")
+@argument("when", metavar="[TIME]", nargs=-1)
+@option("--zone", help="such as Europe/London; the course remembers it")
+@option("--penalty", metavar="PERCENT", type=percentage, help="of the points, per 24 hours begun")
+@option("--student", metavar="ID", help="make TIME an extension for this student")
+@option("--handed-in", metavar="TIME", help="with --student: when their work came in")
+def due(name: str, when: tuple[str, ...], **changes: Any) -> None:
+    """Show or set a due date, a late penalty or an extension."""
+    from grader.workflow.due import due
+
+    show.schedule(name, due(_course(), name, " ".join(when), **changes))
+
+
+@cli.command(epilog=f"{ABOUT_NAME} DOWNLOAD is a zip, a folder or one notebook.")
+@argument("name")
+@argument("download", type=Path)
+@strict_option
+@option("--worksheet", metavar="FILE", type=Path, help="Moodle's, for its addresses and times")
+@option(
+    "--match",
+    cls=SeveralValues,
+    metavar="KEY=ID...",
+    type=key_and_id,
+    help="say whose some unmatched work is; KEY=none passes over it",
+)
+@option("--on-time", is_flag=True, help="work with no time and no LATE flag was not late")
+@option("--drafts", type=click.Choice(["grade", "skip"]), help="Moodle's; skip counts as missing")
+@option("--use", is_flag=True, help="use this work even where it seems older")
+def collect(
+    name: str, download: Path, strict: bool, match: tuple[tuple[str, str], ...], **options: Any
+) -> ExitCode:
+    """Put the work in a download into submitted/."""
+    from grader.workflow.collect import collect
+
+    outcome = collect(
+        _course(), name, download, matches=dict(match), progress=show.progress, **options
+    )
+    show.collected(name, outcome)
+    if outcome.has_failed:
+        raise CourseError("Nothing was collected. Is the class list right? See: course roster")
+    return exit_code(strict, outcome.is_settled)
+
+
+@cli.command(epilog=ABOUT_NAME)
+@argument("name")
+@strict_option
+@option("--force", is_flag=True, help="grade unchanged work again too")
+@jobs_option
+@unconfined_option
+def grade(name: str, strict: bool, force: bool, jobs: int | None, unconfined: bool) -> ExitCode:
+    """Grade what is in submitted/, and write feedback."""
+    from grader.workflow.grade import grade
+
+    class_ = grade(_course(), name, jobs, force, confined=not unconfined, progress=show.progress)
+    show.standings(class_)
+    pending = _warn_of_corrections(name)
+    return exit_code(strict, not pending and not any(standing.note for standing in class_))
+
+
+@cli.command(epilog=ABOUT_NAME)
+@argument("name")
+@strict_option
+@option("--credit", metavar="EXERCISE", multiple=True, help="give everyone full credit for it")
+@option("--no-credit", metavar="EXERCISE", multiple=True, help="take that credit back")
+@option(
+    "--same-question",
+    metavar="EXERCISE",
+    multiple=True,
+    help="its task was reworded, but asks the same: correct it too",
+)
+@jobs_option
+@unconfined_option
+def correct(name: str, strict: bool, unconfined: bool, **options: Any) -> ExitCode:
+    """Apply corrected keys and solutions, and regrade."""
+    from grader.workflow.correct import correct
+
+    outcome = correct(
+        _course(),
+        name,
+        confined=not unconfined,
+        on_stored=partial(show.findings, name),
+        progress=show.progress,
+        **options,
+    )
+    show.corrected(outcome)
+    return exit_code(strict, outcome.is_settled)
+
+
+@cli.command(epilog=ABOUT_NAME)
+@argument("name")
+def report(name: str) -> None:
+    """Write one page that shows the class at a glance."""
+    from grader.workflow.report import report
+
+    print(f"Report: {report(_course(), name)}")
+    _warn_of_corrections(name)
+
+
+@cli.command(epilog=ABOUT_NAME)
+@argument("name")
+@strict_option
+@option("--to", required=True, type=ExportTarget(), help="gradescope: its autograder")
+@option("--out", metavar="FILE", type=Path, help="the file to write (one in exports/)")
+@option("--worksheet", metavar="FILE", type=Path, help="Moodle's grading worksheet, to fill in")
+@option("--gradebook", metavar="FILE", type=Path, help="Canvas's export, for column and points")
+@option("--column", metavar="TITLE", help="the assignment's title in Canvas (one with NAME in it)")
+@option("--zero-unmarked", is_flag=True, help="count unmarked written answers as 0")
+@option("--zero-missing", is_flag=True, help="give 0 to those who handed nothing in")
+def export(
+    name: str,
+    strict: bool,
+    to: str,
+    out: Path | None,
+    zero_unmarked: bool,
+    zero_missing: bool,
+    **options: Any,
+) -> ExitCode:
+    """Write marks and feedback, or an autograder."""
+    from grader.lms.adapter import Autograder, Options
+    from grader.workflow.export import Zeros, export
+
+    outcome = export(
+        _course(),
+        name,
+        out,
+        to,
+        options=Options(**options),
+        zeros=Zeros(zero_unmarked, zero_missing),
+        on_marks=show.class_marks,
+        on_upload=show.upload,
+        progress=show.progress,
+    )
+    if isinstance(outcome, Autograder):
+        show.autograder(outcome)
+        return exit_code(strict, not _warn_of_corrections(name))
+    show.exported(outcome)
+    return exit_code(strict, not _warn_of_corrections(name) and outcome.is_settled)
+
+
+@cli.command()
+@option("--versions", metavar="N", type=positive, default="4", help="how many papers (4)")
+@option("--seed", metavar="N", type=int, help="the same seed gives the same papers here (random)")
+@option("--only", cls=SeveralValues, metavar="NAME...", help="assignments or problems to ask")
+def exam(versions: int, seed: int | None, only: tuple[str, ...]) -> None:
+    """Make printable exam papers, and their keys."""
+    from grader.workflow.exam import exam
+
+    show.exam(exam(_course(), versions, seed, only))
+
+
+@cli.command(standalone=True, epilog=f"{ABOUT_NAME} FILE is an .ipynb or .py file.")
+@argument("name")
+@argument("file", type=Path)
+@option("--json", "as_json", is_flag=True, help="print the marks as JSON")
+def check(name: str, file: Path, as_json: bool) -> None:
+    """Try the functions in one file on practice inputs."""
+    from grader.course.folder import Course
+    from grader.workflow.check import check, practice_assignment, write_page
+
+    course = _course() if Course.root_around(Path.cwd()) else None
+    assignment = practice_assignment(course, name)
+    outcome = check(assignment, file, course.libraries if course else ())
+    if as_json:
+        show.checked_as_json(outcome)
+        return
+    show.checked(outcome)
+    if any(mark.pictures for mark in outcome.marks.values()):
+        page = write_page(assignment, outcome.marks, course.book_url if course else "")
+        print(f"With pictures: {page}")
+
+
+def _course() -> Course:
+    """The course folder that the user is in."""
+    from grader.course.folder import Course
+
+    return Course.around(Path.cwd())
+
+
+def _warn_of_corrections(name: str) -> bool:
+    """Print the corrections that the marks do not show yet, and return whether there are any."""
+    from grader.workflow.correct import pending_corrections
+
+    warnings = pending_corrections(_course(), name)
+    for warning in warnings:
+        print(f"Warning: {warning}")
+    return bool(warnings)

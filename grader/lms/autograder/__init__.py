@@ -1,1 +1,0 @@
-"""What runs on Gradescope. `grader.lms.gradescope_package` packs it, and it needs no nbgrader."""

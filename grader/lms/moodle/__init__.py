@@ -1,0 +1,1 @@
+"""Moodle: the `adapter`, its grading `worksheet`, and the `participants` in that."""

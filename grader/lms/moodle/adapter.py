@@ -1,0 +1,136 @@
+"""The adapter for Moodle. Times, drafts and the upload all need the grading worksheet."""
+
+import logging
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+from grader.course.attempts import Log, load_log
+from grader.errors import CourseError, printable
+from grader.lms.adapter import (
+    Adapter,
+    Context,
+    FinalMarks,
+    Remarks,
+    RosterLayout,
+    Sender,
+    Submission,
+    Upload,
+    senders_in,
+)
+from grader.lms.class_list import read_export
+from grader.lms.kept import stored_tables
+from grader.lms.matching import by_ids, by_name_unless_email_differs
+from grader.lms.moodle import worksheet
+from grader.lms.moodle.participants import Participants
+from grader.lms.table import Table, csv_text
+
+logger = logging.getLogger(__name__)
+
+# Such as Zoe Sample_17_assignsubmission_file/linkage.ipynb. Older versions have "_/" or "_".
+FILE_PATH = re.compile(
+    r"(?:.*?/)??(?P<name>[^/]*)_(?P<key>\d+)_assignsubmission_[a-z]+_?/?(?P<file>.+)"
+)
+NO_WORKSHEET = "Without Moodle's --worksheet, drafts and extensions cannot be seen."
+NOT_ENGLISH = (
+    "The worksheet is not in English, so its times and extensions cannot be read, and a draft is "
+    "known only by the brackets in its status. Check the drafts in Moodle."
+)
+INSTRUCTIONS = (
+    "Upload the marks FIRST (Upload grading worksheet), and the feedback second (Upload multiple "
+    "feedback files in a zip). The other way round, Moodle skips the marks as out of date."
+)
+GROUP_INSTRUCTIONS = (
+    "Give the marks to Upload grading worksheet. In a group assignment Moodle would send a "
+    "student's feedback to a group, so the zip is empty."
+)
+
+
+class Moodle(Adapter):
+    name = "Moodle"
+    file_pattern = FILE_PATH
+    rules = (by_ids, by_name_unless_email_differs)
+    id_headings = ("identifier",)
+    export_options = ("worksheet",)
+    writes_reports = True
+    matching_advice = "Moodle's --worksheet may settle it."
+
+    def roster_layout(self, table: Table) -> RosterLayout | None:
+        """A participant's number holds for one assignment only, so it is no student's ID."""
+        if not worksheet.is_worksheet(table):
+            return None
+        return RosterLayout(table.rows, {"id": None, "name": worksheet.name_column(table)})
+
+    def is_submission_folder(self, folder: str) -> bool:
+        return "_assignsubmission_" in folder
+
+    def read_worksheet(self, context: Context, senders: Collection[Sender]) -> Participants | None:
+        participants = self._participants(context, senders)
+        if participants and context.options.worksheet:
+            if participants.table.warning:
+                logger.info(participants.table.warning)
+            if not worksheet.is_english(participants.table):
+                logger.info(NOT_ENGLISH)
+        return participants
+
+    def remarks(
+        self,
+        context: Context,
+        submissions: Sequence[Submission],
+        matched: Mapping[str, Submission],
+        log: Log,
+    ) -> Remarks:
+        extended = [student for student, report in log.reports.items() if report.extension]
+        notes = [NO_WORKSHEET] if submissions and not context.options.worksheet else []
+        return Remarks({"Extended in Moodle": extended}, notes)
+
+    def upload(self, context: Context, marks: FinalMarks) -> Upload:
+        """Fill in the worksheet. Feedback goes in folders named like those of the download."""
+        senders = senders_in(load_log(context.course, context.name), self.name)
+        participants = self._participants(context, senders.values())
+        if participants is None:
+            raise CourseError(
+                "Moodle takes marks in the assignment's own grading worksheet. "
+                "Download that, and name it with --worksheet FILE."
+            )
+        table, has_groups = participants.table, participants.has_groups(senders.values())
+        maximum, locked = worksheet.maximum_grade(table), worksheet.locked_lines(table)
+        numbers = participants.numbers(senders)
+        grades, feedback_names, remarks = {}, {}, []
+        for student, number in numbers.items():
+            if student not in marks.shares:
+                continue
+            share, line = marks.shares[student], participants.lines[number]
+            grades[line] = min(share, 1) * maximum
+            if share > 1 + 1e-9:
+                remarks.append(f"{student} has extra credit, but Moodle takes at most {maximum:g}.")
+            if line in locked:
+                remarks.append(
+                    f"{student}'s grade is locked in Moodle, which will skip the new one."
+                )
+            if not has_groups:
+                folder = f"Participant_{number}_assignsubmission_file_"
+                feedback_names[student] = f"{folder}/{context.name}-feedback.html"
+        return Upload(
+            text=csv_text(worksheet.filled_in(table, grades)),
+            count=len(grades),
+            maximum=maximum,
+            instructions=GROUP_INSTRUCTIONS if has_groups else INSTRUCTIONS,
+            feedback_names=feedback_names,
+            unknown=sorted(set(marks.shares) - set(numbers)),
+            remarks=list(map(printable, remarks)),
+        )
+
+    def _participants(self, context: Context, senders: Collection[Sender]) -> Participants | None:
+        """Those in the given worksheet, or else in a stored one that lists any of the senders."""
+        given = context.options.worksheet
+        if given is None:
+            tables = filter(worksheet.is_worksheet, stored_tables(context.course, context.name))
+            stored = (Participants(self, context, table) for table in tables)
+            return next((each for each in stored if any(map(each.lists, senders))), None)
+        participants = Participants(self, context, read_export(given), given.stat().st_mtime)
+        if senders and not any(map(participants.lists, senders)):
+            raise CourseError(
+                f"{given} has none of the participants in the download of {context.name}. "
+                "Each Moodle assignment has a worksheet of its own."
+            )
+        return participants
