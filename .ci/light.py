@@ -25,6 +25,8 @@ lines = [line.rstrip() for cell in cells for line in cell["source"] if not line.
 headless = os.environ | {"MPLBACKEND": "agg", "PYTHONWARNINGS": "ignore::UserWarning"}
 subprocess.check_output([sys.executable], input="\n".join(lines).encode(), env=headless)
 
+course = Path(sys.prefix, "bin/course")
+assert b"canvas" in subprocess.check_output([course, "export", "--help"])
 for command, extra in [("demo", "[grader]"), ("book", "[book]")]:
-    run = subprocess.run([Path(sys.prefix, "bin/course"), command], capture_output=True, text=True)
+    run = subprocess.run([course, command], capture_output=True, text=True)
     assert run.returncode and extra in run.stderr and "Traceback" not in run.stderr, run.stderr

@@ -8,7 +8,6 @@ runs only the visible tests, so it has less to check.
 
 import argparse
 import contextlib
-import io
 import json
 import shutil
 import subprocess
@@ -27,9 +26,9 @@ COMMANDS = Path(sys.executable).parent
 
 
 def make_class(folder: Path, size: int) -> Path:
-    with contextlib.redirect_stdout(io.StringIO()):
-        course = init(folder)
-        released = release(course, "linkage", seed=1)
+    """Make a course in the folder, with `size` synthetic submissions."""
+    course = init(folder)
+    released = release(course, "linkage", seed=1)
     for number in range(size):
         student = f"synthetic-{number:04}"
         answers = right_answers if number % 3 else partly_right_answers

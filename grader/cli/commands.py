@@ -64,7 +64,9 @@ def demo(folder: Path) -> None:
     from grader.site.site import SITE
 
     run.claim_folder(folder)
-    print(f"Releasing and grading {run.NAME} for {len(run.STUDENTS)} synthetic students.", flush=True)
+    print(
+        f"Releasing and grading {run.NAME} for {len(run.STUDENTS)} synthetic students.", flush=True
+    )
     show.demo(run.demo(folder, SITE, show.progress))
 
 
@@ -86,7 +88,9 @@ def book(out: Path | None, serve: bool) -> None:
 @cli.command(epilog="DIR is the folder to make.")
 @argument("folder", metavar="DIR", type=Path)
 @option("--roster", metavar="FILE", type=Path, help=CLASS_LIST)
-@option("--book-url", metavar="URL", type=site_url, help="where feedback links to (the published book)")
+@option(
+    "--book-url", metavar="URL", type=site_url, help="where feedback links to (the published book)"
+)
 def init(folder: Path, roster: Path | None, book_url: str | None) -> None:
     """Make a course folder."""
     from grader.site.repository import published_site
@@ -109,7 +113,9 @@ def init(folder: Path, roster: Path | None, book_url: str | None) -> None:
 @option("--name", default="", help='with --add: "First Last"')
 @option("--email", default="", help="with --add")
 @option("--drop", cls=SeveralValues, metavar="ID...", help="leave them out, but keep their work")
-def roster(file: Path | None, add: str | None, name: str, email: str, drop: tuple[str, ...]) -> None:
+def roster(
+    file: Path | None, add: str | None, name: str, email: str, drop: tuple[str, ...]
+) -> None:
     """List the class, or add and drop students."""
     from grader.workflow import roster
 

@@ -22,6 +22,8 @@ def repeat_flags(args: list[str], params: Iterable[click.Parameter]) -> list[str
     flag = None  # the one whose values are being read
     for word in args:
         if word.startswith("-"):
+            if flag and rewritten[-1] == flag:  # click would take this option for the value
+                raise click.BadOptionUsage(flag, f"Option {flag!r} requires an argument.")
             flag = word if word in flags else None
         elif flag and rewritten[-1] != flag:
             rewritten.append(flag)

@@ -85,7 +85,9 @@ def class_list(roster: Roster) -> None:
 
 def published(outcome: Published, notebook: Path) -> None:
     if outcome.earlier_source:
-        print(f"The earlier source notebook, with any edits of yours, is now {outcome.earlier_source}")
+        print(
+            f"The earlier source notebook, with any edits of yours, is now {outcome.earlier_source}"
+        )
     twist = f" The twist's rule is {outcome.twist_rule}." if outcome.twist_rule else ""
     print(f"Released {outcome.release.id} with seed {outcome.release.seed}.{twist}")
     print(f"Hand out: {notebook}")
@@ -135,7 +137,9 @@ def collected(name: str, outcome: Collected) -> None:
     if count := len(outcome.unmatched):
         print(f"Not matched: {count}. Collect again with --match KEY=ID, or KEY=none.")
     for unmatched in outcome.unmatched:
-        print(printable(_about_unmatched(unmatched, outcome.ids_in_notebooks[unmatched.submission])))
+        print(
+            printable(_about_unmatched(unmatched, outcome.ids_in_notebooks[unmatched.submission]))
+        )
 
 
 def _about_unmatched(unmatched: Unmatched, id_in_notebook: str) -> str:
@@ -220,9 +224,8 @@ def _score(score: float | None) -> str:
 def class_marks(marks: ClassMarks) -> None:
     """The routine lists come first and short, so that what needs attention stays on the screen."""
     name, zeros = marks.assignment.name, marks.zeros
-    missing = [each.student for each in marks.standings if each.status == "missing"]
     unmarked = [each.student for each in marks.standings if each.unmarked]
-    _long_list("Missing, and given 0" if zeros.missing else "Missing", missing, name)
+    _long_list("Missing, and given 0" if zeros.missing else "Missing", marks.missing, name)
     _long_list("Unmarked, and counted as 0" if zeros.unmarked else "Unmarked", unmarked, name)
     standings(marks.standings)
     _list("Collected but not matched", marks.unmatched)
@@ -234,8 +237,9 @@ def upload(prepared: Upload, marks: ClassMarks) -> None:
     for remark in prepared.remarks:
         print(remark)
     _list("Left out, since they cannot be told among the system's users", prepared.unknown)
-    if prepared.maximum != marks.total:
-        print(f"The marks are scaled from {marks.total:g} points to the system's {prepared.maximum:g}.")
+    ours, theirs = marks.total, prepared.maximum
+    if ours != theirs:
+        print(f"The marks are scaled from {ours:g} points to the system's {theirs:g}.")
 
 
 def exported(outcome: Exported) -> None:

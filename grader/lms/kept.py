@@ -1,6 +1,7 @@
 """The course stores the tables that it was given, so that they need not be named again."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from grader.course.attempts import load_log, save_log
@@ -12,6 +13,15 @@ from grader.lms.registry import adapters
 from grader.lms.table import Table
 
 
+@dataclass(frozen=True)
+class StoredTable:
+    """A table as it is in tables/. The first row is the header."""
+
+    source: str
+    rows: list[list[str]]
+    is_guessed: bool = False
+
+
 def store_table(course: Course, name: str | None, table: Table, staging: Staging) -> None:
     """Store an assignment's worksheet or gradebook or, with no name, the last class list."""
     stored = {"source": Path(table.source).name, "rows": [table.header, *table.rows.values()]}
@@ -21,9 +31,9 @@ def store_table(course: Course, name: str | None, table: Table, staging: Staging
 def stored_tables(course: Course, name: str) -> Iterator[Table]:
     """The assignment's own table, then the last class list."""
     for path in (_path(course, name), _path(course, None)):
-        if stored := read_stored(path, None):
-            header, *rows = stored["rows"]
-            yield Table(stored["source"], header, dict(enumerate(rows, 2)), "is_guessed" in stored)
+        if stored := read_stored(path, None, StoredTable):
+            header, *rows = stored.rows
+            yield Table(stored.source, header, dict(enumerate(rows, 2)), stored.is_guessed)
 
 
 def take_worksheet(course: Course, name: str, roster: Roster, given: Path | None = None) -> None:

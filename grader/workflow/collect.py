@@ -142,7 +142,9 @@ def collect(
             dropped=roster.dropped.intersection(matched),
             passed_over=[work.key for work in found if log.matches.get(work.label) == NOBODY],
             skipped_drafts=skipped,
-            remarks=[each.remarks(context, _from(each, found), matched, log) for each in adapters()],
+            remarks=[
+                each.remarks(context, _from(each, found), matched, log) for each in adapters()
+            ],
             held=_held_by_reason(context, log),
             unmatched=unmatched,
             ids_in_notebooks={u.submission: _id_in_notebook(u.submission) for u in unmatched},

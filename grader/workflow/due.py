@@ -73,7 +73,11 @@ def due(
 
 
 def _extend(
-    deadlines: Deadlines, name: str, student: str, until: datetime | None, class_due: datetime | None
+    deadlines: Deadlines,
+    name: str,
+    student: str,
+    until: datetime | None,
+    class_due: datetime | None,
 ) -> None:
     """Give the student an extension or, if `until` is None, the class's date."""
     if until and class_due and until < class_due:

@@ -54,7 +54,11 @@ def exam(course: Course, versions: int, seed: int | None = None, only: Sequence[
         asked = [(problem, points, instances[index]) for problem, points, instances in drawn]
         for kind in ("paper", "key"):
             text = page(
-                "exam.html", questions=asked, version=version, code=folder.name, is_key=kind == "key"
+                "exam.html",
+                questions=asked,
+                version=version,
+                code=folder.name,
+                is_key=kind == "key",
             )
             write_whole(folder / f"{kind}-{version}.html", text)
     return Exam(folder, seed, questions)

@@ -12,7 +12,7 @@ from grader.course.folder import Course
 from grader.course.releases import load_releases
 from grader.course.staging import Staging
 from grader.errors import CourseError
-from grader.grading.standing import Standing, standings
+from grader.grading.standing import GradingStatus, Standing, standings
 from grader.judge.assignment import Assignment
 from grader.lms.adapter import Autograder, AutograderHost, Context, FinalMarks, Options, Upload
 from grader.lms.kept import take_worksheet
@@ -35,7 +35,7 @@ class Zeros:
 
     def final_mark(self, standing: Standing) -> float | None:
         """The mark out of all the points, or None if it is not final."""
-        if standing.status == "missing":
+        if standing.status is GradingStatus.MISSING:
             return 0 if self.missing else None
         return standing.score if self.unmarked or not standing.unmarked else None
 
@@ -58,6 +58,11 @@ class ClassMarks:
         """The final marks, by student."""
         marks = {each.student: self.zeros.final_mark(each) for each in self.standings}
         return {student: mark for student, mark in marks.items() if mark is not None}
+
+    @property
+    def missing(self) -> list[str]:
+        """The students who handed nothing in."""
+        return [each.student for each in self.standings if each.status is GradingStatus.MISSING]
 
     @property
     def is_settled(self) -> bool:

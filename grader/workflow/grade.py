@@ -10,7 +10,7 @@ from grader.course.roster import load_roster
 from grader.grading.marking.marker import Marker
 from grader.grading.marking.workers import marked
 from grader.grading.record import fingerprint, record
-from grader.grading.standing import Standing, standings
+from grader.grading.standing import GradingStatus, Standing, standings
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.pages.feedback import write_feedback
 from grader.workflow import Progress, no_progress
@@ -36,7 +36,9 @@ def grade(
         return grade_class(marker, jobs, force, progress)
 
 
-def grade_class(marker: Marker, jobs: int | None, force: bool, progress: Progress) -> list[Standing]:
+def grade_class(
+    marker: Marker, jobs: int | None, force: bool, progress: Progress
+) -> list[Standing]:
     """Mark, record and write feedback. The caller holds the course's lock."""
     course, assignment, name = marker.course, marker.assignment, marker.assignment.name
     with Marksheet(course, name) as sheet:
@@ -60,4 +62,4 @@ def grade_class(marker: Marker, jobs: int | None, force: bool, progress: Progres
 
 def _is_up_to_date(course: Course, name: str, standing: Standing) -> bool:
     notebook = course.folder("autograded", standing.student, name) / f"{name}.ipynb"
-    return standing.status == "graded" and notebook.exists()
+    return standing.status is GradingStatus.GRADED and notebook.exists()

@@ -57,7 +57,9 @@ def publish(course: Course, name: str, seed: int | None = None) -> Published:
         if same := earlier.get(drawn.id):  # only `course correct` changes how work is judged
             drawn = replace(drawn, pools=same.pools, solutions=same.solutions, helpers=same.helpers)
         written, earlier_source = _write(course, name, drawn, notebook)
-    return Published(written, assignment.rule if assignment.twists else "", earlier_source, warnings)
+    return Published(
+        written, assignment.rule if assignment.twists else "", earlier_source, warnings
+    )
 
 
 def _drawn_release(assignment: Assignment, seed: int, weights: dict[str, float]) -> Release:

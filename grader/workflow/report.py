@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.course.assignments import released_assignment
 from grader.course.attempts import load_log
 from grader.course.folder import Course, write_whole
-from grader.grading.standing import standings
+from grader.grading.standing import GradingStatus, standings
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.pages.render import page
 from grader.pages.report import attention, marks, mistakes
@@ -41,9 +41,9 @@ def report(course: Course, name: str) -> Path:
         held_up=attention.held_up(class_),
         low=attention.LOW,
         low_marks=attention.low_marks(class_, tallies),
-        missing=[s.student for s in class_ if s.status == "missing"],
+        missing=[s.student for s in class_ if s.status is GradingStatus.MISSING],
         unmarked=[s.student for s in class_ if s.unmarked],
-        late=[s.student for s in class_ if s.late_penalty and s.status == "graded"],
+        late=[s.student for s in class_ if s.late_penalty and s.status is GradingStatus.GRADED],
         unmatched=unmatched,
         similar=similar,
     )

@@ -1,8 +1,11 @@
+import logging
+import subprocess
 import sys
 
 import pytest
 
-from grader.cli import COMMANDS, main
+from grader.cli import main
+from grader.cli.commands import cli
 
 
 @pytest.mark.parametrize(
@@ -42,11 +45,75 @@ def test_init_leaves_another_nbgrader_course_alone(tmp_path):
     assert config.read_text() == "# mine"
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", cli.commands)
 def test_every_command_has_help(command, capsys):
-    with pytest.raises(SystemExit, match="0"):
-        main([command, "--help"])
-    assert f"usage: course {command}" in capsys.readouterr().out
+    assert main([command, "--help"]) == main([command, "-h"]) == 0
+    assert f"Usage: course {command}" in capsys.readouterr().out
+
+
+def test_help_loads_no_library_but_click():
+    code = (
+        "import sys, grader.cli as c; c.main(['-h']); c.main(['export', '-h']); print(*sys.modules)"
+    )
+    said = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert "[csv|canvas|moodle|gradescope|feedback]" in said
+    assert not {"numpy", "nbgrader", "pydantic", "bs4", "tqdm"} & set(said.split())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ("roster --drop a b --add c list.csv", {"drop": ("a", "b"), "add": "c"}),
+        ("roster --drop=a --drop b", {"drop": ("a", "b")}),
+        ("exam --only a b --versions 2", {"only": ("a", "b"), "versions": 2}),
+        ("exam", {"only": (), "versions": 4}),
+        ("collect n d --match a=1 b=c=2 --use", {"match": (("a", "1"), ("b=c", "2")), "use": True}),
+        ("due n --zone UTC 2027-03-01 17:00", {"when": ("2027-03-01", "17:00")}),
+        ("due n --penalty 2,5%", {"penalty": 2.5}),
+        ("correct --credit a --credit b n -j2", {"credit": ("a", "b"), "name": "n", "jobs": 2}),
+        ("export n --to Canvas", {"to": "canvas"}),
+        ("init d --book-url https://example.edu/index.html", {"book_url": "https://example.edu/"}),
+    ],
+)
+def test_spellings(arguments, expected):
+    command, *words = arguments.split()
+    assert cli.commands[command].make_context(command, words).params.items() >= expected.items()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("", "Usage"),
+        ("mark", "No such command"),
+        ("grade", "NAME"),
+        ("grade n extra", "extra"),
+        ("grade n -j 0", "1 or more"),
+        ("roster --drop", "requires an argument"),
+        ("roster --drop --add s1", "requires an argument"),
+        ("due n --penalty 101", "from 0 to 100"),
+        ("collect n d --match s1", "not like KEY=ID"),
+        ("export n", "--to"),
+        ("export n --to folder", "moodle"),
+        ("init d --book-url example.edu", "https://"),
+    ],
+)
+def test_a_mistyped_command_exits_with_2(capsys, arguments, cause):
+    assert main(arguments.split()) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_what_the_package_logs_is_shown_as_plain_lines(classroom, monkeypatch, capsys):
+    def report(course, name):
+        logging.getLogger("grader.course").info("Working.")
+        logging.getLogger("grader.course").warning("Careful.")
+        logging.getLogger("grader.nbgrader_side.config").info("One of nbgrader's steps.")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("grader.workflow.report.report", report)
+    monkeypatch.chdir(classroom.root)
+    assert main(["report", "linkage"]) == 130
+    stopped = "course: Stopped. Run the command again to go on."
+    assert capsys.readouterr() == ("Working.\n", f"Careful.\n{stopped}\n")
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,10 @@ class Gradescope(Adapter):
         listed = defaultdict(list)
         try:
             for folder, entry in yaml.load(metadata.read() if is_readable else b"", loader).items():
-                time, people = zoned_time(entry.get(":created_at", "")), entry[":submitters"] or [{}]
+                time, people = (
+                    zoned_time(entry.get(":created_at", "")),
+                    entry[":submitters"] or [{}],
+                )
                 for number, person in enumerate(people, 1):
                     key = folder if len(people) == 1 else f"{folder}.{number}"
                     name = person.get(":name", "").strip()

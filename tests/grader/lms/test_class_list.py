@@ -7,8 +7,7 @@ import pytest
 from openpyxl import Workbook
 
 from grader.errors import CourseError
-from grader.lms.class_list import students_in
-from grader.lms.table import read_table
+from grader.lms.class_list import read_export, students_in
 from tests.grader.lms.systems import Canvas, Gradescope, Moodle, people, read_csv
 
 CLEAN = "student_id,last_name\n007,Échantillon\ns2,Sample\n"
@@ -22,7 +21,7 @@ CLASS = people(60)
 def read(tmp_path, content):
     path = tmp_path / "roster"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return students_in(read_table(path))
+    return students_in(read_export(path))
 
 
 def workbook(*sheets, zeros=False):

@@ -20,8 +20,8 @@ from grader.course.releases import load_releases
 from grader.course.roster import Student, save_roster
 from grader.demo.synthetic import filled_in, partly_right_answers
 from grader.errors import CourseError
-from grader.lms.autograder import run
-from grader.lms.gradescope_package import write_autograder
+from grader.lms.gradescope import autograder
+from grader.workflow.export import export
 from grader.workflow.release import release
 
 pytestmark = pytest.mark.usefixtures("confinement")
@@ -30,7 +30,7 @@ OWN_FILE = """
 from grader.authoring import built_in
 ASSIGNMENT = built_in("linkage").reweighted("agglomerate", 13)
 """
-NOT_INSTALLED = ["bs4", "jinja2", "nbformat", "nbgrader", "openpyxl", "yaml"]
+NOT_INSTALLED = ["bs4", "click", "jinja2", "nbformat", "nbgrader", "openpyxl", "yaml"]
 # Runs a command as on a kernel that lacks the named system calls.
 WITHOUT = """
 import errno, os, sys, pyseccomp
@@ -40,6 +40,10 @@ for name in sys.argv[2:]:
 calls.load()
 os.execv(sys.argv[1], sys.argv[1:2])
 """
+
+
+def write_autograder(course, name, out=None):
+    return export(course, name, out, to="gradescope").path
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +95,7 @@ def marked(root, monkeypatch):
     def marked(notebook, users=(ADA,)):
         submit(root, notebook, users)
         monkeypatch.chdir(root / "source")
-        run.main()
+        autograder.main()
         return json.loads((root / "results/results.json").read_text())
 
     return marked
@@ -159,6 +163,18 @@ def lay_out_libraries_for_everyone(folder):
             shutil.copytree(package, folder / name, ignore=unused)
 
 
+def test_the_check_in_setup_needs_only_what_setup_installs(root):
+    *_, last_line = (root / "source/setup.sh").read_text().splitlines()
+    done = subprocess.run(
+        [sys.executable, *last_line.split()[1:]],
+        cwd=root / "source",
+        env=os.environ | {"PYTHONPATH": str(root.parent / "libraries")},
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout == "Ready to grade linkage.\n", done.stderr
+
+
 def test_no_code_is_run_where_it_cannot_be_confined(room, root):
     trace = root.parent / "trace"
     submit(root, room.notebook("007", update_row_answer=f"open({str(trace)!r}, 'w')"))
@@ -224,6 +240,7 @@ def test_the_zip_holds_neither_the_secret_nor_other_assignments(room):
     assert b"the private exam" not in everything
     assert all(release.encode() in everything for release in load_releases(room.course, "linkage"))
     assert f"numpy=={numpy.__version__}\n" in requirements
+    assert f"pydantic=={version('pydantic')}\n" in requirements
     assert "py-landlock" in requirements and "pyseccomp" in requirements
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from grader.lms.moodle import reports_in
+from grader.lms.moodle.worksheet import reports_in
 from grader.lms.table import Table
 from tests.grader.lms.systems import ZONE, Moodle, people, read_csv, write_csv, write_zip
 from tests.grader.lms.test_class_list import GERMAN

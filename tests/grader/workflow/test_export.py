@@ -1,10 +1,10 @@
-from grader.workflow.init import init
+from grader.workflow.roster import add_class_list, read_class_list
 
 
 def test_statuses_columns_and_awkward_ids(classroom, tmp_path):
     roster = tmp_path / "roster.csv"
     roster.write_text('student_id\n007\n=1+1\n"Sample, Two"\n')
-    init(classroom.root, roster)
+    add_class_list(classroom.course, read_class_list(roster))
     classroom.hand_in("=1+1")
     classroom.hand_in("Sample, Two", classroom.release.notebook)
     classroom.hand_in_files("[broken]", {"linkage.ipynb": b"{"})

@@ -34,14 +34,15 @@ def test_marks_land_in_the_gradebook_and_submissions_are_untouched(classroom):
     assert scores == {"right": 35, "wrong": 26}
 
 
-def test_only_changed_work_is_marked_again(classroom, capsys):
+def test_only_changed_work_is_marked_again(classroom, caplog):
+    caplog.set_level("INFO", "grader.workflow")
     classroom.hand_in("s1")
     classroom.hand_in("s2", agglomerate_answer=WRONG)
     classroom.grade()
     classroom.hand_in("s2")
     assert classroom.exported()["s2"]["status"] == "needs_attention"
     assert classroom.grade()["s2"].score == 35
-    assert "Marked 1 and skipped 1 unchanged." in capsys.readouterr().out
+    assert "Marked 1 and skipped 1 unchanged." in caplog.messages
 
 
 def test_a_resubmission_replaces_all_automatic_marks(classroom):

@@ -11,7 +11,7 @@ from grader.demo.synthetic import filled_in, hand_in, partly_right_answers
 from grader.errors import CourseError
 from grader.workflow.release import release
 from grader.workflow.report import report
-from grader.workflow.roster import roster
+from grader.workflow.roster import add_student, drop_students
 from tests.grader.pages.similarity.classes import LINKAGE, renamed
 
 SCRIPT = "</pre><script>window.ran = 1</script><svg onload='window.ran = 1'>"
@@ -59,7 +59,7 @@ def test_a_small_class_from_before_grading_to_the_last_mark(classroom, opened, a
     course, points = classroom.course, ASSIGNMENT.points
     assert "Nothing has been handed in" in words(opened(course), "#marks")
 
-    roster(course, add="absent", name=f"Synthetic {SCRIPT}")
+    add_student(course, "absent", name=f"Synthetic {SCRIPT}")
     original = LINKAGE["agglomerate"][2]
     classroom.hand_in("author", **STUBS | {"agglomerate_answer": f"{original}  # {SCRIPT}"})
     classroom.hand_in("copier", **STUBS | {"agglomerate_answer": renamed(original)})
@@ -68,7 +68,8 @@ def test_a_small_class_from_before_grading_to_the_last_mark(classroom, opened, a
     slipped = partly_right_answers(classroom.release, "slipped")
     classroom.hand_in("slipped", filled_in(classroom.release, slipped))
     classroom.hand_in_files("damaged", {"linkage.ipynb": b"{"})
-    roster(course, add="dropped", drop=["dropped"])
+    add_student(course, "dropped")
+    drop_students(course, ["dropped"])
     page = opened(course)
     assert "Nobody has a total yet" in words(page, "#marks")
     assert page.locator("#attention dd").all_inner_texts() == ["Run: course grade linkage"]
