@@ -195,8 +195,8 @@ def corrected(outcome: Corrected) -> None:
     standings(outcome.standings)
     if outcome.exports_are_stale:
         print("Export again: the files in exports/ have the old marks.")
-    if outcome.autograder_is_stale:
-        print("On Gradescope, export and upload the autograder again, and regrade there.")
+    for lms in outcome.stale_autograders:
+        print(f"On {lms}, export and upload the autograder again, and regrade there.")
     for warning in outcome.source_edits:
         print(warning)
 

@@ -6,7 +6,16 @@ from collections import defaultdict
 from importlib.resources import files
 from textwrap import indent
 
-from grader.assignments.linkage import ASSIGNMENT, mistakes
+from grader.assignments.linkage import ASSIGNMENT
+from grader.assignments.linkage.agglomerate_mistakes import FARTHEST_PAIR
+from grader.assignments.linkage.cluster_distance import DIVIDED_BY_POINTS
+from grader.assignments.linkage.distance_matrix import SQUARED
+from grader.assignments.linkage.pencil import (
+    CENTROID_FOR_AVERAGE,
+    MIN_MAX_SWAPPED,
+    READ_AS_DISTANCES,
+)
+from grader.assignments.linkage.update_row import UNWEIGHTED_ROWS
 from grader.course.releases import Release
 from grader.demo.synthetic import filled_in, right_answers
 from grader.judge.marks import Mistake
@@ -18,26 +27,26 @@ MISSING, UNREADABLE, WRONG_ID = "synthetic-22", "synthetic-23", "synthetic-24"
 # notebook's order. The variants are named in the .toml files; "-" leaves the stub.
 WORK: dict[str, tuple[Mistake | None, str]] = {
     "synthetic-01": (None, "broadcast block arrays masked block"),
-    "synthetic-02": (mistakes.UNWEIGHTED_ROWS, "loops listed unweighted members loops"),
+    "synthetic-02": (UNWEIGHTED_ROWS, "loops listed unweighted members loops"),
     "synthetic-03": (None, "norm table stacked combinations two_ways"),
-    "synthetic-04": (mistakes.MIN_MAX_SWAPPED, "triangle loops loop lists one_way"),
+    "synthetic-04": (MIN_MAX_SWAPPED, "triangle loops loop lists one_way"),
     "synthetic-05": (None, "rows block arrays shrinking two_ways"),
-    "synthetic-06": (mistakes.UNWEIGHTED_ROWS, "broadcast block unweighted pairs block"),
-    "synthetic-07": (mistakes.DIVIDED_BY_POINTS, "loops by_points arrays - one_way"),
+    "synthetic-06": (UNWEIGHTED_ROWS, "broadcast block unweighted pairs block"),
+    "synthetic-07": (DIVIDED_BY_POINTS, "loops by_points arrays - one_way"),
     "synthetic-08": (None, "norm listed arrays heap loops"),
-    "synthetic-09": (mistakes.MIN_MAX_SWAPPED, "broadcast listed loop row_numbers block"),
-    "synthetic-10": (mistakes.UNWEIGHTED_ROWS, "squared loops unweighted - -"),
+    "synthetic-09": (MIN_MAX_SWAPPED, "broadcast listed loop row_numbers block"),
+    "synthetic-10": (UNWEIGHTED_ROWS, "squared loops unweighted - -"),
     "synthetic-11": (None, "loops block arrays model_copied one_way"),
-    "synthetic-12": (mistakes.CENTROID_FOR_AVERAGE, "triangle table arrays labels two_ways"),
+    "synthetic-12": (CENTROID_FOR_AVERAGE, "triangle table arrays labels two_ways"),
     "synthetic-13": (None, "rows loops arrays no_zeros block"),
-    "synthetic-14": (mistakes.UNWEIGHTED_ROWS, "loops by_points unweighted library -"),
-    "synthetic-15": (mistakes.FARTHEST_PAIR, "broadcast listed arrays active one_way"),
-    "synthetic-16": (mistakes.MIN_MAX_SWAPPED, "norm block stacked two_each loops"),
-    "synthetic-17": (mistakes.SQUARED, "rows block arrays shrinking_copied two_ways"),
+    "synthetic-14": (UNWEIGHTED_ROWS, "loops by_points unweighted library -"),
+    "synthetic-15": (FARTHEST_PAIR, "broadcast listed arrays active one_way"),
+    "synthetic-16": (MIN_MAX_SWAPPED, "norm block stacked two_each loops"),
+    "synthetic-17": (SQUARED, "rows block arrays shrinking_copied two_ways"),
     "synthetic-18": (None, "triangle listed loop recursive -"),
-    "synthetic-19": (mistakes.UNWEIGHTED_ROWS, "norm table unweighted growing block"),
-    "synthetic-20": (mistakes.READ_AS_DISTANCES, "loops loops arrays - two_ways"),
-    "synthetic-21": (mistakes.DIVIDED_BY_POINTS, "squared - - - -"),
+    "synthetic-19": (UNWEIGHTED_ROWS, "norm table unweighted growing block"),
+    "synthetic-20": (READ_AS_DISTANCES, "loops loops arrays - two_ways"),
+    "synthetic-21": (DIVIDED_BY_POINTS, "squared - - - -"),
     WRONG_ID: (None, "broadcast listed arrays - block"),
 }
 STUDENTS = sorted([*WORK, MISSING, UNREADABLE])

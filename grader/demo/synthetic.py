@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 
 from grader.assignments import built_in
-from grader.assignments.linkage.mistakes import UNWEIGHTED_ROWS
+from grader.assignments.linkage.update_row import UNWEIGHTED_ROWS
 from grader.course.folder import Course, write_whole
 from grader.course.releases import Release
 from grader.judge.assignment import Assignment

@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -96,9 +97,8 @@ def collect(
         has_class_list = bool(load_roster(course).students)
         with open_download(download) as files:
             found = submissions_in(files, name, roster if has_class_list else None)
-            found = unpack(
-                download, found, Path(scratch), lambda each: progress(each, "Unpacking", len(each))
-            )
+            show_progress = partial(progress, title="Unpacking", total=len(found))
+            found = unpack(download, found, Path(scratch), show_progress)
         _check_assignment(course, name, download, found)
         admits_new_students = not has_class_list and all(s.is_named_by_hand for s in found)
         if not roster.students and not admits_new_students:

@@ -15,6 +15,8 @@ from grader.errors import CourseError
 from grader.grading.marking.marker import Marker
 from grader.grading.standing import Standing, standings
 from grader.judge.assignment import Assignment
+from grader.lms.adapter import AutograderHost
+from grader.lms.registry import adapters
 from grader.nbgrader_side.gradebook import Entry, Marksheet
 from grader.workflow import Progress, ignore, no_progress
 from grader.workflow.grade import grade_class
@@ -63,8 +65,11 @@ class Corrected:
     source_edits: list[str]
 
     @property
-    def autograder_is_stale(self) -> bool:
-        return self.findings.changes_credit or any(c.keys for c in self.findings.corrections)
+    def stale_autograders(self) -> list[str]:
+        """The LMSs on which an autograder, if one was uploaded, now gives the old marks."""
+        if self.findings.changes_credit or any(c.keys for c in self.findings.corrections):
+            return [adapter.name for adapter in adapters() if isinstance(adapter, AutograderHost)]
+        return []
 
     @property
     def is_settled(self) -> bool:

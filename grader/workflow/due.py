@@ -63,7 +63,7 @@ def due(
                 read_clocks_in(course, name, deadlines.zone, staging)
         save_deadlines(course, deadlines)
         sheet.deadline.move(class_due)
-        sheet.lateness()  # brings the gradebook's extensions and penalties up to date
+        sheet.lateness()  # stores the penalties that the new dates give
 
     own_dates = {}
     if class_due:

@@ -30,6 +30,7 @@ def test_errors_say_what_to_do(classroom, monkeypatch, capsys, inside, arguments
     assert advice in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_nothing_is_graded_or_exported_before_a_release(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     assert main(["init", "."]) == 0

@@ -1,5 +1,7 @@
+import json
 import shlex
 import shutil
+from dataclasses import asdict
 
 import pytest
 
@@ -10,7 +12,7 @@ from grader.course.releases import load_releases
 from grader.demo.synthetic import filled_in, right_answers
 from grader.nbgrader_side.gradebook import open_gradebook
 from grader.sandbox.launch import confinement_obstacle
-from grader.workflow.init import init
+from grader.sandbox.limits import Limits
 from grader.workflow.release import release
 from tests.grader.lms.systems import read_csv
 
@@ -91,11 +93,12 @@ class Desk:
 
 
 @pytest.fixture(scope="session")
-def released(tmp_path_factory):
-    course = init(tmp_path_factory.mktemp("template") / "clustering")
+def released(new_classroom):
+    course = new_classroom().course
+    settings = json.loads((course.root / "course.json").read_text())
+    write_whole(course.root / "course.json", json.dumps(settings | {"limits": asdict(Limits())}))
     write_whole(course.root / "assignments/warmup.py", WARMUP)
-    for name in ("linkage", "warmup"):
-        release(course, name, seed=7)
+    release(course, "warmup", seed=7)
     return course.root
 
 

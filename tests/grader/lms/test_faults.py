@@ -55,6 +55,7 @@ def handed_in(desk, system):
     return system
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cause", FAULTS)
 def test_the_student_is_held_by_name_until_the_note_is_deleted(desk, tmp_path, cause):
     download = handed_in(desk, Moodle(tmp_path, CLASS, "warmup")).download()

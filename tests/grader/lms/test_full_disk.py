@@ -28,6 +28,7 @@ def contents(*folders):
     return {p: p.read_bytes() for folder in folders for p in folder.rglob("*") if p.is_file()}
 
 
+@pytest.mark.slow
 def test_an_export_that_does_not_fit_leaves_the_last_one_whole(desk, tmp_path):
     system, exports = Canvas(tmp_path, CLASS, "warmup"), desk.root / "exports"
     desk("roster", system.class_list())

@@ -119,6 +119,7 @@ def seen_at_once(results):
     return " ".join(part["output"] for part in [results, *shown])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("missing_calls", [[], ["landlock_create_ruleset"]])
 def test_the_marks_are_those_of_course_grade_and_the_guards_hold(room, root, missing_calls):
     if missing_calls:
@@ -163,6 +164,7 @@ def lay_out_libraries_for_everyone(folder):
             shutil.copytree(package, folder / name, ignore=unused)
 
 
+@pytest.mark.slow
 def test_the_check_in_setup_needs_only_what_setup_installs(root):
     *_, last_line = (root / "source/setup.sh").read_text().splitlines()
     done = subprocess.run(
@@ -175,6 +177,7 @@ def test_the_check_in_setup_needs_only_what_setup_installs(root):
     assert done.stdout == "Ready to grade linkage.\n", done.stderr
 
 
+@pytest.mark.slow
 def test_no_code_is_run_where_it_cannot_be_confined(room, root):
     trace = root.parent / "trace"
     submit(root, room.notebook("007", update_row_answer=f"open({str(trace)!r}, 'w')"))
@@ -253,6 +256,7 @@ def test_the_courses_libraries_are_installed_under_the_names_that_pip_knows(room
         write_autograder(replace(room.course, libraries=("not_a_library",)), "linkage", out)
 
 
+@pytest.mark.slow
 def test_credit_for_everyone_reaches_gradescope(classroom, root, marked):
     save_credit(classroom.course, "linkage", ["block"])
     with ZipFile(write_autograder(classroom.course, "linkage")) as archive:

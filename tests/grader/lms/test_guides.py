@@ -43,6 +43,7 @@ def students_hand_in(root):
     write_whole(folder / "by-email/homework.ipynb", notebook(root, "s900"))
 
 
+@pytest.mark.slow
 def test_the_instructors_guides(confinement, tmp_path, monkeypatch, capsys, run):
     root, canvas, written = (
         tmp_path / "my-course",
@@ -76,6 +77,7 @@ def test_the_instructors_guides(confinement, tmp_path, monkeypatch, capsys, run)
         assert all((root / path).exists() for path in re.findall(r"`(\w+/linkage\S*)`", text))
 
 
+@pytest.mark.slow
 def test_the_students_guide(desk, tmp_path, monkeypatch, capsys):
     (tmp_path / "linkage.ipynb").write_text(notebook(desk.root, "s1"))
     monkeypatch.chdir(tmp_path)

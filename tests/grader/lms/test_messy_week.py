@@ -25,6 +25,7 @@ def downloaded(desk, system):
     return write_zip(system.path(".zip"), files)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lms", [Canvas, Moodle])
 def test_every_mark_is_right_or_waits_with_its_cause(desk, tmp_path, confinement, lms):
     system, to = lms(tmp_path, list(KIND_OF), maximum=TOTAL), lms.__name__.lower()

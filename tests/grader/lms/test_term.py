@@ -19,6 +19,7 @@ HOURS_LATE = {CLASS[6]: 2, CLASS[10]: 0.25, CLASS[11]: 25, CLASS[12]: 300, CLASS
 EXTENDED, DAMAGED, BORROWER, UNMARKED, LEAVER = CLASS[13:18]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [Canvas, Moodle, Gradescope])
 def test_a_term(desk, tmp_path, kind):
     def id_of(person):

@@ -109,6 +109,7 @@ def test_a_worksheet_without_points_is_refused(desk, tmp_path, heading):
     assert "grade type" in said
 
 
+@pytest.mark.slow
 def test_nbgraders_export_is_as_safe(desk, tmp_path, run):
     graded(desk, Canvas(tmp_path, CLASS, "warmup"))
     desk.mark({MARKED.login: 1})

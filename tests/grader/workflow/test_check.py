@@ -6,6 +6,7 @@ from grader.cli import main
 from grader.workflow import check
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("obstacle", [check.confinement_obstacle(), "this system is not Linux"])
 def test_a_script_is_checked_with_or_without_confinement(
     classroom, tmp_path, monkeypatch, capsys, obstacle

@@ -13,7 +13,7 @@ from grader.course.releases import load_releases
 from grader.demo.synthetic import filled_in, hand_in
 from grader.judge.sheet import instance_number
 from grader.nbgrader_side.gradebook import open_gradebook
-from grader.workflow.init import init
+from grader.workflow.grade import grade
 from grader.workflow.release import release
 
 DEFINITION = '''
@@ -63,8 +63,8 @@ class Sums:
 
     def mark_by_hand(self, student, exercise, score):
         with open_gradebook(self.course) as book:
-            grade = book.find_grade(exercise, "sums", "sums", student)
-            grade.manual_score, grade.needs_manual_grade = score, False
+            entry = book.find_grade(exercise, "sums", "sums", student)
+            entry.manual_score, entry.needs_manual_grade = score, False
             book.db.commit()
 
     def scores(self):
@@ -88,12 +88,13 @@ def submit(course, released, student, twice=lambda n: n * 2, square="x * x"):
 
 
 @pytest.fixture(scope="module")
-def template(tmp_path_factory):
-    course = init(tmp_path_factory.mktemp("sums"))
+def template(new_classroom):
+    course = new_classroom().course
     write_whole(course.root / "assignments/sums.py", DEFINITION)
     released = release(course, "sums", seed=1)
     submit(course, released, "right")
     submit(course, released, "fooled", lambda n: n + 2, "x * 3")
+    grade(course, "sums", jobs=1, confined=False)
     return course.root
 
 
@@ -101,7 +102,6 @@ def template(tmp_path_factory):
 def sums(template, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(shutil.copytree(template, tmp_path / "course"))
     sums = Sums(tmp_path / "course", capsys)
-    sums("grade")
     assert sums.scores() == {"right": "0", "fooled": "6"}
     return sums
 
@@ -121,6 +121,7 @@ def test_a_corrected_key_and_solution_move_the_marks_once(sums):
     assert sums.scores() == {"right": "6", "fooled": "0"}
 
 
+@pytest.mark.slow
 def test_nothing_is_marked_by_a_solution_that_is_not_applied(sums):
     sums.edit(KEY, SOLUTION)
     submit(sums.course, sums.release, "later")
@@ -135,6 +136,7 @@ def test_nothing_is_marked_by_a_solution_that_is_not_applied(sums):
     assert sums.scores() == {"right": "0", "fooled": "6", "later": "0"}
 
 
+@pytest.mark.slow
 def test_nbgrader_refuses_an_unapplied_solution_and_warns_of_an_unapplied_key(sums, run):
     sums.edit(KEY, SOLUTION)
     submit(sums.course, sums.release, "later")
@@ -147,6 +149,7 @@ def test_nbgrader_refuses_an_unapplied_solution_and_warns_of_an_unapplied_key(su
     assert "double differs" in said and "course correct sums" in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stored_with_solutions", [True, False])
 def test_a_new_release_does_not_let_a_second_solution_in(sums, stored_with_solutions):
     if not stored_with_solutions:
@@ -161,6 +164,7 @@ def test_a_new_release_does_not_let_a_second_solution_in(sums, stored_with_solut
     assert sums.scores() == {"right": "4", "fooled": "2", "later": "4"}
 
 
+@pytest.mark.slow
 def test_a_change_in_what_a_solution_uses_is_a_change_of_solution(sums):
     helper = "FACTOR = 3\n\ndef scaled(x):\n    return FACTOR * x\n\ndef square"
     sums.edit(("x * 3", "scaled(x)"), ("def square", helper))
@@ -171,6 +175,7 @@ def test_a_change_in_what_a_solution_uses_is_a_change_of_solution(sums):
     sums("grade --strict")
 
 
+@pytest.mark.slow
 def test_comments_docstrings_and_wording_are_no_change_of_solution(sums):
     sums.edit(("x * 3", "(x*3)  # thrice"), ("The square of x.", "x squared."), ("Square it", "Go"))
     submit(sums.course, sums.release, "later", square="x * 3")
@@ -178,6 +183,7 @@ def test_comments_docstrings_and_wording_are_no_change_of_solution(sums):
     assert sums.scores()["later"] == "4"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "fault"),
     [
@@ -196,6 +202,7 @@ def test_a_solution_that_fails_its_own_judge_changes_nothing(sums, change, fault
     assert not (sums.root / "credit").exists()
 
 
+@pytest.mark.slow
 def test_marks_by_a_corrected_solution_are_never_kept(sums, monkeypatch):
     def interrupted(*args, **kwargs):
         raise KeyboardInterrupt
@@ -209,6 +216,7 @@ def test_marks_by_a_corrected_solution_are_never_kept(sums, monkeypatch):
     assert sums.scores() == {"right": "", "fooled": ""}
 
 
+@pytest.mark.slow
 def test_marks_by_hand_stand_and_hold_nobody(sums):
     sums.mark_by_hand("right", "double", 1)
     sums.edit(KEY)
@@ -216,6 +224,7 @@ def test_marks_by_hand_stand_and_hold_nobody(sums):
     assert sums.scores() == {"right": "1", "fooled": "4"}
 
 
+@pytest.mark.slow
 def test_every_release_is_corrected_and_release_says_that_a_key_differs(sums):
     submit(sums.course, release(sums.course, "sums", seed=2), "later")
     sums.edit(KEY)
@@ -224,6 +233,7 @@ def test_every_release_is_corrected_and_release_says_that_a_key_differs(sums):
     assert sums.scores() == {"right": "2", "later": "2", "fooled": "4"}
 
 
+@pytest.mark.slow
 def test_releasing_again_does_not_undo_a_correction_in_silence(sums):
     sums.edit(KEY)
     sums("correct")
@@ -233,6 +243,7 @@ def test_releasing_again_does_not_undo_a_correction_in_silence(sums):
     assert sums.scores()["right"] == "2"
 
 
+@pytest.mark.slow
 def test_a_key_that_is_corrected_to_what_was_a_slip(sums):
     submit(sums.course, sums.release, "slipped", lambda n: n)
     sums.edit(("n + 2", "n"))
@@ -240,12 +251,14 @@ def test_a_key_that_is_corrected_to_what_was_a_slip(sums):
     assert sums.scores()["slipped"] == "2"
 
 
+@pytest.mark.slow
 def test_a_changed_question_keeps_its_key(sums):
     sums.edit(("Double {n}.", "Triple {n}."), ("n + 2", "n * 3"))
     assert "NOT corrected: double" in sums("correct --strict", code=3)
     assert sums.scores() == {"right": "0", "fooled": "6"}
 
 
+@pytest.mark.slow
 def test_a_reworded_task_is_corrected_only_on_the_instructors_word(sums):
     sums.edit(KEY, SOLUTION, ("By hand.", "On paper."), ("Square it.", "Return its square."))
     submit(sums.course, sums.release, "later")
@@ -256,6 +269,7 @@ def test_a_reworded_task_is_corrected_only_on_the_instructors_word(sums):
     assert sums.scores() == {"right": "6", "fooled": "0", "later": "6"}
 
 
+@pytest.mark.slow
 def test_a_solution_edited_in_the_source_notebook_is_pointed_out(sums):
     source = sums.course.notebook("source", "sums")
     source.write_text(source.read_text().replace(*SOLUTION))
@@ -264,6 +278,7 @@ def test_a_solution_edited_in_the_source_notebook_is_pointed_out(sums):
     assert "Make that edit" not in sums("correct")
 
 
+@pytest.mark.slow
 def test_credit_reaches_all_who_hand_in_work_and_can_be_taken_back(sums):
     sums.mark_by_hand("fooled", "square", 1)
     with open_gradebook(sums.course) as book:
@@ -281,6 +296,7 @@ def test_credit_reaches_all_who_hand_in_work_and_can_be_taken_back(sums):
     assert sums.scores() == expected | {"right": "0", "fooled": "3", "later": "0"}
 
 
+@pytest.mark.slow
 def test_credit_survives_autograde_and_is_charged_the_whole_late_penalty(sums, run):
     sums.mark_by_hand("fooled", "square", 1)
     sums("correct --credit square")
@@ -296,6 +312,7 @@ def test_an_unknown_exercise_changes_nothing(sums):
     assert sums.stored() == stored
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("writes", range(6))
 def test_a_stop_at_any_write_leaves_no_wrong_mark(sums, monkeypatch, writes):
     sums.mark_by_hand("right", "double", 2)

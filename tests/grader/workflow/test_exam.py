@@ -53,6 +53,7 @@ def test_the_key_answers_the_printed_question(classroom):
         assert texts(read(folder / f"key-{version}.html"), ".line span") == [pair, f"{height:g}"]
 
 
+@pytest.mark.slow
 def test_a_paper_needs_the_courses_secret_as_well_as_the_seed(classroom, tmp_path):
     def question(course):
         return read(exam(course, 1, seed=1, only=["block"]).folder / "paper-A.html").pre.text

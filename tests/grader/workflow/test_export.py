@@ -1,6 +1,7 @@
 from grader.workflow.roster import add_class_list, read_class_list
 
 
+@pytest.mark.slow
 def test_statuses_columns_and_awkward_ids(classroom, tmp_path):
     roster = tmp_path / "roster.csv"
     roster.write_text('student_id\n007\n=1+1\n"Sample, Two"\n')

@@ -55,6 +55,7 @@ def stops(capsys, caplog):
     return stops
 
 
+@pytest.mark.slow
 def test_grade_when_the_gradebook_cannot_grow(classroom, monkeypatch, stops):
     monkeypatch.chdir(classroom.root)
     for student in ("s1", "s2", "s3"):
@@ -75,6 +76,7 @@ def test_release_keeps_the_earlier_notebook(classroom, monkeypatch, stops, write
     assert files(classroom.root) == before
 
 
+@pytest.mark.slow
 def test_release_leaves_the_gradebook_whole(classroom, monkeypatch, stops):
     def full_at_the_last_table(connection, cursor, statement, *details):
         if statement.startswith("INSERT INTO source_cell"):
@@ -89,6 +91,7 @@ def test_release_leaves_the_gradebook_whole(classroom, monkeypatch, stops):
     assert classroom.grade()["s1"].score == 35
 
 
+@pytest.mark.slow
 def test_init_can_be_run_again(tmp_path, stops):
     for writes in range(3):
         with room_for(writes):

@@ -45,6 +45,7 @@ def test_only_changed_work_is_marked_again(classroom, caplog):
     assert "Marked 1 and skipped 1 unchanged." in caplog.messages
 
 
+@pytest.mark.slow
 def test_a_resubmission_replaces_all_automatic_marks(classroom):
     classroom.hand_in("s1")
     classroom.grade()
@@ -56,6 +57,7 @@ def test_a_resubmission_replaces_all_automatic_marks(classroom):
     assert {entry.auto for entry in classroom.grade()["s1"].entries.values()} == {None}
 
 
+@pytest.mark.slow
 def test_marks_and_comments_by_hand_are_kept_and_flagged_if_the_answer_changed(classroom):
     classroom.hand_in("s1", agglomerate_answer=WRONG)
     classroom.grade()
@@ -76,6 +78,7 @@ def test_marks_and_comments_by_hand_are_kept_and_flagged_if_the_answer_changed(c
     assert classroom.grade(force=True)["s1"].score == 30
 
 
+@pytest.mark.slow
 def test_work_on_an_older_release_is_judged_against_that_release(classroom):
     classroom.hand_in("early")
     unlabelled = json.dumps(classroom.notebook("unlabelled")).replace(classroom.release.id, "")
@@ -88,6 +91,7 @@ def test_work_on_an_older_release_is_judged_against_that_release(classroom):
     assert "which release" in class_["unlabelled"].note
 
 
+@pytest.mark.slow
 def test_nbgraders_late_penalty_is_applied(classroom):
     with (classroom.root / "nbgrader_config.py").open("a") as config:
         config.write("c.LateSubmissionPlugin.penalty_method = 'zero'\n")
@@ -104,6 +108,7 @@ def test_nbgraders_late_penalty_is_applied(classroom):
     assert classroom.grade()["late"].score == 35
 
 
+@pytest.mark.slow
 def test_a_hand_mark_is_flagged_when_a_change_elsewhere_mends_the_function(classroom):
     source = "def distance_matrix(X):\n    return [[math.dist(p, q) for p in X] for q in X]"
     classroom.hand_in("s1", distance_matrix_answer=source)
@@ -122,6 +127,7 @@ def test_a_damaged_course_file_is_named(classroom, monkeypatch, capsys, pattern)
     assert path.stem in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_damaged_result_is_made_again(classroom):
     classroom.hand_in("s1")
     classroom.grade()
@@ -129,6 +135,7 @@ def test_a_damaged_result_is_made_again(classroom):
     assert classroom.grade()["s1"].score == 35
 
 
+@pytest.mark.slow
 def test_grade_refuses_where_it_cannot_confine(classroom, monkeypatch, capsys):
     monkeypatch.setattr(marker, "confinement_obstacle", lambda: "this system is not Linux")
     monkeypatch.chdir(classroom.root)
@@ -140,6 +147,7 @@ def test_grade_refuses_where_it_cannot_confine(classroom, monkeypatch, capsys):
     assert classroom.exported()["s1"]["score"] == "35"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("writes", range(4))
 def test_a_stop_between_any_two_writes_leaves_no_wrong_mark(classroom, monkeypatch, writes):
     classroom.hand_in("s1")
@@ -178,6 +186,7 @@ def scores(classroom):
     return {student: row["score"] for student, row in classroom.exported().items()}
 
 
+@pytest.mark.slow
 def test_a_killed_run_leaves_no_process_and_the_next_one_finishes(
     confinement, classroom, class_of_24, installed
 ):
@@ -205,6 +214,7 @@ def test_a_killed_run_leaves_no_process_and_the_next_one_finishes(
     assert scores(classroom) == class_of_24 | {"z-spins": "35"}
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_take_turns(confinement, classroom, class_of_24, installed):
     command = [installed("course"), "grade", "linkage", "-j", "1"]
     runs = [subprocess.Popen(command, cwd=classroom.root, stdout=subprocess.PIPE) for _ in range(2)]

@@ -14,6 +14,7 @@ def released_text(course):
     return course.notebook("release", "linkage").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_seed_alone_decides_the_notebook(classroom, tmp_path):
     other = init(tmp_path / "other")
     release(other, "linkage", seed=7)

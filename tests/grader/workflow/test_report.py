@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from grader.assignments.linkage import ASSIGNMENT
-from grader.assignments.linkage.mistakes import UNWEIGHTED_ROWS
+from grader.assignments.linkage.update_row import UNWEIGHTED_ROWS
 from grader.demo.synthetic import filled_in, hand_in, partly_right_answers
 from grader.errors import CourseError
 from grader.workflow.release import release
