@@ -33,7 +33,8 @@ def students_in(table: Table) -> list[Student]:
         where = f"Line {line} of {table.source}"
         id_ = next((details[field] for field in ID_FIELDS if field in details), "")
         _check_id(id_, table.rows[line], where)
-        student = Student(**details | {"id": id_})
+        details["id"] = id_
+        student = Student(**details)
         if students.setdefault(plain_id(id_), student) != student:
             raise CourseError(f"{where} repeats the ID {id_!r} with other details.")
     if not students:

@@ -1,3 +1,5 @@
+import pytest
+
 from grader.workflow.roster import add_class_list, read_class_list
 
 
