@@ -12,7 +12,8 @@ class SeveralValues(click.Option):
     """An option that takes all the words up to the next option, as in `--drop s1 s2`."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"multiple": True})
+        kwargs["multiple"] = True
+        super().__init__(*args, **kwargs)
 
 
 def repeat_flags(args: list[str], params: Iterable[click.Parameter]) -> list[str]:
