@@ -12,6 +12,7 @@ from textwrap import indent
 from grader.demo.students import functions
 from grader.pages.similarity.fingerprints import book_fingerprints, solutions_in
 from grader.pages.similarity.matches import matches_among
+from grader.pages.similarity.submissions import model_solutions
 
 DBSCAN_HEADS = {
     "neighbourhood": "X, row, eps",
@@ -149,7 +150,8 @@ def edited(source, rng):
 def flagged(class_, assignment):
     """The matches, as pairs. None stands for the model solution."""
     ids = [exercise.id for exercise in assignment.functions]
-    forms = map(assignment.with_rule, assignment.twists)
-    models = [solutions_in([e.source for e in form.functions], ids) for form in forms]
     code = {student: solutions_in(work.values(), ids) for student, work in class_.items()}
-    return [(m.student, m.other) for m in matches_among(code, models, book_fingerprints())]
+    return [
+        (m.student, m.other)
+        for m in matches_among(code, model_solutions(assignment), book_fingerprints())
+    ]

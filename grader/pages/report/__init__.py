@@ -1,1 +1,0 @@
-"""Works out what the report on a class shows. It only reads."""
