@@ -4,7 +4,6 @@ import matplotlib.pyplot as plt
 import pytest
 
 plt.switch_backend("agg")
-collect_ignore_glob = ["notebooks/*"]  # tests/book/test_chapters.py runs the chapters
 
 
 def pytest_collection_modifyitems(items):

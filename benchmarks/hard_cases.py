@@ -10,11 +10,11 @@ from collections.abc import Callable
 from typing import Any
 
 from grader.assignments import NAMES
-from grader.judge.assignment import generator
+from grader.judge.assignment import seeded_generator
 from grader.judge.examples import shrink
 from grader.judge.exercise import Args, CodeExercise
 from grader.judge.trials import Trial, check_reply
-from grader.judge.values import shown_call
+from grader.judge.values import format_call
 from tests.grader.assignments.harness import answers_to, functions, reply
 
 DRAWS = 20_000
@@ -28,14 +28,14 @@ def missing_case(exercise: CodeExercise, wrong: Callable[..., Any], any_input: A
 
     if any(attempt(args).fault for args in exercise.fixed_inputs):
         return None
-    rng = generator("hard cases", exercise.id)
+    rng = seeded_generator("hard cases", exercise.id)
     draws = (
         draw(rng) for _ in range(DRAWS // 2) for draw in (exercise.small or any_input, any_input)
     )
     failed = next((trial for trial in map(attempt, draws) if trial.fault), None)
     if failed is None:
         return f"It passes {DRAWS:,} more inputs. Construct one by hand."
-    return shown_call(exercise.id, shrink(exercise, attempt, failed, lambda trial: 1).args)
+    return format_call(exercise.id, shrink(exercise, attempt, failed, lambda trial: 1).args)
 
 
 def main(names: list[str]) -> int:

@@ -19,7 +19,7 @@ from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
 from grader.assignments import NAMES
-from grader.judge.assignment import generator
+from grader.judge.assignment import seeded_generator
 from grader.judge.code import judge_code
 from grader.judge.exercise import CodeExercise
 from grader.judge.reply import Reply
@@ -68,7 +68,7 @@ def fate(exercise: CodeExercise, mutant: Callable[..., Any], other_inputs: list[
     fates = []
     for course in range(COURSES):
         try:
-            judge_code(exercise, call, generator(course, exercise.id))
+            judge_code(exercise, call, seeded_generator(course, exercise.id))
         except Lost as lost:
             fates.append(str(lost))
     if len(fates) == COURSES:
@@ -87,7 +87,7 @@ def main(names: list[str]) -> None:
     for name in names:
         found: Counter[str] = Counter()
         for key, exercise in functions(name).items():
-            rng = generator(key)
+            rng = seeded_generator(key)
             other_inputs = [answers_to(name, key).any_input(rng) for _ in range(OTHER_INPUTS)]
             for line, mutant in mutants(exercise):
                 found[outcome := fate(exercise, mutant, other_inputs)] += 1

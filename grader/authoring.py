@@ -2,10 +2,10 @@
 
 from grader.assignments import built_in, sections
 from grader.judge.assignment import Assignment, WrittenQuestion
+from grader.judge.blanks import how_many, letters, number, one_of
 from grader.judge.exercise import Behaviour, CodeExercise
 from grader.judge.marks import Mistake
 from grader.judge.pencil import Instance, PencilProblem
-from grader.judge.typed import how_many, letters, number, one_of
 from grader.judge.values import matches
 
 __all__ = [

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from grader.site.site import chromium
+from grader.site.build import chromium
 
 # Preloading would fetch the theme's imported stylesheets again, from a wrong address.
 AXE_OPTIONS = {"preload": False, "resultTypes": ["violations"]}

@@ -61,7 +61,7 @@ def cli() -> None:
 def demo(folder: Path) -> None:
     """Release, grade and report an assignment for a synthetic class."""
     from grader.demo import run
-    from grader.site.site import SITE
+    from grader.site.build import SITE
 
     run.claim_folder(folder)
     print(
@@ -75,14 +75,15 @@ def demo(folder: Path) -> None:
 @option("--serve", is_flag=True, help="then serve it to this computer")
 def book(out: Path | None, serve: bool) -> None:
     """Build the book's site."""
-    import grader.site.site as site
+    from grader.site.build import build, chromium, serve_site
 
-    index = site.build(out)
+    notify = partial(print, flush=True)
+    index = build(out, notify)
     print(f"Book: {index}")
-    if site.chromium() is None:
+    if chromium() is None:
         print("It has no PDF. For one, put Chromium or Chrome on PATH, or its path in CHROMIUM.")
     if serve:
-        site.serve(index.parent)
+        serve_site(index.parent, notify)
 
 
 @cli.command(epilog="DIR is the folder to make.")

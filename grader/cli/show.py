@@ -96,17 +96,17 @@ def published(outcome: Published, notebook: Path) -> None:
 
 
 def schedule(name: str, outcome: Schedule) -> None:
-    shown = outcome.deadlines.shown
+    format_time = outcome.deadlines.format_time
     for student, time in outcome.handed_in.items():
-        print(printable(f"{student} handed in {shown(time)}. Run: course grade {name}"))
+        print(printable(f"{student} handed in {format_time(time)}. Run: course grade {name}"))
     if outcome.due is None:
         print(f"{name} has no due date.")
         return
-    print(f"{name} is due {shown(outcome.due)}.")
+    print(f"{name} is due {format_time(outcome.due)}.")
     if percent := outcome.deadlines.percent.get(name):
         print(f"Late work loses {percent:g}% of the assignment's points for each 24 hours begun.")
     for student, until in sorted(outcome.own_dates.items()):
-        print(printable(f"  {student} has until {shown(until)}."))
+        print(printable(f"  {student} has until {format_time(until)}."))
 
 
 def collected(name: str, outcome: Collected) -> None:

@@ -15,9 +15,9 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from grader.course.folder import Course, Number, read_stored
-from grader.course.reports import Report, time_by
 from grader.course.results import digest
 from grader.course.staging import Staging
+from grader.course.worksheet import WorksheetRow, clock_time_in_zone
 
 CANVAS, MOODLE, GRADESCOPE, FOLDER = "Canvas", "Moodle", "Gradescope", "Folder"
 LOG = ".log.json"
@@ -37,7 +37,7 @@ class Attempt:
     saved: when that download was saved.
     collected: when the files were first collected.
     time: when they were handed in, if that is known.
-    clock: the same as a clock time (see `time_by`), if it came without a zone.
+    clock: the same as a clock time (see `clock_time_in_zone`), if it came without a zone.
     late: Canvas's flag, which follows Canvas's due date and not ours.
     on_time: whether the instructor said that it was on time.
     is_whole: whether all of its files could be collected.
@@ -62,7 +62,7 @@ class Attempt:
         """Whether the instructor said that it was on time, and Canvas does not say otherwise."""
         return self.on_time and not self.late
 
-    def follows(self, other: "Attempt") -> bool:
+    def is_as_recent_as(self, other: "Attempt") -> bool:
         """Whether this attempt is at least as recent as `other`.
 
         That goes by the system's own order if it has one, and otherwise by the downloads' times.
@@ -71,7 +71,7 @@ class Attempt:
             return (self.serial, self.saved) >= (other.serial, other.saved)
         return self.saved >= other.saved
 
-    def seen_again(self, repeat: "Attempt") -> "Attempt":
+    def merged_with(self, repeat: "Attempt") -> "Attempt":
         """Merge a repeat of the same files, keeping the earlier time, so a re-upload is not late.
 
         The other details are the more recent one's, unless that is only a copy in a plain folder
@@ -79,7 +79,7 @@ class Attempt:
         """
         came_from_lms = self.system not in (FOLDER, "")
         is_copy = came_from_lms and repeat.system == FOLDER
-        latest = repeat if repeat.follows(self) and not is_copy else self
+        latest = repeat if repeat.is_as_recent_as(self) and not is_copy else self
         earlier_serial = self.serial if self.system == latest.system else None
         was_on_time = self.late is False or repeat.late is False or self.counts_as_on_time
         return replace(
@@ -116,7 +116,7 @@ class Log:
     downloads: dict[str, float] = field(default_factory=dict)
     matches: dict[str, str] = field(default_factory=dict)
     unmatched: dict[str, list[str]] = field(default_factory=dict)
-    reports: dict[str, Report] = field(default_factory=dict)
+    reports: dict[str, WorksheetRow] = field(default_factory=dict)
     takes_drafts: bool = False
 
     def current(self, student: str) -> Attempt | None:
@@ -127,7 +127,7 @@ class Log:
         """The student's most recent attempt from that system, if it gave any."""
         latest = None
         for attempt in self.attempts.get(student, []):
-            if attempt.system == system and (latest is None or attempt.follows(latest)):
+            if attempt.system == system and (latest is None or attempt.is_as_recent_as(latest)):
                 latest = attempt
         return latest
 
@@ -140,14 +140,14 @@ def label_of(system: str, key: str, digest: str) -> str:
     return f"{key} ({digest[:6] if system == FOLDER else system})"
 
 
-def home(course: Course, name: str) -> Path:
+def attempts_folder(course: Course, name: str) -> Path:
     """The folder of an assignment's attempts."""
     return course.root / "attempts" / name
 
 
 def load_log(course: Course, name: str) -> Log:
     model = Annotated[Log, BeforeValidator(_with_on_time)]
-    return read_stored(home(course, name) / LOG, Log(), model)
+    return read_stored(attempts_folder(course, name) / LOG, Log(), model)
 
 
 def _with_on_time(stored_log: Any) -> Any:
@@ -160,10 +160,10 @@ def _with_on_time(stored_log: Any) -> Any:
 
 
 def save_log(course: Course, name: str, log: Log, staging: Staging) -> None:
-    staging.store(home(course, name) / LOG, log)
+    staging.store(attempts_folder(course, name) / LOG, log)
 
 
-def digest_of(files: Mapping[str, Path]) -> str:
+def digest_of_files(files: Mapping[str, Path]) -> str:
     """A digest of the files' contents. Their names are left out, since an LMS may change them."""
 
     def sha256(path: Path) -> str:
@@ -173,7 +173,7 @@ def digest_of(files: Mapping[str, Path]) -> str:
     return digest(sorted(map(sha256, files.values())))
 
 
-def keep(files: Mapping[str, Path], folder: Path) -> None:
+def copy_files(files: Mapping[str, Path], folder: Path) -> None:
     """Copy files into a new folder, under safe names that cannot pass for the exchange's."""
     folder.mkdir()
     for filename, path in files.items():
@@ -193,7 +193,7 @@ def _safe_filename(filename: str) -> str:
 def put_in_use(course: Course, name: str, student: str, log: Log, staging: Staging) -> None:
     """Copy the attempt in use to submitted/. A lone notebook gets the name that nbgrader needs."""
     take_out_of_use(course, name, student, log, staging)
-    attempt_folder = home(course, name) / student / str(log.in_use[student] + 1)
+    attempt_folder = attempts_folder(course, name) / student / str(log.in_use[student] + 1)
     draft = staging.pending(course.folder("submitted", student, name))
     draft.mkdir()
     for path in staging.pending(attempt_folder).iterdir():
@@ -208,14 +208,16 @@ def take_out_of_use(course: Course, name: str, student: str, log: Log, staging: 
     folder = course.folder("submitted", student, name)
     if folder.exists():
         files = {str(p): p for p in folder.rglob("*") if p.is_file() and p.name not in RECEIPTS}
-        contents = digest_of(files)
+        contents = digest_of_files(files)
         if all(attempt.digest != contents for attempt in log.attempts.get(student, [])):
-            backup = home(course, name) / student / f"by-hand-{contents[:8]}"
+            backup = attempts_folder(course, name) / student / f"by-hand-{contents[:8]}"
             shutil.copytree(folder, staging.new(backup), symlinks=True)
     staging.new(folder)
 
 
-def stamp(course: Course, name: str, student: str, time: datetime, staging: Staging) -> None:
+def write_timestamp(
+    course: Course, name: str, student: str, time: datetime, staging: Staging
+) -> None:
     """Write when the work was handed in to its timestamp.txt, as nbgrader's exchange does."""
     folder = course.folder("submitted", student, name)
     is_being_replaced = staging.pending(folder) != folder
@@ -226,7 +228,7 @@ def stamp(course: Course, name: str, student: str, time: datetime, staging: Stag
     draft.write_text(_timestamp_text(time.timestamp()), encoding="utf-8")
 
 
-def read_clocks_in(course: Course, name: str, zone: str, staging: Staging) -> None:
+def apply_time_zone(course: Course, name: str, zone: str, staging: Staging) -> None:
     """Give each attempt with a clock time the time that it means in `zone`.
 
     The work in submitted/ gets a new timestamp too, unless its time was given by hand.
@@ -237,13 +239,13 @@ def read_clocks_in(course: Course, name: str, zone: str, staging: Staging) -> No
         for index, attempt in enumerate(attempts):
             if not attempt.clock:
                 continue
-            time = time_by(attempt.clock, zone)
+            time = clock_time_in_zone(attempt.clock, zone)
             if time.timestamp() == attempt.time:
                 continue
             attempts[index] = replace(attempt, time=time.timestamp())
             is_in_use = log.in_use.get(student) == index and folder.exists()
             if is_in_use and not _is_dated_by_hand(folder, attempt):
-                stamp(course, name, student, time, staging)
+                write_timestamp(course, name, student, time, staging)
     if log.attempts:
         save_log(course, name, log, staging)
 

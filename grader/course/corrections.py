@@ -13,14 +13,14 @@ from typing import Any
 
 from grader.course.folder import Course
 from grader.course.releases import Release, nbgrader_metadata, release_ids
-from grader.course.solutions import code_digest, helpers_of, solutions_of, with_callers
+from grader.course.solutions import code_digest, helper_digests, solution_digests, with_callers
 from grader.errors import CourseError
-from grader.judge.assignment import Assignment, Exercise, generator
-from grader.judge.pencil import MOST_DRAWS, Instance, PencilProblem, draw_pool
-from grader.judge.values import plain
+from grader.judge.assignment import Assignment, Exercise, seeded_generator
+from grader.judge.pencil import MAX_DRAWS, Instance, PencilProblem, draw_pool
+from grader.judge.values import as_plain
 from grader.notebook.source import ANSWER, Json
 
-MOST_MISSES = 4 * MOST_DRAWS  # draws in a row that give none of the questions being looked for
+MOST_MISSES = 4 * MAX_DRAWS  # draws in a row that give none of the questions being looked for
 REWORDED_TOO = "its task was reworded too; if it asks the same, give --same-question {}"
 
 
@@ -67,7 +67,7 @@ def correction_of(
             explained.append(problem.id)
         pools[problem.id] = change.pool
 
-    new_solutions, new_helpers = solutions_of(released), helpers_of(released)
+    new_solutions, new_helpers = solution_digests(released), helper_digests(released)
     solutions = new_solutions | _stored_solutions(course, released, release)
     helpers = new_helpers | release.helpers
     for exercise in _changed_solutions(course, released, release):
@@ -105,7 +105,7 @@ def unjudgeable_functions(course: Course, assignment: Assignment, release: Relea
     return with_callers(released, _replaced_functions(course, released, release))
 
 
-def unused_corrections(
+def unapplied_corrections(
     course: Course, assignment: Assignment, releases: Mapping[str, Release]
 ) -> list[str]:
     """A warning for each key or solution that has been changed, and that the marks do not show."""
@@ -136,7 +136,7 @@ def edits_in_source(
         if not release.solutions:  # then the source notebook is the only record of them
             continue
         released = _as_released(assignment, release)
-        defined = solutions_of(released)
+        defined = solution_digests(released)
         in_source = _solutions_in_notebook(course.notebook("source", name), released, release)
         for exercise, [solution] in in_source.items():
             if solution not in release.solutions[exercise] + defined[exercise]:
@@ -178,9 +178,9 @@ def _replaced_functions(course: Course, released: Assignment, release: Release) 
 
 def _changed_solutions(course: Course, released: Assignment, release: Release) -> list[str]:
     """The functions whose solution is no longer the one that this release's work is marked by."""
-    stored, helpers = _stored_solutions(course, released, release), helpers_of(released)
+    stored, helpers = _stored_solutions(course, released, release), helper_digests(released)
     changed = []
-    for exercise, [solution] in solutions_of(released).items():
+    for exercise, [solution] in solution_digests(released).items():
         has_new_code = exercise in stored and stored[exercise][-1] != solution
         has_new_helpers = release.helpers.get(exercise, helpers[exercise]) != helpers[exercise]
         if has_new_code or has_new_helpers:
@@ -204,7 +204,7 @@ def _stored_solutions(
 def _solutions_in_notebook(
     path: Path, released: Assignment, release: Release
 ) -> dict[str, list[str]]:
-    """As `solutions_of`, but from a source notebook. Empty unless that is this release's."""
+    """As `solution_digests`, but from a source notebook. Empty unless that is this release's."""
     try:
         sources = _sources_by_name(json.loads(path.read_bytes())["cells"])
     except (FileNotFoundError, ValueError, KeyError):
@@ -258,18 +258,18 @@ def _redraw(problem: PencilProblem, questions: list[str], seed: int) -> dict[str
     """By question, what the problem now draws from the seed. It may lack some of `questions`."""
     drawn: dict[str, Instance] = {}
     with suppress(CourseError):  # a corrected key may be what a mistake gives, on every draw
-        pool = draw_pool(problem, generator(seed, problem.id), len(questions))
+        pool = draw_pool(problem, seeded_generator(seed, problem.id), len(questions))
         drawn = {_question(instance): instance for instance in pool}
 
     # With another key, the pool can pass over a question on which the mistakes no longer stand
     # out. So look for those questions among all the draws, and name no mistakes on them.
     missing = set(questions) - set(drawn)
-    rng, misses = generator(seed, problem.id), 0
+    rng, misses = seeded_generator(seed, problem.id), 0
     while missing and misses < MOST_MISSES:
         misses += 1
         if (instance := problem.draw(rng)) is None:
             continue
-        instance = replace(Instance(**plain(vars(instance))), slips={})
+        instance = replace(Instance(**as_plain(vars(instance))), slips={})
         if (question := _question(instance)) in missing:
             missing.remove(question)
             drawn[question] = instance

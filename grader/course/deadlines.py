@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo, available_timezones
 
 from grader.course.folder import Course, Number, read_stored, write_stored
-from grader.course.reports import Report, time_by
+from grader.course.worksheet import WorksheetRow, clock_time_in_zone
 from grader.errors import CourseError
 
 DEADLINES = "deadlines.json"
@@ -25,12 +25,12 @@ class Deadlines:
     percent: dict[str, Number] = field(default_factory=dict)
     extensions: dict[str, dict[str, str]] = field(default_factory=dict)
 
-    def shown(self, time: datetime) -> str:
+    def format_time(self, time: datetime) -> str:
         """The time as text for the instructor, in the course's zone."""
         return f"{time.astimezone(ZoneInfo(self.zone or 'UTC')):%a %Y-%m-%d %H:%M:%S %Z}"
 
     def own_dates(
-        self, name: str, due: datetime, reports: Mapping[str, Report]
+        self, name: str, due: datetime, reports: Mapping[str, WorksheetRow]
     ) -> dict[str, datetime]:
         """The due time of each student for whom `course due` or Moodle gives one.
 
@@ -46,7 +46,7 @@ class Deadlines:
         return dates
 
     def _dates_from_moodle(
-        self, due: datetime, reports: Mapping[str, Report]
+        self, due: datetime, reports: Mapping[str, WorksheetRow]
     ) -> dict[str, datetime]:
         """The due times in the worksheet. An extension comes before an override, as in Moodle.
 
@@ -55,20 +55,20 @@ class Deadlines:
         """
 
         def is_class_date(clock: float) -> bool:
-            return abs(time_by(clock, self.zone) - due) < timedelta(minutes=1)
+            return abs(clock_time_in_zone(clock, self.zone) - due) < timedelta(minutes=1)
 
         moodle_has_class_date = any(is_class_date(r.due) for r in reports.values() if r.due)
         dates = {}
         for student, report in reports.items():
             if clock := report.extension or report.due:
-                time = time_by(clock, self.zone).astimezone(UTC)
+                time = clock_time_in_zone(clock, self.zone).astimezone(UTC)
                 is_own = not is_class_date(clock) and (time > due or moodle_has_class_date)
                 dates[student] = time if is_own else due
             elif report.had_date:
                 dates[student] = due
         return dates
 
-    def time_in(self, text: str) -> datetime:
+    def parse_time(self, text: str) -> datetime:
         """The time that the instructor wrote, in UTC. Raise CourseError if it is unclear."""
         try:
             time = _parse_time(text)

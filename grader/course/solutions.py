@@ -13,21 +13,21 @@ import numpy as np
 
 from grader.course.results import digest
 from grader.errors import CourseError
-from grader.judge.assignment import Assignment, generator
+from grader.judge.assignment import Assignment, seeded_generator
 from grader.judge.exercise import Args, CodeExercise
 from grader.judge.reply import Reply
 from grader.judge.trials import right_result, run_trials
-from grader.judge.values import plain, shown
+from grader.judge.values import as_plain, format_value
 
 CONSTANT = int | float | str | tuple | list | np.number | np.ndarray
 
 
-def solutions_of(assignment: Assignment) -> dict[str, list[str]]:
+def solution_digests(assignment: Assignment) -> dict[str, list[str]]:
     """`Release.solutions` for a new release of this assignment."""
     return {exercise.id: [code_digest(exercise.source)] for exercise in assignment.functions}
 
 
-def helpers_of(assignment: Assignment) -> dict[str, str]:
+def helper_digests(assignment: Assignment) -> dict[str, str]:
     """`Release.helpers` for a new release of this assignment."""
     solutions = [exercise.solution for exercise in assignment.functions]
     return {e.id: _helpers_digest(e, solutions) for e in assignment.functions}
@@ -51,7 +51,7 @@ def _helpers_digest(exercise: CodeExercise, solutions: Collection[Callable]) -> 
                 to_read.append(source)
             elif isinstance(value, CONSTANT):
                 with suppress(TypeError):  # it holds something other than numbers and text
-                    digests[name] = digest(plain(value))
+                    digests[name] = digest(as_plain(value))
     return digest(sorted(digests.items()))
 
 
@@ -80,7 +80,7 @@ def code_digest(source: str) -> str:
 def check_solutions(assignment: Assignment, secret: str) -> None:
     """Raise CourseError unless each solution is right on the inputs that `secret` gives."""
     for exercise in assignment.functions:
-        if fault := _solution_fault(exercise, generator(secret, exercise.id)):
+        if fault := _solution_fault(exercise, seeded_generator(secret, exercise.id)):
             file = inspect.getsourcefile(exercise.solution)
             raise CourseError(f"Mend {exercise.id} in {file}. Nothing was changed.\n{fault}")
 
@@ -100,8 +100,8 @@ def _solution_fault(exercise: CodeExercise, rng: np.random.Generator) -> str | N
         return f"Judging the solution stopped{place}. {type(error).__name__}: {error}"
     for trial in trials:
         if trial.fault:
-            call_text = f"{exercise.id}({', '.join(map(shown, trial.args))})"
-            result = shown(trial.reply.value)
+            call_text = f"{exercise.id}({', '.join(map(format_value, trial.args))})"
+            result = format_value(trial.reply.value)
             return f"The solution fails its own judge: {call_text} gives {result}. {trial.fault}"
     return None
 

@@ -9,7 +9,7 @@ from grader.demo.students import RULE, STUDENTS, notebooks
 from grader.demo.synthetic import hand_in
 from grader.errors import CourseError
 from grader.nbgrader_side.gradebook import enrol
-from grader.sandbox.launch import confinement_obstacle
+from grader.sandbox.launch import why_not_confinable
 from grader.workflow import Progress, no_progress
 from grader.workflow.export import write_csv
 from grader.workflow.grade import grade
@@ -49,7 +49,7 @@ def demo(folder: Path, site: Path, progress: Progress = no_progress) -> Demo:
     released = release(course, NAME, seed=list(ASSIGNMENT.twists).index(RULE))
     for student, text in notebooks(released).items():
         hand_in(course, NAME, student, text)
-    class_ = grade(course, NAME, jobs=1, confined=not confinement_obstacle(), progress=progress)
+    class_ = grade(course, NAME, jobs=1, confined=not why_not_confinable(), progress=progress)
     return Demo(
         report=report(course, NAME),
         feedback=course.folder("feedback", SAMPLE_STUDENT, NAME) / f"{NAME}.html",

@@ -12,7 +12,7 @@ from grader.grading.intake.statements import name_defined_by, statements_in
 from grader.grading.intake.work import Work
 from grader.judge.assignment import Assignment
 from grader.judge.sheet import instance_number
-from grader.judge.values import shown
+from grader.judge.values import format_value
 from grader.nbgrader_side.attachments import as_code
 from grader.notebook.source import ANSWER, ID_CELL, ID_VARIABLE, LAST_CELL, Json
 
@@ -82,7 +82,7 @@ def _with_question(text: str, release: Release, problem: str, student_id: str) -
         return text
     instance = pool[instance_number(student_id, problem, len(pool))]
     heading = f"The problem for the ID {student_id!r} in {release.id}:"
-    key = "\n".join(f"{blank} = {shown(answer)}" for blank, answer in instance.key.items())
+    key = "\n".join(f"{blank} = {format_value(answer)}" for blank, answer in instance.key.items())
     return "\n\n".join([text, heading, instance.question, instance.working, key])
 
 

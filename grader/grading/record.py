@@ -7,8 +7,6 @@ from dataclasses import astuple, replace
 from datetime import datetime
 from pathlib import Path
 
-from nbgrader.utils import parse_utc
-
 from grader.course.attempts import RECEIPTS, TIMESTAMP
 from grader.course.corrections import unjudgeable_functions
 from grader.course.credit import is_credit, load_credit, with_credit
@@ -17,13 +15,14 @@ from grader.course.releases import current_release
 from grader.course.results import Result, digest, load_result, outdate_result, save_result
 from grader.errors import NeedsAttention
 from grader.grading.autograded import autograded_notebook
-from grader.grading.by_hand import compared_with_earlier
-from grader.grading.intake.files import handed_in
+from grader.grading.intake.files import read_submission
 from grader.grading.intake.work import Work
+from grader.grading.manual_marks import compared_with_earlier
 from grader.grading.marking.marker import Marker, left_open
 from grader.judge.marks import Mark
 from grader.nbgrader_side.attachments import attach
 from grader.nbgrader_side.gradebook import Marksheet
+from grader.nbgrader_side.late import parse_timestamp
 from grader.notebook.source import Json
 
 MOST_RECEIPT_BYTES = 1000
@@ -35,7 +34,7 @@ def fingerprint(course: Course, name: str, student: str, sheet: Marksheet) -> st
     Work is graded again when it changes, so it must not depend on this package's version.
     """
     try:
-        files = handed_in(course.folder("submitted", student, name))
+        files = read_submission(course.folder("submitted", student, name))
     except (NeedsAttention, OSError) as cause:
         return digest(str(cause))
     contents = {filename: hashlib.sha256(data).hexdigest() for filename, data in files.items()}
@@ -105,7 +104,7 @@ def _is_receipt(path: Path) -> bool:
 
 
 def _read_timestamp(path: Path) -> datetime | None:
-    return parse_utc(path.read_text(encoding="utf-8-sig").strip()) if _is_receipt(path) else None
+    return parse_timestamp(path.read_text(encoding="utf-8-sig")) if _is_receipt(path) else None
 
 
 def _unread_files(submitted: Path, work: Work | None) -> dict[str, bytes]:
@@ -113,7 +112,7 @@ def _unread_files(submitted: Path, work: Work | None) -> dict[str, bytes]:
     if work and not work.unread:
         return {}
     try:
-        files = handed_in(submitted)
+        files = read_submission(submitted)
     except (NeedsAttention, OSError):  # the marks' message says why
         return {}
     unread = work.unread if work else set(files) - set(RECEIPTS)

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from grader.course.attempts import CANVAS, MOODLE, Attempt, load_log
 from grader.course.credit import load_credit
-from grader.course.doubts import doubts_about_download
+from grader.course.download_notes import download_notes
 from grader.course.folder import Course
 from grader.course.results import Result, load_result
 from grader.course.roster import load_roster
 from grader.errors import printable, short_list
-from grader.grading.by_hand import is_about_earlier_answer
+from grader.grading.manual_marks import is_about_earlier_answer
 from grader.grading.record import automatic_scores, fingerprint
 from grader.judge.assignment import Assignment
 from grader.judge.sheet import plain_id
@@ -277,7 +277,7 @@ def _load_records(course: Course, name: str, sheet: Marksheet, only: str | None)
             lateness=lateness.get(student, Lateness()),
             attempt=log.current(student),
             is_withdrawn=student in log.attempts and student not in log.in_use,
-            download_notes=doubts_about_download(course, name, log, student),
+            download_notes=download_notes(course, name, log, student),
         )
 
     return [records_of(student) for student in sorted(students) if only in (None, student)]

@@ -137,6 +137,6 @@ class Assignment:
         return known[exercise]
 
 
-def generator(*seeds: object) -> np.random.Generator:
+def seeded_generator(*seeds: object) -> np.random.Generator:
     """A random generator that the seeds determine."""
     return np.random.default_rng(int(hashlib.sha256(repr(seeds).encode()).hexdigest(), 16))

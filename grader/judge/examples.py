@@ -19,7 +19,7 @@ from grader.judge.trials import (
     retry_with,
     right_result,
 )
-from grader.judge.values import plain, shown, shown_call
+from grader.judge.values import as_plain, format_call, format_value
 
 Attempt = Callable[[Args], Trial]
 Rating = Callable[[Trial], int]
@@ -89,7 +89,7 @@ def pictures(exercise: CodeExercise, trial: Trial) -> dict[str, Sketch]:
             lows, highs = zip(yours["axes"][limits], ours["axes"][limits], strict=True)
             yours["axes"][limits] = ours["axes"][limits] = [min(lows), max(highs)]
     found = {"Your result": yours, "A right result": ours}
-    return {caption: plain(sketch) for caption, sketch in found.items() if sketch}
+    return {caption: as_plain(sketch) for caption, sketch in found.items() if sketch}
 
 
 def _correction_example(
@@ -186,7 +186,7 @@ def _example_text(exercise: CodeExercise, trial: Trial, fault: str | None, edit:
     elif trial.reply.value is None:
         returned = "returned nothing. Is a `return` missing?"
     else:
-        returned = f"returned {shown(trial.reply.value)}"
-    right = f"A right result is {shown(right_result(exercise, trial.args))}"
-    lines = [shown_call(exercise.id, trial.args), returned, fault, right, edit and f"\n{edit}"]
+        returned = f"returned {format_value(trial.reply.value)}"
+    right = f"A right result is {format_value(right_result(exercise, trial.args))}"
+    lines = [format_call(exercise.id, trial.args), returned, fault, right, edit and f"\n{edit}"]
     return "\n".join(filter(None, lines))

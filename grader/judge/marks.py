@@ -31,10 +31,11 @@ class Mistake:
 
 
 class Status(StrEnum):
-    """Whether there was an answer to judge."""
+    """A provisional mark lost points, and waits for a person because the loss may be unfair."""
 
     ANSWERED = "answered"
     NOT_ANSWERED = "not answered"
+    PROVISIONAL = "provisional"
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from grader.errors import CourseError
+from grader.judge.blanks import Blank, is_blank, says_none
 from grader.judge.marks import Mark, Mistake, Section
 from grader.judge.rounding import FLOAT_ERROR, Fit, fit
 from grader.judge.sketch import Sketch
-from grader.judge.typed import Blank, is_blank, says_none
-from grader.judge.values import plain, shown
+from grader.judge.values import as_plain, format_value
 
 Answers = Mapping[str, Any]
 HALF_A_HUNDREDTH = 0.005
-MOST_DRAWS = 500  # for each instance wanted
+MAX_DRAWS = 500  # for each instance wanted
 ROUNDING_CREDIT = 0.5
 TOO_FEW_DECIMALS = "Your rounding kept too few decimals, so it earns half its mark."
 ROUNDING_OR_MISTAKE = (
@@ -68,7 +68,7 @@ class PencilProblem:
 
     A problem on a student's own data names the variable that holds the `sample`. It may have
     many right answers: then `faults(instance, given)` says why each wrong blank is wrong.
-    If `doubt(instance, given)` gives a sentence, the mark waits for a person for that reason.
+    If `reason_to_hold(instance, given)` gives a sentence, the mark waits for a person.
     """
 
     id: str
@@ -82,7 +82,7 @@ class PencilProblem:
     task: str = ""
     sample: str = ""
     faults: Callable[[Instance, Answers], Mapping[str, str | Fault]] | None = None
-    doubt: Callable[[Instance, Answers], str | None] | None = None
+    reason_to_hold: Callable[[Instance, Answers], str | None] | None = None
 
     def described(self, name: str) -> str:
         """What feedback calls one of the blanks."""
@@ -93,11 +93,11 @@ class PencilProblem:
 def draw_pool(problem: PencilProblem, rng: np.random.Generator, size: int) -> list[Instance]:
     """Different instances, on each of which the key and all the mistakes can be told apart."""
     pool: dict[str, Instance] = {}
-    for _ in range(MOST_DRAWS * size):
+    for _ in range(MAX_DRAWS * size):
         if (drawn := problem.draw(rng)) and _are_distinguishable(
             [drawn.key, *drawn.slips.values()]
         ):
-            stored = Instance(**plain(vars(drawn)))
+            stored = Instance(**as_plain(vars(drawn)))
             pool[repr([stored.question, stored.figure, stored.sample])] = stored
         if len(pool) == size:
             break
@@ -118,13 +118,14 @@ def judge_pencil(problem: PencilProblem, instance: Instance, entered: Answers) -
     worked = f"{instance.question}\n\n{instance.working}"
     if unreadable := [name for name in given if given[name] is None]:
         message = "\n".join(
-            f"For {problem.described(name)}, {name} = {shown(entered[name])} could not be read."
+            f"For {problem.described(name)}, {name} = {format_value(entered[name])} "
+            "could not be read."
             for name in unreadable
         )
         return Mark(None, problem.points, message, worked)
 
     mark = _mark(problem, instance, given, worked)
-    reason_to_hold = problem.doubt(instance, given) if problem.doubt else None
+    reason_to_hold = problem.reason_to_hold and problem.reason_to_hold(instance, given)
     if not reason_to_hold:
         return mark
     # The student may see the message before the deadline, so it holds no corrections.
@@ -238,7 +239,7 @@ def _mistake_behind(problem: PencilProblem, instance: Instance, given: Answers) 
 def _answer_text(answer: Any) -> str:
     if isinstance(answer, str):
         return answer or "none"
-    return shown(round(answer, 4) if isinstance(answer, float) else answer)
+    return format_value(round(answer, 4) if isinstance(answer, float) else answer)
 
 
 def _are_distinguishable(answer_sets: list[Answers]) -> bool:

@@ -8,9 +8,7 @@ from typing import Any
 class Reply:
     """A value, or an error with the function and line it arose in. `fatal` ends the child.
 
-    `calls` holds each function and line that led to the error, the outermost first. `obstacle`
-    says what our environment denied the code, and `banned` what ready-made routine it used,
-    even if the code caught that error.
+    `calls` holds each function and line that led to the error, the outermost first.
     """
 
     value: Any = None
@@ -19,5 +17,3 @@ class Reply:
     line: str = ""
     fatal: bool = False
     calls: tuple[tuple[str, str], ...] = ()
-    obstacle: str = ""
-    banned: str = ""

@@ -10,7 +10,7 @@ import numpy as np
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.marks import Mistake
 from grader.judge.reply import Reply
-from grader.judge.values import mismatch, plain
+from grader.judge.values import as_plain, mismatch
 
 Call = Callable[[Args], Reply]
 
@@ -104,7 +104,7 @@ def fault_in(reply: Reply, exercise: CodeExercise, args: Args) -> str | None:
 
 def right_result(exercise: CodeExercise, args: Args) -> Any:
     """What the model solution returns, as JSON. The arguments are not changed."""
-    return plain(exercise.solution(*deepcopy(args)))
+    return as_plain(exercise.solution(*deepcopy(args)))
 
 
 def failed_behaviours(trials: Sequence[Trial]) -> list[Behaviour]:

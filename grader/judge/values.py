@@ -37,10 +37,12 @@ def mismatch(value: Any, expected: Any) -> str | None:
         return f"The result should be {kind}."
     place = np.argwhere(~(np.abs(numbers - right) <= _absolute_tolerance(right)))[0].tolist()
     which = f"The first wrong entry is {place}: it" if place else "It"
-    return f"{which} is {shown(numbers[*place])}, and should be {shown(right[*place])}."
+    return (
+        f"{which} is {format_value(numbers[*place])}, and should be {format_value(right[*place])}."
+    )
 
 
-def plain(value: Any) -> Any:
+def as_plain(value: Any) -> Any:
     """A trusted value as it would come back from a student's function: lists and numbers."""
     return json.loads(
         json.dumps(value, default=lambda v: v.tolist() if hasattr(v, "tolist") else [*v])
@@ -64,14 +66,14 @@ class _ShortRepr(reprlib.Repr):
         return re.sub(r"'(-?\d+|\([\d., ]+\))':", r"\1:", super().repr_dict(entries, level))
 
 
-def shown(value: Any) -> str:
+def format_value(value: Any) -> str:
     """A value as a student would type it, cut short if it is large."""
     return _ShortRepr().repr(
         value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     )
 
 
-def shown_call(name: str, args: tuple[Any, ...]) -> str:
+def format_call(name: str, args: tuple[Any, ...]) -> str:
     """A call that the student can paste into the notebook."""
 
     def as_python(arg: Any) -> str:

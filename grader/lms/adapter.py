@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from grader.course.attempts import Log, digest_of, label_of
+from grader.course.attempts import Log, digest_of_files, label_of
 from grader.course.folder import Course
 from grader.course.roster import Roster
 from grader.course.staging import Staging
@@ -68,7 +68,7 @@ class Submission:
     @cached_property
     def label(self) -> str:
         """What the log calls it, from one download to the next."""
-        contents = digest_of(self.files) if self.is_named_by_hand else ""
+        contents = digest_of_files(self.files) if self.is_named_by_hand else ""
         return label_of(self.adapter.name, self.key, contents)
 
 

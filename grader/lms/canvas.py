@@ -20,8 +20,8 @@ from grader.lms.adapter import (
 )
 from grader.lms.archive import DownloadedFile, is_notebook
 from grader.lms.class_list import read_export
-from grader.lms.kept import store_table, stored_tables
 from grader.lms.matching import by_name
+from grader.lms.stored_tables import store_table, stored_tables
 from grader.lms.table import Table, csv_text, number_in
 
 # Such as samplezoe_LATE_5001_9990_linkage.ipynb.

@@ -9,13 +9,13 @@ from nbgrader.api import Assignment, Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from grader.course.assignments import released_assignment
-from grader.course.corrections import unused_corrections
+from grader.course.corrections import unapplied_corrections
 from grader.course.folder import Course, write_whole
 from grader.course.releases import load_releases
 from grader.course.roster import load_roster
 from grader.errors import CourseError
 from grader.grading.standing import GradingStatus, standings
-from grader.lms.kept import take_worksheet
+from grader.lms.stored_tables import apply_worksheets
 from grader.lms.table import csv_text
 from grader.nbgrader_side.gradebook import Marksheet
 
@@ -64,7 +64,7 @@ class SafeExport(ExportPlugin):
     def _warn_of_corrections(self, course: Course, name: str) -> None:
         if course.has_released(name):
             assignment = released_assignment(course, name)
-            for warning in unused_corrections(course, assignment, load_releases(course, name)):
+            for warning in unapplied_corrections(course, assignment, load_releases(course, name)):
                 self.log.warning("%s", warning)
 
 
@@ -99,7 +99,7 @@ def _rows(course: Course, gradebook: Gradebook, assignment: Assignment) -> Itera
 def _our_outcomes(course: Course, name: str) -> dict[str, Outcome]:
     """By student, for an assignment that `course release` made."""
     with course.locked(), Marksheet(course, name) as sheet:
-        take_worksheet(course, name, load_roster(course))
+        apply_worksheets(course, name, load_roster(course))
         class_ = standings(course, released_assignment(course, name), sheet)
     return {
         s.student: UNMARKED if s.unmarked else Outcome(s.status, s.note, s.score, s.late_penalty)

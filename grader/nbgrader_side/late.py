@@ -10,12 +10,13 @@ from pathlib import Path
 from nbgrader.api import Assignment, Gradebook, SubmittedNotebook
 from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.utils import parse_utc
 from traitlets.config import Config
 
 from grader.course.attempts import load_log
 from grader.course.deadlines import Deadlines, load_deadlines
 from grader.course.folder import Course
-from grader.course.reports import Report
+from grader.course.worksheet import WorksheetRow
 
 SECONDS_PER_DAY = 24 * 60 * 60
 
@@ -121,5 +122,10 @@ class Deadline:
         return type(self._plugin) is not PercentPerDay or self._plugin.penalty_method != "none"
 
     @cached_property
-    def _reports(self) -> dict[str, Report]:
+    def _reports(self) -> dict[str, WorksheetRow]:
         return load_log(self._course, self._assignment.name).reports
+
+
+def parse_timestamp(text: str) -> datetime:
+    """The time in a submission's timestamp.txt, in UTC without a zone, as nbgrader stores it."""
+    return parse_utc(text.strip())

@@ -16,7 +16,7 @@ from itertools import islice
 from types import FunctionType, ModuleType
 from typing import Any, SupportsFloat
 
-from grader.judge.typed import Blank, is_blank, misleads_python, text_assigned_to
+from grader.judge.blanks import Blank, is_blank, misleads_python, text_assigned_to
 from grader.sandbox.libraries import is_ready_made
 
 Namespace = dict[str, Any]  # the notebook's global variables

@@ -9,7 +9,7 @@ from importlib.resources import files
 from itertools import starmap
 from typing import Any
 
-from grader.judge import arithmetic, rounding, typed
+from grader.judge import arithmetic, blanks, rounding
 from grader.judge.assignment import Assignment, Exercise, WrittenQuestion
 from grader.judge.exercise import CodeExercise
 from grader.judge.pencil import Instance, PencilProblem
@@ -125,7 +125,7 @@ def _last_cell_program(assignment: Assignment) -> str:
     id_variable = ID_VARIABLE if assignment.pencil else None
     functions = [exercise.id for exercise in assignment.functions]
     parts = [
-        *map(inspect.getsource, (arithmetic, rounding, typed)),
+        *map(inspect.getsource, (arithmetic, rounding, blanks)),
         f"READY_MADE = {libraries.READY_MADE!r}\nHARMLESS = {libraries.HARMLESS!r}\n",
         inspect.getsource(libraries.is_ready_made),
         inspect.getsource(last_cell),
@@ -134,22 +134,22 @@ def _last_cell_program(assignment: Assignment) -> str:
     return re.sub(r"(?m)^from grader\..*\n", "", "\n\n".join(parts))
 
 
-def _blank_source(name: str, blank: typed.Blank) -> str:
+def _blank_source(name: str, blank: blanks.Blank) -> str:
     """Python for one entry of a problem's blanks. A reader that is not ours accepts any answer."""
     reader = partial(blank.read)
-    is_ours = getattr(reader.func, "__module__", "") == typed.__name__
+    is_ours = getattr(reader.func, "__module__", "") == blanks.__name__
     read = f"partial({reader.func.__name__}, **{reader.keywords!r})" if is_ours else "str"
     return f"\n    {name!r}: Blank({blank.hint!r}, {read}, none={blank.none!r})"
 
 
 def _pencil_cells(problem: PencilProblem, points: float) -> Iterator[Json]:
-    blanks = "\n".join(f"{name} = None  # {kind.hint}" for name, kind in problem.blanks.items())
+    to_fill = "\n".join(f"{name} = None  # {kind.hint}" for name, kind in problem.blanks.items())
     filled = "\n".join(f'assert {name} is not None, "fill in {name}"' for name in problem.blanks)
     show = f'show_problem("{problem.id}", {ID_VARIABLE})'
     sample = f"\n{sample_statement(problem)}" if problem.sample else ""
     yield _task_cell(problem, problem.title, points)
     yield _cell("code", f"{problem.id}_question", show + sample)
-    yield _cell("code", problem.id + ANSWER, blanks, solution=True, tags=[BLANKS])
+    yield _cell("code", problem.id + ANSWER, to_fill, solution=True, tags=[BLANKS])
     note = "# This checks that you have answered, not that you are right."
     yield _cell("code", problem.id, f"{note}\n{filled}", points=points)
 

@@ -32,7 +32,7 @@ class Libraries:
 
 
 @cache
-def confinement_obstacle() -> str | None:
+def why_not_confinable() -> str | None:
     """Why code cannot be confined here, or None if it can."""
     if sys.platform != "linux":
         return "this system is not Linux"

@@ -18,10 +18,10 @@ from sphinx.util import docname_join, logging
 
 from grader.assignments import NAMES
 from grader.errors import CourseError
+from grader.site.build import PDF, chromium
 from grader.site.pdf import write_pdf
 from grader.site.plain import BuiltPage, no_plain_form, plain_cells
 from grader.site.repository import Repository
-from grader.site.site import PDF, chromium
 from grader.workflow.init import init
 from grader.workflow.release import release
 

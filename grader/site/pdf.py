@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 from pypdf import PdfReader, PdfWriter
 
 from grader.pages import render
-from grader.site.site import PDF
+from grader.site.build import PDF
 
 SCREEN_ONLY = ".downloads, .headerlink, .toctree-wrapper, details.hide"
 FOOTER = '<div style="font-size: 9px; margin: auto"><span class="pageNumber"></span></div>'

@@ -19,7 +19,7 @@ from grader.judge.assignment import Assignment
 from grader.judge.marks import Mark
 from grader.notebook.source import RULE, source_notebook
 from grader.pages.render import page
-from grader.sandbox.launch import confinement_obstacle
+from grader.sandbox.launch import why_not_confinable
 from grader.sandbox.limits import Limits
 from grader.sandbox.program import Program
 
@@ -50,7 +50,7 @@ def check(assignment: Assignment, path: Path, libraries: Sequence[str] = ()) -> 
     assignment = assignment.with_rule(rule)
     work = work_in(notebook, assignment, _practice_release(assignment))
     statements = [*work.preamble, *work.statements]
-    confined = not confinement_obstacle()
+    confined = not why_not_confinable()
     with Program(statements, Limits(), confined=confined, libraries=libraries) as program:
         marks = function_marks(assignment.functions, work, program, PRACTICE)
         if not rule and (twist := assignment.twist) and program.has(twist.id):

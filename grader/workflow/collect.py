@@ -19,13 +19,13 @@ from typing import Literal
 from grader.course import attempts
 from grader.course.attempts import TIMESTAMP, Attempt, Log, label_of
 from grader.course.deadlines import load_deadlines
-from grader.course.doubts import doubts_about_download
+from grader.course.download_notes import download_notes
 from grader.course.folder import Course
 from grader.course.releases import load_releases, release_ids
-from grader.course.reports import time_by
 from grader.course.results import digest
 from grader.course.roster import Roster, load_roster
 from grader.course.staging import Staging
+from grader.course.worksheet import clock_time_in_zone
 from grader.errors import CourseError
 from grader.grading.intake.files import MOST_BYTES
 from grader.lms import matching
@@ -105,7 +105,7 @@ def collect(
             raise CourseError("To match this download, give the class list: course roster FILE")
 
         modified = download.stat().st_mtime
-        contents = digest(sorted([s.key, attempts.digest_of(s.files)] for s in found))
+        contents = digest(sorted([s.key, attempts.digest_of_files(s.files)] for s in found))
         saved = log.downloads.setdefault(contents, modified)  # a copy is as old as the original
         worksheets = _worksheets(context, found)
         found = _described(found, worksheets, downloaded=time.time() if use else modified)
@@ -169,21 +169,23 @@ class AttemptStore:
             index = digests.index(attempt.digest)
             # An attempt that was seen before is news only if the LMS has gone back to it.
             last = self.log.latest(student, attempt.system)
-            is_news = last is not None and last.digest != attempt.digest and attempt.follows(last)
+            is_news = (
+                last is not None and last.digest != attempt.digest and attempt.is_as_recent_as(last)
+            )
             known_time = history[index].time
         else:
             index, is_news, known_time = len(history), True, None
-            folder = attempts.home(self.course, self.name) / student / str(index + 1)
-            attempts.keep(files, self.staging.new(folder))
+            folder = attempts.attempts_folder(self.course, self.name) / student / str(index + 1)
+            attempts.copy_files(files, self.staging.new(folder))
             history.append(attempt)
-        history[index] = history[index].seen_again(attempt)
+        history[index] = history[index].merged_with(attempt)
 
         is_in_use = self.log.in_use.get(student) == index
         if current is None:
             arrival = Arrival.NEW
         elif is_in_use:
             arrival = Arrival.UNCHANGED
-        elif use or (is_news and attempt.follows(current)):
+        elif use or (is_news and attempt.is_as_recent_as(current)):
             arrival = Arrival.NEWER
         else:
             return Arrival.OLDER
@@ -226,7 +228,7 @@ class AttemptStore:
         is_stamped = (self.staging.pending(folder) / TIMESTAMP).exists()
         if handed_in and (handed_in != known_time or not is_stamped):
             moment = datetime.fromtimestamp(handed_in, UTC)
-            attempts.stamp(self.course, self.name, student, moment, self.staging)
+            attempts.write_timestamp(self.course, self.name, student, moment, self.staging)
 
     def _take_out_of_use(self, student: str) -> None:
         attempts.take_out_of_use(self.course, self.name, student, self.log, self.staging)
@@ -235,10 +237,12 @@ class AttemptStore:
 
 def _attempt(submission: Submission, saved: float, on_time: bool, zone: str) -> Attempt:
     """The log's record of a submission, in a download that was `saved` at that time."""
-    moment = time_by(submission.clock, zone) if submission.clock and zone else submission.time
+    moment = (
+        clock_time_in_zone(submission.clock, zone) if submission.clock and zone else submission.time
+    )
     handed_in = moment.timestamp() if moment else None
     return Attempt(
-        digest=attempts.digest_of(submission.files),
+        digest=attempts.digest_of_files(submission.files),
         system=submission.adapter.name,
         key=submission.key,
         saved=saved,
@@ -293,7 +297,7 @@ def _held_by_reason(context: Context, log: Log) -> dict[str, list[str]]:
     students = (roster.students.keys() | log.in_use) - roster.dropped - waiting_for_match
     held = defaultdict(list)
     for student in sorted(students):
-        for reason in doubts_about_download(context.course, context.name, log, student):
+        for reason in download_notes(context.course, context.name, log, student):
             held[reason].append(student)
     return dict(held)
 

@@ -4,7 +4,12 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from grader.course.assignments import released_assignment
-from grader.course.corrections import Correction, correction_of, edits_in_source, unused_corrections
+from grader.course.corrections import (
+    Correction,
+    correction_of,
+    edits_in_source,
+    unapplied_corrections,
+)
 from grader.course.credit import load_credit, save_credit
 from grader.course.folder import Course
 from grader.course.releases import load_releases, save_release
@@ -126,7 +131,7 @@ def correct(
 def pending_corrections(course: Course, name: str) -> list[str]:
     """A warning for each correction that the marks do not show yet."""
     assignment, releases = released_assignment(course, name), load_releases(course, name)
-    return unused_corrections(course, assignment, releases)
+    return unapplied_corrections(course, assignment, releases)
 
 
 def _check_exercises(

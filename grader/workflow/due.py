@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from grader.course.attempts import load_log, read_clocks_in, stamp
+from grader.course.attempts import apply_time_zone, load_log, write_timestamp
 from grader.course.deadlines import Deadlines, load_deadlines, save_deadlines, zone_named
 from grader.course.folder import Course
 from grader.course.staging import Staging
@@ -45,7 +45,7 @@ def due(
         deadlines = load_deadlines(course)
         if zone:
             deadlines.zone = zone_named(zone)
-        time = deadlines.time_in(when) if when and when.casefold() != "none" else None
+        time = deadlines.parse_time(when) if when and when.casefold() != "none" else None
         class_due = time if when and not student else sheet.deadline.due
         if not class_due and (penalty or (student and time)):
             raise CourseError(f'{name} has no due date. Set one: course due {name} "2027-03-01"')
@@ -56,11 +56,11 @@ def due(
             if when:
                 _extend(deadlines, name, student, time, class_due)
             if handed_in:
-                dated[student] = deadlines.time_in(handed_in)
+                dated[student] = deadlines.parse_time(handed_in)
                 _date_work(course, name, student, dated[student])
         elif time and deadlines.zone:
             with Staging() as staging:
-                read_clocks_in(course, name, deadlines.zone, staging)
+                apply_time_zone(course, name, deadlines.zone, staging)
         save_deadlines(course, deadlines)
         sheet.deadline.move(class_due)
         sheet.lateness()  # stores the penalties that the new dates give
@@ -81,7 +81,7 @@ def _extend(
 ) -> None:
     """Give the student an extension or, if `until` is None, the class's date."""
     if until and class_due and until < class_due:
-        raise CourseError(f"An extension cannot end before {deadlines.shown(class_due)}.")
+        raise CourseError(f"An extension cannot end before {deadlines.format_time(class_due)}.")
     deadlines.extensions.setdefault(name, {})[student] = until.isoformat() if until else ""
 
 
@@ -89,4 +89,4 @@ def _date_work(course: Course, name: str, student: str, time: datetime) -> None:
     if not course.folder("submitted", student, name).is_dir():
         raise CourseError(f"{student} has no work on {name} here. Collect it first.")
     with Staging() as staging:
-        stamp(course, name, student, time, staging)
+        write_timestamp(course, name, student, time, staging)

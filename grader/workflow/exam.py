@@ -11,7 +11,7 @@ from grader.course.assignments import assignment_in, assignment_names
 from grader.course.folder import Course, write_whole
 from grader.course.results import digest
 from grader.errors import CourseError
-from grader.judge.assignment import Assignment, generator
+from grader.judge.assignment import Assignment, seeded_generator
 from grader.judge.pencil import Instance, PencilProblem, draw_pool
 from grader.pages.render import page
 
@@ -71,7 +71,7 @@ def _questions_in(assignment: Assignment) -> list[Question]:
 
 
 def _sampled(assignments: list[Assignment], course: Course, seed: int) -> list[Question]:
-    rng, chosen = generator(course.secret, "exam", seed), []
+    rng, chosen = seeded_generator(course.secret, "exam", seed), []
     for questions in map(_questions_in, assignments):
         indices = sorted(rng.permutation(len(questions))[:PER_ASSIGNMENT])
         chosen += [questions[index] for index in indices]
@@ -94,6 +94,6 @@ def _named(assignments: list[Assignment], names: Sequence[str]) -> list[Question
 
 def _instances(problem: PencilProblem, count: int, course: Course, seed: int) -> list[Instance]:
     """An instance for each version, with different answers as far as there are any."""
-    pool = draw_pool(problem, generator(course.secret, "exam", seed, problem.id), 5 * count)
+    pool = draw_pool(problem, seeded_generator(course.secret, "exam", seed, problem.id), 5 * count)
     distinct = list({repr(instance.key): instance for instance in pool}.values())
     return [distinct[version % len(distinct)] for version in range(count)]

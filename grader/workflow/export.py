@@ -15,8 +15,8 @@ from grader.errors import CourseError
 from grader.grading.standing import GradingStatus, Standing, standings
 from grader.judge.assignment import Assignment
 from grader.lms.adapter import Autograder, AutograderHost, Context, FinalMarks, Options, Upload
-from grader.lms.kept import take_worksheet
 from grader.lms.registry import ADAPTERS, adapter_named
+from grader.lms.stored_tables import apply_worksheets
 from grader.lms.table import csv_text
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.pages.feedback import as_notebook, write_feedback
@@ -159,7 +159,7 @@ def _check_options(options: Options, to: str) -> None:
 
 def _class_marks(context: Context, assignment: Assignment, zeros: Zeros) -> ClassMarks:
     course, name = context.course, context.name
-    take_worksheet(course, name, context.roster, context.options.worksheet)
+    apply_worksheets(course, name, context.roster, context.options.worksheet)
     with Marksheet(course, name) as sheet:
         class_, total = standings(course, assignment, sheet), sum(sheet.points.values())
     unmatched = list(load_log(course, name).unmatched)

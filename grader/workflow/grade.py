@@ -8,7 +8,7 @@ from grader.course.corrections import refuse_unapplied_solutions
 from grader.course.folder import Course
 from grader.course.roster import load_roster
 from grader.grading.marking.marker import Marker
-from grader.grading.marking.workers import marked
+from grader.grading.marking.workers import mark_all
 from grader.grading.record import fingerprint, record
 from grader.grading.standing import GradingStatus, Standing, standings
 from grader.nbgrader_side.gradebook import Marksheet
@@ -47,7 +47,7 @@ def grade_class(
         left_out = unchanged | load_roster(course).dropped
         students = [s for s in course.submitters(name, sheet.students()) if s not in left_out]
         fingerprints = {student: fingerprint(course, name, student, sheet) for student in students}
-        with closing(marked(marker, students, jobs)) as results:  # an error ends the workers
+        with closing(mark_all(marker, students, jobs)) as results:  # an error ends the workers
             by_student = zip(students, results, strict=True)
             for student, (result, work) in progress(by_student, "Grading", len(students)):
                 result = replace(result, fingerprint=fingerprints[student])

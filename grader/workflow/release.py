@@ -8,15 +8,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from grader.course.assignments import assignment_in
-from grader.course.corrections import unused_corrections
+from grader.course.corrections import unapplied_corrections
 from grader.course.folder import Course, write_whole
 from grader.course.releases import Release, load_releases, save_release
 from grader.course.results import digest
-from grader.course.solutions import check_solutions, helpers_of, solutions_of
+from grader.course.solutions import check_solutions, helper_digests, solution_digests
 from grader.course.staging import Staging
 from grader.errors import CourseError
 from grader.grading.marking.marker import inputs_secret
-from grader.judge.assignment import Assignment, generator
+from grader.judge.assignment import Assignment, seeded_generator
 from grader.judge.pencil import draw_pool
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.nbgrader_side.publish import generate_assignment
@@ -51,7 +51,7 @@ def publish(course: Course, name: str, seed: int | None = None) -> Published:
         earlier = load_releases(course, name) if any(course.releases(name).glob("*.json")) else {}
         assignment = _fitted_to_gradebook(defined, course, earlier)
         check_solutions(assignment, inputs_secret(course, name))
-        warnings = unused_corrections(course, assignment, earlier)
+        warnings = unapplied_corrections(course, assignment, earlier)
         drawn = _drawn_release(assignment, seed, weights=dict(defined.weights))
         notebook = source_notebook(assignment, drawn.id, drawn.pools)
         if same := earlier.get(drawn.id):  # only `course correct` changes how work is judged
@@ -64,7 +64,7 @@ def publish(course: Course, name: str, seed: int | None = None) -> Published:
 
 def _drawn_release(assignment: Assignment, seed: int, weights: dict[str, float]) -> Release:
     """A release without its notebook. Its ID depends on the questions, but not on their points."""
-    pools = {p.id: draw_pool(p, generator(seed, p.id), POOL_SIZE) for p in assignment.pencil}
+    pools = {p.id: draw_pool(p, seeded_generator(seed, p.id), POOL_SIZE) for p in assignment.pencil}
     keys = [asdict(instance) for pool in pools.values() for instance in pool]
     unweighted = source_notebook(replace(assignment, weights={}), "", pools)
     return Release(
@@ -74,8 +74,8 @@ def _drawn_release(assignment: Assignment, seed: int, weights: dict[str, float])
         notebook={},
         rule=assignment.rule,
         weights=weights,
-        solutions=solutions_of(assignment),
-        helpers=helpers_of(assignment),
+        solutions=solution_digests(assignment),
+        helpers=helper_digests(assignment),
     )
 
 

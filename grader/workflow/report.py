@@ -5,7 +5,7 @@ from pathlib import Path
 from grader.course.assignments import released_assignment
 from grader.course.attempts import load_log
 from grader.course.folder import Course, write_whole
-from grader.grading.standing import GradingStatus, standings
+from grader.grading.standing import standings
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.pages.report import report_page
 from grader.pages.similarity.submissions import similar_code

@@ -9,7 +9,7 @@ from grader.course.roster import Roster, Student, id_fault, load_roster, save_ro
 from grader.course.staging import Staging
 from grader.errors import CourseError
 from grader.lms.class_list import read_export, students_in
-from grader.lms.kept import store_table
+from grader.lms.stored_tables import store_table
 from grader.lms.table import Table
 from grader.nbgrader_side.gradebook import enrol, enrolled
 

@@ -50,10 +50,6 @@ class Points(ShownAsTable):
         check_scale(self.coordinates, "the points", np.abs(self.coordinates) > LARGEST)
         self._vectors, self.tolerance = METRICS[metric].embed(self.coordinates)
 
-    @property
-    def blur(self) -> float:
-        return self.tolerance
-
     def __len__(self) -> int:
         return len(self.coordinates)
 

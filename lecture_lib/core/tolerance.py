@@ -27,9 +27,6 @@ def with_tolerance(limit: Lengths, tolerance: float = 0.0) -> Lengths:
     return limit + RELATIVE_ERROR * abs(limit) + tolerance
 
 
-widened = with_tolerance
-
-
 def first_largest(values: Floats, tolerance: float = 0.0) -> int:
     """The index of the first value that ties with the largest.
 

@@ -59,10 +59,6 @@ class Tree(ShownAsTable):
         """Copies and pickles go through the constructor, which makes the array read-only."""
         return Tree, (self._matrix, self.names, self.tolerance)
 
-    @property
-    def blur(self) -> float:
-        return self.tolerance
-
     @cached_property
     def merges(self) -> tuple[Merge, ...]:
         """The n-1 merges, in order."""

@@ -5,7 +5,7 @@ import numpy as np
 import lecture_lib as ll
 from lecture_lib import datasets, plot
 from lecture_lib.core.arrays import Floats
-from lecture_lib.core.tolerance import widened
+from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.density.dbscan import grow
 from lecture_lib.interactive.widget import Widget, demo_widget
 
@@ -53,7 +53,7 @@ def _sample_data(points: ll.Points) -> dict[str, object]:
 
     At eps number e, the neighbourhood of row p is the first counts[e][p] of nearest[p].
     """
-    counts = [(points.matrix <= widened(eps, points.tolerance)).sum(axis=1) for eps in EPS]
+    counts = [(points.matrix <= with_tolerance(eps, points.tolerance)).sum(axis=1) for eps in EPS]
     nearest = np.argsort(points.matrix, axis=1, kind="stable")
     return {
         "points": points.coordinates.tolist(),

@@ -11,7 +11,7 @@ from matplotlib.patches import Ellipse, Rectangle
 from lecture_lib.core.arrays import Bools, Floats, Ints
 from lecture_lib.core.distances import Distances, Similarities
 from lecture_lib.core.points import as_data
-from lecture_lib.core.tolerance import widened
+from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.core.tree import Tree, check_tree
 from lecture_lib.hierarchy.steps import MergeStep
 from lecture_lib.plot.style import (
@@ -89,7 +89,7 @@ def _cut_height(tree: Tree, undone: Bools) -> float | None:
     if not undone.any():
         return 1.1 * floor
     ceiling = float(tree.heights[undone].min())
-    return (floor + ceiling) / 2 if ceiling > widened(floor, tree.tolerance) else None
+    return (floor + ceiling) / 2 if ceiling > with_tolerance(floor, tree.tolerance) else None
 
 
 def _mark_cut(ax: Axes, level: float | None) -> None:

@@ -7,7 +7,7 @@ from threading import Thread
 import pytest
 from filelock import FileLock
 
-from grader.site.site import build
+from grader.site.build import build
 
 PHONE = {"width": 375, "height": 700}
 

@@ -114,8 +114,8 @@ def test_without_jupyter_book_the_error_names_the_extra(checkout, monkeypatch):
 
 def test_the_site_is_served_on_loopback(tmp_path):
     (tmp_path / "index.html").write_text("the book")
-    code = "import pathlib, grader.site.site as s; s.serve(pathlib.Path('index.html'))"
-    command = [sys.executable, "-c", code]
+    code = "import pathlib, grader.site.build as s; s.serve_site(pathlib.Path(), print)"
+    command = [sys.executable, "-u", "-c", code]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
@@ -127,4 +127,4 @@ def test_the_site_is_served_on_loopback(tmp_path):
 
 def test_an_unbuilt_site_is_not_served(tmp_path):
     with pytest.raises(CourseError, match="Build it first"):
-        book.serve(tmp_path)
+        book.serve_site(tmp_path, print)

@@ -9,7 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
-from grader.site.site import PDF, chromium
+from grader.site.build import PDF, chromium
 
 CHAPTERS = Path(__file__).parents[2] / "notebooks"
 NOTEBOOKS = sorted(path.stem for path in CHAPTERS.glob("*.ipynb"))

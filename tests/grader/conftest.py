@@ -11,7 +11,7 @@ from grader.course.folder import Course
 from grader.course.releases import load_releases
 from grader.demo.synthetic import filled_in, hand_in, right_answers
 from grader.nbgrader_side.gradebook import open_gradebook
-from grader.sandbox.launch import confinement_obstacle
+from grader.sandbox.launch import why_not_confinable
 from grader.workflow.export import export
 from grader.workflow.grade import grade
 from grader.workflow.init import init
@@ -52,7 +52,7 @@ class Classroom:
         return self.course.folder("feedback", student, "linkage") / "linkage.html"
 
     def grade(self, jobs=1, force=False):
-        class_ = grade(self.course, "linkage", jobs, force, confined=not confinement_obstacle())
+        class_ = grade(self.course, "linkage", jobs, force, confined=not why_not_confinable())
         return {standing.student: standing for standing in class_}
 
     def exported(self):
@@ -93,7 +93,7 @@ def classroom(new_classroom):
 
 @pytest.fixture(scope="session")
 def confinement():
-    if obstacle := confinement_obstacle():
+    if obstacle := why_not_confinable():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no confinement: {obstacle}")
 
 

@@ -119,7 +119,7 @@ def test_what_the_package_logs_is_shown_as_plain_lines(classroom, monkeypatch, c
 
 @pytest.mark.parametrize(
     ("arguments", "module", "extra"),
-    [("book", "grader.site.site", "book"), ("init x", "grader.workflow.init", "grader")],
+    [("book", "grader.site.build", "book"), ("init x", "grader.workflow.init", "grader")],
 )
 def test_an_error_names_the_extra_to_install(monkeypatch, capsys, arguments, module, extra):
     monkeypatch.setitem(sys.modules, module, None)

@@ -16,8 +16,8 @@ from grader.assignments.capstone.adjusted_rand import (
 from grader.assignments.capstone.mutual_reachability import CORES_ONLY, ONE_CORE
 from grader.assignments.common.k_dist import K_DIST_OFF_BY_ONE
 from grader.assignments.common.pencil import letters_where, line_table, paragraphs
+from grader.judge.blanks import how_many, number
 from grader.judge.pencil import Answers, Instance, PencilProblem
-from grader.judge.typed import how_many, number
 
 NAMES = "ABCDEFGHJ"
 

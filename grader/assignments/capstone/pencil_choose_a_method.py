@@ -9,8 +9,8 @@ from textwrap import fill
 import numpy as np
 
 from grader.assignments import sections
+from grader.judge.blanks import one_of
 from grader.judge.pencil import Instance, PencilProblem
-from grader.judge.typed import one_of
 
 TREES = {
     "Ward": (

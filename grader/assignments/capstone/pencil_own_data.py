@@ -15,9 +15,9 @@ from grader.assignments import sections
 from grader.assignments.capstone.standardise import standardise
 from grader.assignments.common.labels import same_clusters_and_noise
 from grader.assignments.common.pencil import paragraphs
+from grader.judge.blanks import labels, number
 from grader.judge.pencil import Answers, Fault, Instance, PencilProblem, fault_at
 from grader.judge.rounding import Fit, agrees, fit
-from grader.judge.typed import labels, number
 from lecture_lib import datasets
 from lecture_lib.core.arrays import Ints
 
@@ -268,5 +268,5 @@ the allowed libraries, and without chance.""",
     draw=draw_own_penguins,
     sample="penguin_sample",
     faults=faults,
-    doubt=reason_to_hold,
+    reason_to_hold=reason_to_hold,
 )

@@ -4,8 +4,8 @@ from grader.assignments.dbscan import (
     dbscan,
     k_dist,
     neighbourhood,
-    own_data,
     pencil,
+    pencil_own_data,
     point_kinds,
     twists,
 )
@@ -50,7 +50,7 @@ there, a neighbourhood holds all the points at distance eps or less, the point i
         pencil.WHOLE_RUN,
         pencil.K_DISTS,
         pencil.READ_THE_PLOT,
-        own_data.OWN_QUAKES,
+        pencil_own_data.OWN_QUAKES,
     ),
     code=(neighbourhood.EXERCISE, point_kinds.EXERCISE, dbscan.EXERCISE, k_dist.EXERCISE),
     twists=twists.TWISTS,

@@ -22,10 +22,10 @@ from grader.assignments.dbscan.point_kinds import (
     wrong_near_and_core,
 )
 from grader.assignments.dbscan.validity import core_components, near_and_core, valid_labels, within
+from grader.judge.blanks import how_many, letters, number
 from grader.judge.marks import Mistake
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.sketch import Sketch
-from grader.judge.typed import how_many, letters, number
 from lecture_lib.core.arrays import Bools
 
 # Core, border and noise

@@ -15,7 +15,7 @@ from grader.assignments.dendrogram.cut_by_height import SIZE_FOR_HEIGHT
 from grader.assignments.dendrogram.trees import FIVE_LEAVES, Heights, leaves_under
 from grader.judge.exercise import Args, Behaviour, CodeExercise, Form
 from grader.judge.marks import Mistake
-from grader.judge.values import TOLERANCE, as_numbers, matches, mismatch, shown
+from grader.judge.values import TOLERANCE, as_numbers, format_value, matches, mismatch
 
 
 def cophenetic_matrix(Z: np.ndarray) -> np.ndarray:
@@ -46,7 +46,8 @@ def fault(value: Any, Z: np.ndarray) -> str | None:
                 if not is_right[i, j]:
                     return (
                         f"Leaves {i} and {j} first meet in row {row} of Z (counting from 0), "
-                        f"at {right[i, j]:g}, but your entry [{i}, {j}] is {shown(found[i, j])}."
+                        f"at {right[i, j]:g}, "
+                        f"but your entry [{i}, {j}] is {format_value(found[i, j])}."
                     )
     return mismatch(value, right)
 

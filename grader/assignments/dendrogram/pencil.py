@@ -17,10 +17,10 @@ from grader.assignments.dendrogram import trees
 from grader.assignments.dendrogram.cut_by_height import STRICTLY_BELOW
 from grader.assignments.dendrogram.cut_by_k import K_JUNCTIONS_BELOW, K_OFF_BY_ONE
 from grader.assignments.dendrogram.silhouettes_mistakes import NEAREST_OUTSIDER, POINT_COUNTS_ITSELF
+from grader.judge.blanks import how_many, letters, number, one_of
 from grader.judge.marks import Mistake
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.sketch import Sketch, tree_sketch
-from grader.judge.typed import how_many, letters, number, one_of
 
 MAX_HEIGHT = 12
 WHOLE_HEIGHTS = "Every junction is at a whole-number height."

@@ -13,7 +13,7 @@ from grader.assignments.common.shrinking import without_row, without_row_and_col
 from grader.assignments.dendrogram.silhouettes_mistakes import CATALOGUE
 from grader.judge.exercise import Args, Behaviour, CodeExercise, DrawnCase
 from grader.judge.sketch import Sketch, drawable
-from grader.judge.values import TOLERANCE, as_numbers, shown
+from grader.judge.values import TOLERANCE, as_numbers, format_value
 
 
 def silhouettes(D: np.ndarray, labels: np.ndarray) -> list[float]:
@@ -44,7 +44,9 @@ def fault(value: Any, D: np.ndarray, labels: np.ndarray) -> str | None:
     right = np.where(mates > 0, (b - a) / np.where(a == b, 1, np.maximum(a, b)), 0)
     for i in np.flatnonzero(~(np.abs(found - right) <= TOLERANCE)):
         why = f"has a = {a[i]:.6g} and b = {b[i]:.6g}" if mates[i] else "is alone"
-        return f"Point {i} {why}, so its silhouette is {right[i]:.8g}, not {shown(found[i])}."
+        return (
+            f"Point {i} {why}, so its silhouette is {right[i]:.8g}, not {format_value(found[i])}."
+        )
     return None
 
 
@@ -60,7 +62,7 @@ def picture(value: Any, D: np.ndarray, labels: np.ndarray) -> Sketch | None:
         "dots": [[i, s, f"{s:.2g}", int(groups[i])] for i, s in enumerate(found)],
         "axes": {**axes, "ylim": [-reach, reach]},
         "grid": True,
-        "alt": f"The points' silhouettes: {shown(found.round(2))}.",
+        "alt": f"The points' silhouettes: {format_value(found.round(2))}.",
     }
 
 

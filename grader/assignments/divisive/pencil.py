@@ -22,10 +22,10 @@ from grader.assignments.divisive.halves import Group
 from grader.assignments.divisive.spanning_tree import NEWEST_POINT_ONLY
 from grader.assignments.divisive.splinter_group import differences
 from grader.assignments.divisive.splinter_group_mistakes import MEANS_NOT_RENEWED, STOPPED_AFTER_ONE
+from grader.judge.blanks import Blank, letters, number
 from grader.judge.marks import Mistake
 from grader.judge.pencil import HALF_A_HUNDREDTH, Answers, Instance, PencilProblem
 from grader.judge.sketch import Sketch
-from grader.judge.typed import Blank, letters, number
 from grader.judge.values import TOLERANCE
 
 

@@ -17,7 +17,7 @@ from grader.assignments.divisive.edges import graph_sketch, side_of_point_0
 from grader.judge.exercise import Args, Behaviour, CodeExercise, DrawnCase, Form
 from grader.judge.marks import Mistake
 from grader.judge.sketch import Sketch
-from grader.judge.values import TOLERANCE, as_numbers, shown
+from grader.judge.values import TOLERANCE, as_numbers, format_value
 from lecture_lib.core.pairwise import square_matrix
 
 Edge = tuple[int, int, float]
@@ -61,7 +61,9 @@ def fault(value: Any, D: np.ndarray) -> str | None:
         if piece[a] == piece[b]:
             return f"{yours} joins {a} and {b}, which are connected already."
         if not abs(length - float(D[a, b])) <= tolerance:
-            return f"{yours} has length {shown(length)}, but {a} and {b} are {D[a, b]:g} apart."
+            return (
+                f"{yours} has length {format_value(length)}, but {a} and {b} are {D[a, b]:g} apart."
+            )
         piece[piece == piece[b]] = piece[a]
     for row, (a, b, length) in enumerate(edges):
         side = side_of_point_0(edges, row)

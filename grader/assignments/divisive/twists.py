@@ -17,7 +17,7 @@ from grader.assignments.divisive.edges import Edges
 from grader.judge.exercise import Args, Behaviour, CodeExercise, DrawnCase
 from grader.judge.marks import Mistake
 from grader.judge.sketch import Sketch
-from grader.judge.values import TOLERANCE, as_numbers, shown
+from grader.judge.values import TOLERANCE, as_numbers, format_value
 
 Scorer = Callable[[np.ndarray], list[float]]
 
@@ -99,7 +99,7 @@ def fault(solution: Scorer, value: Any, edges: np.ndarray) -> str | None:
     return (
         f"Removing the edge in row {row} (counting from 0) leaves "
         f"{np.flatnonzero(side).tolist()} and {np.flatnonzero(~side).tolist()}. "
-        f"Its score is {shown(right[row])}, not {shown(found[row])}."
+        f"Its score is {format_value(right[row])}, not {format_value(found[row])}."
     )
 
 

@@ -26,7 +26,7 @@ from grader.assignments.linkage.update_row import update_row
 from grader.judge.exercise import Args, Behaviour, CodeExercise, DrawnCase, Form
 from grader.judge.marks import Mistake
 from grader.judge.sketch import Sketch, drawable, tree_sketch
-from grader.judge.values import as_numbers, shown
+from grader.judge.values import as_numbers, format_value
 from lecture_lib.core.pairwise import square_matrix
 
 
@@ -78,10 +78,16 @@ def first_wrong_merge(rows: np.ndarray, D: np.ndarray, method: str) -> WrongStep
         apart, lowest = clusters.heights_from(i)[j], clusters.lowest_height()
         together = clusters.sizes[i] + clusters.sizes[j]
         if abs(apart - lowest) > clusters.tolerance:
-            why = f"{joins}, which are {shown(apart)} apart, but a pair is at {shown(lowest)}."
+            why = (
+                f"{joins}, which are {format_value(apart)} apart, "
+                f"but a pair is at {format_value(lowest)}."
+            )
             return WrongStep(step, why)
         if not abs(height - apart) <= clusters.tolerance:  # also true of NaN
-            why = f"{joins} at height {shown(height)}, but they are {shown(apart)} apart."
+            why = (
+                f"{joins} at height {format_value(height)}, "
+                f"but they are {format_value(apart)} apart."
+            )
             return WrongStep(step, why)
         if size != together:
             why = f"{joins} with size {size:g}, but together they hold {together:g}."

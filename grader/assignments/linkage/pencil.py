@@ -11,9 +11,9 @@ from grader.assignments.linkage.cluster_distance import DIVIDED_BY_POINTS
 from grader.assignments.linkage.distance_matrix import SQUARED
 from grader.assignments.linkage.methods import METHODS
 from grader.assignments.linkage.update_row import UNWEIGHTED_ROWS
+from grader.judge.blanks import letters, number
 from grader.judge.marks import Mistake
 from grader.judge.pencil import Answers, Instance, PencilProblem
-from grader.judge.typed import letters, number
 from lecture_lib.core.pairwise import square_matrix
 
 

@@ -8,9 +8,9 @@ import lecture_lib as ll
 from grader.assignments import sections
 from grader.assignments.common.pencil import allow_double_rounding
 from grader.assignments.linkage.update_row import UNWEIGHTED_ROWS
+from grader.judge.blanks import Blank, letters, number
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.rounding import agrees
-from grader.judge.typed import Blank, letters, number
 
 NAMES = "ABCDE"
 HEIGHTS = [f"run_height_{merge}" for merge in (1, 2, 3, 4)]

@@ -17,7 +17,7 @@ from grader.assignments.ward.neighbour_chain_mistakes import CATALOGUE, numbers_
 from grader.judge.exercise import Args, Behaviour, CodeExercise, DrawnCase, Form
 from grader.judge.marks import Mistake
 from grader.judge.sketch import Sketch
-from grader.judge.values import TOLERANCE, shown
+from grader.judge.values import TOLERANCE, format_value
 
 
 def neighbour_chain(X: np.ndarray, method: str) -> list[tuple]:
@@ -84,7 +84,10 @@ class Replay:
         a, b = sorted(self.chain[-2:])
         right = self.clusters.heights_from(a)[b]
         if not abs(height - right) <= max(self.clusters.tolerance, TOLERANCE * right):
-            return f"{merges} at height {shown(height)}, but their height is {shown(right)}."
+            return (
+                f"{merges} at height {format_value(height)}, "
+                f"but their height is {format_value(right)}."
+            )
         self.clusters.merge(a, b)
         del self.chain[-2:]
         return None
@@ -98,8 +101,8 @@ class Replay:
         if heights[chosen] <= heights[nearest] + self.clusters.tolerance:
             return None
         return (
-            f"the nearest to {last} is {nearest}, at height {shown(heights[nearest])}, "
-            f"and not {chosen}, at {shown(heights[chosen])}"
+            f"the nearest to {last} is {nearest}, at height {format_value(heights[nearest])}, "
+            f"and not {chosen}, at {format_value(heights[chosen])}"
         )
 
 
@@ -110,7 +113,7 @@ def first_wrong_step(value: Any, X: np.ndarray, method: str) -> WrongStep | None
     for place, step in enumerate(value):
         numbers = numbers_in(step)
         if not numbers:
-            why: str | None = f"is {shown(step)}, but a step is {STEP_LAYOUTS}."
+            why: str | None = f"is {format_value(step)}, but a step is {STEP_LAYOUTS}."
         elif len(replay.clusters.rows) == 1:
             why = "comes after the last merge, when only one cluster is left."
         else:

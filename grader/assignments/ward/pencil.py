@@ -14,10 +14,10 @@ from grader.assignments.ward.lance_williams import MIDPOINT
 from grader.assignments.ward.sse import MEAN_NOT_SUM
 from grader.assignments.ward.updates import ROOT_LEFT_OUT, UPDATE_UNSQUARED, is_triangle
 from grader.assignments.ward.ward_increment import COST_OR_HEIGHT, NO_SIZE_FACTOR, UNION
+from grader.judge.blanks import letters, number
 from grader.judge.pencil import Answers, Instance, PencilProblem
 from grader.judge.rounding import agrees
 from grader.judge.sketch import Sketch
-from grader.judge.typed import letters, number
 
 
 def listed_points(X: np.ndarray, names: str) -> str:

@@ -88,7 +88,7 @@ class Notebook:
         return "\n".join(cell.source for cell in self.cells)
 
 
-def handed_in(folder: Path) -> dict[str, bytes]:
+def read_submission(folder: Path) -> dict[str, bytes]:
     """The contents of the files in a folder and below it, by relative path, without LITTER.
 
     Raises NeedsAttention if there is too much, or a link, which might point to the solutions.

@@ -14,9 +14,9 @@ from grader.grading.intake.statements import (
 )
 from grader.grading.intake.syntax import syntax_error_in
 from grader.grading.intake.work import Work
-from grader.grading.marking.doubts import code_behind, environment_reasons, final_or_held, is_full
+from grader.grading.marking.holds import code_behind, environment_reasons, final_or_held, is_full
 from grader.grading.marking.misplaced import function_elsewhere
-from grader.judge.assignment import generator
+from grader.judge.assignment import seeded_generator
 from grader.judge.code import judge_code
 from grader.judge.exercise import Args, CodeExercise
 from grader.judge.marks import Mark, Status
@@ -116,7 +116,7 @@ class _FunctionMarker:
 
         ran = [statement for statement in statements if statement not in program.failed]
         source = Source(_current_definitions(function, ran), call_edited)
-        return judge_code(exercise, call, generator(self.secret, function), source)
+        return judge_code(exercise, call, seeded_generator(self.secret, function), source)
 
     def with_failure_notes(self, function: str, mark: Mark) -> Mark:
         """The mark, saying what banned routine the function used, and what of it did not run."""

@@ -9,16 +9,16 @@ from grader.course.releases import load_releases
 from grader.course.results import Result, digest
 from grader.course.roster import load_roster
 from grader.errors import CourseError, NeedsAttention
-from grader.grading.intake.files import handed_in
+from grader.grading.intake.files import read_submission
 from grader.grading.intake.work import Work, work_among
-from grader.grading.marking.doubts import final_or_held, unread_reasons
 from grader.grading.marking.functions import answer_to, function_marks, reasons_not_run
+from grader.grading.marking.holds import final_or_held, unread_reasons
 from grader.grading.marking.pencil import Sheet, pencil_mark, read_sheet, sheet_owner
 from grader.judge.assignment import Assignment, WrittenQuestion
 from grader.judge.marks import Mark
 from grader.judge.sheet import plain_id
 from grader.notebook.source import sample_statement
-from grader.sandbox.launch import confinement_obstacle
+from grader.sandbox.launch import why_not_confinable
 from grader.sandbox.program import Program
 
 NO_CONFINEMENT = """\
@@ -37,7 +37,7 @@ class Marker:
     def __init__(
         self, course: Course, name: str, *, confined: bool, landlock: bool = True, secret: str = ""
     ) -> None:
-        if confined and landlock and (problem := confinement_obstacle()):
+        if confined and landlock and (problem := why_not_confinable()):
             raise CourseError(NO_CONFINEMENT.format(problem))
         self.course = course
         self.assignment = released_assignment(course, name)
@@ -55,7 +55,7 @@ class Marker:
         """
         work = None
         try:
-            files = handed_in(self.course.folder("submitted", student, self.assignment.name))
+            files = read_submission(self.course.folder("submitted", student, self.assignment.name))
             work = work_among(files, self.assignment, self.releases, self.handed_out)
             return self._run_and_judge(student, work, known_as=student), work
         except NeedsAttention as cause:

@@ -15,9 +15,9 @@ from grader.grading.intake.statements import (
 )
 from grader.grading.intake.work import Work
 from grader.judge.assignment import Assignment
+from grader.judge.blanks import Blank, is_blank
 from grader.judge.exercise import CodeExercise
 from grader.judge.pencil import PencilProblem
-from grader.judge.typed import Blank, is_blank
 from grader.notebook.source import ID_VARIABLE
 from grader.sandbox.environment import is_misspelling
 

@@ -7,18 +7,18 @@ from typing import Any
 
 from grader.grading.intake.statements import name_defined_by
 from grader.grading.intake.work import Work
-from grader.grading.marking.doubts import environment_reasons, final_or_held, unread_reasons
+from grader.grading.marking.holds import environment_reasons, final_or_held, unread_reasons
 from grader.grading.marking.misplaced import (
     answers_in_comments,
     answers_in_other_text,
     answers_near_problem,
 )
 from grader.judge.assignment import Assignment
+from grader.judge.blanks import is_blank, misleads_python, text_assigned_to
 from grader.judge.marks import Mark
 from grader.judge.pencil import Instance, PencilProblem, judge_pencil
 from grader.judge.sheet import instance_number, plain_id
-from grader.judge.typed import is_blank, misleads_python, text_assigned_to
-from grader.judge.values import shown
+from grader.judge.values import format_value
 from grader.notebook.source import ID_VARIABLE
 from grader.sandbox.program import Program
 
@@ -95,7 +95,8 @@ def pencil_mark(problem: PencilProblem, sheet: Sheet, work: Work, program: Progr
             else ""
         )
         message = (
-            f"The pencil answers are under the ID {shown(sheet.owner)}, not {sheet.student!r}."
+            f"The pencil answers are under the ID {format_value(sheet.owner)}, "
+            f"not {sheet.student!r}."
         )
         mark = Mark(None, problem.points, message, worth)
     return final_or_held(mark, _reasons_to_hold(problem, mark, sheet, work, program))
@@ -133,4 +134,7 @@ def _better_earlier_values(
             value = program.call("_value", [], after=[statement, f"_value = lambda: {name}"]).value
             mark = judge_pencil(problem, instance, {**answers, name: value})
             if (mark.score or 0) > score:
-                yield f"{name} was {shown(value)}, which is better, until a lower line changed it."
+                yield (
+                    f"{name} was {format_value(value)}, "
+                    "which is better, until a lower line changed it."
+                )

@@ -19,7 +19,7 @@ from grader.grading.marking.marker import Marker
 Marked = tuple[Result, Work | None]
 
 
-def marked(
+def mark_all(
     marker: Marker, students: Sequence[str], jobs: int | None
 ) -> Generator[Marked, None, None]:
     """What `marker.mark` gives for each student, in order. `jobs` defaults to one for each core."""

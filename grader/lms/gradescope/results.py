@@ -9,9 +9,8 @@ from typing import Any
 
 from grader.course.results import Result
 from grader.grading.intake.work import Work
-from grader.grading.marking.doubts import is_in_doubt
 from grader.judge.assignment import Assignment
-from grader.judge.marks import Mark
+from grader.judge.marks import Mark, Status
 
 Json = dict[str, Any]
 HIDDEN = {"visibility": "after_published", "stdout_visibility": "hidden"}
@@ -101,6 +100,7 @@ def _faults_to_show(
     if not result.answers:
         return ["Your code could not be run to the end. It may take too long."]
     pencil = [marks[problem.id] for problem in assignment.pencil if problem.id in marks]
-    waiting = [mark for mark in pencil if mark.score is None and not is_in_doubt(mark)]
+    # To say that a mark is provisional would tell the student that an answer is wrong.
+    waiting = [mark for mark in pencil if mark.score is None and mark.status != Status.PROVISIONAL]
     # The first sentence says what to mend. Later ones may compare answers with the key.
     return list(dict.fromkeys(re.split(r"(?<=[.?!]) ", mark.message)[0] for mark in waiting))

@@ -18,10 +18,10 @@ from grader.lms.adapter import (
     senders_in,
 )
 from grader.lms.class_list import read_export
-from grader.lms.kept import stored_tables
 from grader.lms.matching import by_ids, by_name_unless_email_differs
 from grader.lms.moodle import worksheet
 from grader.lms.moodle.participants import Participants
+from grader.lms.stored_tables import stored_tables
 from grader.lms.table import Table, csv_text
 
 logger = logging.getLogger(__name__)

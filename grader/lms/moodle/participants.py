@@ -12,14 +12,14 @@ from functools import cached_property
 
 from grader.course.attempts import Log
 from grader.course.deadlines import load_deadlines
-from grader.course.reports import Report
 from grader.course.roster import plain_name
 from grader.course.staging import Staging
+from grader.course.worksheet import WorksheetRow
 from grader.lms.adapter import Adapter, Context, Sender, Submission, senders_in
 from grader.lms.class_list import details_in
-from grader.lms.kept import store_table
 from grader.lms.matching import candidates
 from grader.lms.moodle import worksheet
+from grader.lms.stored_tables import store_table
 from grader.lms.table import Table
 
 
@@ -94,7 +94,7 @@ class Participants:
         }
 
     @cached_property
-    def _reports(self) -> dict[str, Report]:
+    def _reports(self) -> dict[str, WorksheetRow]:
         return worksheet.reports_in(self.table, self._saved)
 
     @cached_property
@@ -149,7 +149,7 @@ class Participants:
         return "" if column is None else self.table.rows[self.lines[number]][column]
 
 
-def _updated(old: Report | None, new: Report) -> Report:
+def _updated(old: WorksheetRow | None, new: WorksheetRow) -> WorksheetRow:
     """The later of a student's two reports, with what the earlier one said of their dates."""
     if old is None:
         return new

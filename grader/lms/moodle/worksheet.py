@@ -11,8 +11,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
 
-from grader.course.reports import Report
 from grader.course.roster import plain_name
+from grader.course.worksheet import WorksheetRow
 from grader.errors import CourseError
 from grader.lms.table import SAVE_AGAIN, Table, number_in
 from grader.lms.times import clock_time
@@ -76,7 +76,7 @@ def groups(table: Table) -> dict[str, list[str]]:
     return dict(members)
 
 
-def reports_in(table: Table, saved: float) -> dict[str, Report]:
+def reports_in(table: Table, saved: float) -> dict[str, WorksheetRow]:
     """Each participant's row, by number. Times of handing in and extensions need English."""
     in_english = is_english(table)
     status_columns = _columns_headed(table, *STATUS_HEADINGS)
@@ -97,7 +97,7 @@ def reports_in(table: Table, saved: float) -> dict[str, Report]:
         statements = [text for column in date_columns for text in _statements(row[column])]
         dates = list(filter(_is_time, statements))
         clocks = {text: clock_time(EXTENSION.sub(r"\1", text)) for text in dates if in_english}
-        reports[number] = Report(
+        reports[number] = WorksheetRow(
             key=number,
             saved=saved,
             status=state,

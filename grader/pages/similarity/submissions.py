@@ -10,7 +10,7 @@ from tqdm import tqdm
 from grader.course.folder import Course
 from grader.course.releases import Release, load_releases
 from grader.errors import NeedsAttention
-from grader.grading.intake.files import handed_in, parse_cell
+from grader.grading.intake.files import parse_cell, read_submission
 from grader.grading.intake.work import work_among
 from grader.judge.assignment import Assignment
 from grader.pages.similarity.fingerprints import book_fingerprints, fingerprints_in, solutions_in
@@ -46,7 +46,7 @@ def similar_code(course: Course, assignment: Assignment, students: list[str]) ->
     class_, unread = {}, []
     for student in tqdm(students, "Comparing code", leave=False, disable=None):
         try:
-            files = handed_in(course.folder("submitted", student, assignment.name))
+            files = read_submission(course.folder("submitted", student, assignment.name))
             cells = work_among(files, assignment, releases).code
             class_[student] = solutions_in((cell.source for cell in cells), exercises)
         except (NeedsAttention, OSError, RecursionError, ValueError):

@@ -12,27 +12,18 @@ import numpy as np
 import pytest
 
 from grader.assignments import NAMES, built_in
-from grader.judge.assignment import generator
+from grader.judge.assignment import seeded_generator
 from grader.judge.code import judge_code
 from grader.judge.pencil import draw_pool
 from grader.judge.repairs import Source
 from grader.judge.reply import Reply
-from grader.judge.values import plain
-from tests.grader.assignments.answers.tools import Answers
+from grader.judge.values import as_plain
 
 POOL_SIZE = 50
 
 
-def answers(name):
-    """The module for an assignment whose answers are not yet in one file for each exercise."""
-    return import_module(f"{__package__}.answers.{name}")
-
-
 def answers_to(name, key):
     """The `Answers` to an assignment's exercise, or to one rule of its twist."""
-    if hasattr(unsplit := answers(name), "WRONG"):
-        wrong = [row[1:] for row in unsplit.WRONG if row[0] == key]
-        return Answers(unsplit.RIGHT[key], wrong, unsplit.WILD[key])
     folder = f"{__package__}.answers.{name}"
     if key in built_in(name).twists:
         return import_module(f"{folder}.twists").ANSWERS[key]
@@ -48,13 +39,15 @@ def functions(name):
 def reply(function, args):
     try:
         with np.errstate(all="ignore"):
-            return Reply(plain(function(*deepcopy(args))))
+            return Reply(as_plain(function(*deepcopy(args))))
     except Exception as error:
         return Reply(error=repr(error))
 
 
 def judged(exercise, function, seed):
-    return judge_code(exercise, lambda args: reply(function, args), generator(seed, exercise.id))
+    return judge_code(
+        exercise, lambda args: reply(function, args), seeded_generator(seed, exercise.id)
+    )
 
 
 def judged_source(exercise, code, seed=0):
@@ -67,7 +60,9 @@ def judged_source(exercise, code, seed=0):
 
     function = defined([code])
     source = Source([code], lambda edited, args: reply(lambda *a: defined(edited)(*a), args))
-    return judge_code(exercise, partial(reply, function), generator(seed, exercise.id), source)
+    return judge_code(
+        exercise, partial(reply, function), seeded_generator(seed, exercise.id), source
+    )
 
 
 def ids(mistakes):
@@ -86,13 +81,9 @@ def instances(name, problem_id, count):
     return [i for seed, size in enumerate(sizes) for i in _pool(name, problem_id, seed, size)]
 
 
-def thousand(name, problem_id):
-    return instances(name, problem_id, 1000)
-
-
 @cache
 def _pool(name, problem_id, seed, size):
-    return draw_pool(problem_in(name, problem_id), generator(seed, problem_id), size)
+    return draw_pool(problem_in(name, problem_id), seeded_generator(seed, problem_id), size)
 
 
 def quick_and_slow(argument, quick, slow):

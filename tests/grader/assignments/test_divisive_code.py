@@ -11,7 +11,7 @@ from sklearn.cluster import KMeans
 
 import lecture_lib as ll
 from grader.assignments.common.labels import as_labels
-from grader.judge.values import plain
+from grader.judge.values import as_plain
 from tests.grader.assignments.answers.divisive.bisecting_kmeans import (
     any_points,
     bisect,
@@ -28,7 +28,7 @@ EXERCISES = functions("divisive")
 
 
 def right(key, value, *args):
-    return EXERCISES[key].fault(plain(value), *args) is None
+    return EXERCISES[key].fault(as_plain(value), *args) is None
 
 
 def tied_matrices(count):

@@ -8,10 +8,10 @@ import pytest
 
 from grader.assignments import NAMES, built_in
 from grader.course.assignments import fault_in as fault_in_definition
-from grader.judge.assignment import GENERAL_MISTAKES, generator
+from grader.judge.assignment import GENERAL_MISTAKES, seeded_generator
 from grader.judge.code import judge_code
 from grader.judge.trials import fault_in
-from grader.judge.values import plain
+from grader.judge.values import as_plain
 from grader.pages.pictures import image_url
 from tests.grader.assignments.harness import (
     FUNCTIONS,
@@ -96,7 +96,7 @@ def test_right_functions_get_full_marks_on_50_seeds(name, key):
 
 @pytest.mark.parametrize(("name", "key"), FUNCTIONS)
 def test_right_functions_are_right_on_anything_that_the_task_allows(name, key):
-    exercise, rng = functions(name)[key], generator(key)
+    exercise, rng = functions(name)[key], seeded_generator(key)
     for args in [answers_to(name, key).any_input(rng) for _ in range(20)]:
         for function in [exercise.solution, *answers_to(name, key).right]:
             assert fault_in(reply(function, args), exercise, args) is None, args
@@ -116,7 +116,7 @@ def test_a_wrong_function_loses_marks_and_is_told_why(name, key, place):
 def test_a_wrong_function_loses_the_same_marks_in_any_course(name, key, place):
     function, mistakes = answers_to(name, key).wrong[place]
     exercise, call = sharing_fixed_inputs(functions(name)[key], function)
-    marks = [judge_code(exercise, call, generator(seed, exercise.id)) for seed in range(5)]
+    marks = [judge_code(exercise, call, seeded_generator(seed, exercise.id)) for seed in range(5)]
     for mark in marks:
         assert (mark.score, set(mark.mistakes)) == (marks[0].score, ids(mistakes)), mark.text
 
@@ -173,7 +173,7 @@ def test_nonsense_gets_0_and_no_name(name, key):
         def each(value):
             return list(map(each, value)) if isinstance(value, list) else change(value)
 
-        return lambda *args: each(plain(exercise.solution(*args)))
+        return lambda *args: each(as_plain(exercise.solution(*args)))
 
     constants = [None, 0, 1, True, "text", [], [[]], [0], [[0, 1], [2]], {"a": 1}, 10**400]
     lazy = [lambda X, *_: X, lambda X, *_: X.max(), lambda X, *_: list(range(len(X)))]

@@ -11,7 +11,7 @@ import pytest
 from grader.assignments import NAMES, built_in
 from grader.demo.synthetic import filled_in, hand_in, right_answers
 from grader.notebook.last_cell import NOTHING_FOUND
-from grader.sandbox.launch import confinement_obstacle
+from grader.sandbox.launch import why_not_confinable
 from grader.workflow.check import check
 from grader.workflow.grade import grade
 from grader.workflow.init import init
@@ -52,7 +52,7 @@ def test_right_work_on_two_releases_gets_full_marks_and_a_blank_none(name, tmp_p
         hand_in(course, name, student, json.dumps(notebook))
     hand_in(course, name, "blank", json.dumps(second.notebook))
 
-    class_ = {s.student: s for s in grade(course, name, 1, confined=not confinement_obstacle())}
+    class_ = {s.student: s for s in grade(course, name, 1, confined=not why_not_confinable())}
     total = sum(built_in(name).points.values())
     automatic = total - built_in(name).written.points
     assert {student: (s.score, s.max_score) for student, s in class_.items()} == {

@@ -9,7 +9,7 @@ from dataclasses import astuple
 
 import pytest
 
-from grader.judge.assignment import generator
+from grader.judge.assignment import seeded_generator
 from grader.judge.pencil import draw_pool, judge_pencil
 from grader.pages.layout import Paragraph, Table, blocks_in
 from grader.pages.pictures import image_url
@@ -96,7 +96,7 @@ def test_whatever_stands_in_columns_becomes_a_table_and_nothing_is_lost(name, pr
 @pytest.mark.slow
 def test_copying_a_classmate_or_typing_one_number_everywhere_earns_little(name, problem_id):
     problem = problem_in(name, problem_id)
-    pool = draw_pool(problem, generator(1), 50)
+    pool = draw_pool(problem, seeded_generator(1), 50)
 
     def share(answers):
         marks = [judge_pencil(problem, instance, answers).score or 0 for instance in pool]
@@ -115,7 +115,7 @@ def test_copying_a_classmate_or_typing_one_number_everywhere_earns_little(name, 
 @quick_and_slow("count", 1, 10)
 def test_any_mixture_of_answers_can_be_marked(name, problem_id, count):
     problem = problem_in(name, problem_id)
-    rng = generator(2)
+    rng = seeded_generator(2)
     pool = instances(name, problem_id, 10)
     for instance in pool * count:
         entered = {}

@@ -6,13 +6,13 @@ from scipy.stats import zscore
 from sklearn import cluster
 
 from grader.assignments.capstone.pencil_own_data import OWN_PENGUINS
-from grader.judge.assignment import generator
+from grader.judge.assignment import seeded_generator
 from grader.judge.pencil import draw_pool, judge_pencil
 from tests.grader.assignments.harness import problem_in
 from tests.grader.assignments.test_capstone_pencil import measured
 
 OWN_QUAKES = problem_in("dbscan", "own_quakes")
-SAMPLES = draw_pool(OWN_PENGUINS, generator(0), 6)
+SAMPLES = draw_pool(OWN_PENGUINS, seeded_generator(0), 6)
 
 
 def mark_for(instance, labels):
@@ -80,7 +80,7 @@ def test_an_honest_method_passes_unless_it_gives_the_rival_itself(scaled):
 
 
 def test_counting_repeated_earthquakes_earns_nothing():
-    for instance in draw_pool(OWN_QUAKES, generator(0), 3):
+    for instance in draw_pool(OWN_QUAKES, seeded_generator(0), 3):
         repeats = np.unique(instance.sample, axis=0, return_counts=True)[1]
         answers = (2, 0.5, int(sum(repeats > 1)), int(sum(repeats == 1)))
         mark = judge_pencil(OWN_QUAKES, instance, dict(zip(instance.key, answers, strict=True)))

@@ -9,7 +9,7 @@ from grader.assignments.ward import lance_williams, ward_increment
 from grader.assignments.ward import neighbour_chain as chain
 from grader.assignments.ward.sse import sse
 from grader.assignments.ward.twists import TWISTS
-from grader.judge.values import plain
+from grader.judge.values import as_plain
 from tests.grader.assignments.answers.tools import edited
 from tests.grader.assignments.answers.ward import lance_williams as update_answers
 from tests.grader.assignments.answers.ward import neighbour_chain as answers
@@ -50,12 +50,12 @@ def test_valid_chains_have_scipys_heights_and_the_librarys_chain_is_valid(method
     rng = np.random.default_rng(0)
     for X in rng.normal(size=(10, 12, 2)):
         for function in [chain.neighbour_chain, answers.from_points, answers.by_library]:
-            taken = plain(function(X, method))
+            taken = as_plain(function(X, method))
             assert chain.fault(taken, X, method) is None
             heights = sorted(step[3] for step in taken if step[0] == "merge")
             assert heights == pytest.approx(linkage(X, method)[:, 2])
         tied = X.round()
-        assert chain.fault(plain(answers.by_library(tied, method)), tied, method) is None
+        assert chain.fault(as_plain(answers.by_library(tied, method)), tied, method) is None
 
 
 @pytest.mark.parametrize(

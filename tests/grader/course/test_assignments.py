@@ -13,7 +13,7 @@ from grader.course.folder import write_whole
 from grader.course.releases import load_releases
 from grader.demo.synthetic import filled_in, hand_in, right_answers
 from grader.errors import CourseError
-from grader.sandbox.launch import confinement_obstacle
+from grader.sandbox.launch import why_not_confinable
 from grader.workflow.grade import grade
 from grader.workflow.release import release
 
@@ -47,7 +47,7 @@ def test_the_guides_examples(classroom, monkeypatch):
         ]:
             answers = right_answers(latest, student, assignment=released_assignment(course, name))
             hand_in(course, name, student, json.dumps(filled_in(latest, answers | changes)))
-        class_ = grade(course, name, jobs=2, confined=not confinement_obstacle())
+        class_ = grade(course, name, jobs=2, confined=not why_not_confinable())
         graded[name] = {standing.student: standing for standing in class_}
 
     right, wrong = graded["linkage"]["right"], graded["linkage"]["wrong"]

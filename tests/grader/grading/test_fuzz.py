@@ -10,7 +10,7 @@ from grader.assignments import built_in
 from grader.assignments.linkage import ASSIGNMENT as LINKAGE
 from grader.errors import NeedsAttention
 from grader.grading.intake.work import work_among
-from grader.judge.assignment import generator
+from grader.judge.assignment import seeded_generator
 from grader.judge.code import judge_code
 from grader.judge.pencil import draw_pool, judge_pencil
 from grader.sandbox.process import parse_outcome
@@ -83,7 +83,7 @@ def test_any_reply_gives_a_mark(exercise, seeds):
         return parse_outcome(garbled(line, rng) if rng.random() < 0.05 else line).reply
 
     for seed in range(seeds):
-        mark = judge_code(exercise, call, generator(seed))
+        mark = judge_code(exercise, call, seeded_generator(seed))
         assert 0 <= mark.score < mark.max_score
         assert len(mark.text) < 20_000
 
@@ -107,7 +107,7 @@ def test_junk_in_the_blanks_never_gets_full_marks(name, problem_id):
     """Every trial is scored, and the other blanks are right, so that one lapse would show."""
     rng = random.Random(3)
     [problem] = [p for p in built_in(name).pencil if p.id == problem_id]
-    [instance] = draw_pool(problem, generator(0), 1)
+    [instance] = draw_pool(problem, seeded_generator(0), 1)
     blanks = [blank for blank in problem.blanks if blank not in FREE_CHOICES]
     for _ in range(100):
         spoilt = rng.sample(blanks, rng.choice([1, len(blanks)]))
@@ -119,7 +119,7 @@ def test_junk_in_the_blanks_never_gets_full_marks(name, problem_id):
 @pytest.mark.parametrize("problem", LINKAGE.pencil, ids=lambda problem: problem.id)
 def test_junk_that_cannot_be_read_is_left_to_a_person(problem):
     rng, held = random.Random(4), 0
-    [instance] = draw_pool(problem, generator(0), 1)
+    [instance] = draw_pool(problem, seeded_generator(0), 1)
     for _ in range(300):
         name, typed = rng.choice(list(problem.blanks)), junk(rng)
         blank = problem.blanks[name]

@@ -8,13 +8,13 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from grader.assignments.common.catalogue import catalogue
-from grader.judge.assignment import generator
+from grader.judge.assignment import seeded_generator
 from grader.judge.code import judge_code
 from grader.judge.exercise import Behaviour, CodeExercise
 from grader.judge.marks import Mistake
 from grader.judge.repairs import REPAIR_MISTAKES, Source
 from grader.judge.reply import Reply
-from grader.judge.values import matches, plain
+from grader.judge.values import as_plain, matches
 from tests.grader.assignments.harness import functions, judged, judged_source, reply
 
 SQUARED, ZEROS, TWIN = (Mistake(name, name, "Advice.") for name in ("squared", "zeros", "twin"))
@@ -283,7 +283,7 @@ def test_an_edit_that_hangs_ends_the_search():
 
     source = Source([COUNTED], call_after)
     mark = judge_code(
-        NEAREST, lambda args: reply(lambda X: nearest(X) + 1, args), generator(0), source
+        NEAREST, lambda args: reply(lambda X: nearest(X) + 1, args), seeded_generator(0), source
     )
     assert (mark.score, mark.mistakes, len(edited)) == (0, [], 1)
 
@@ -321,7 +321,7 @@ def test_a_slip_that_causes_an_endless_loop_is_named():
         return Reply(error="it did not finish", fatal=True) if hangs else outcome
 
     source = Source([LOOPS.replace("math.inf", "9999")], call_after)
-    mark = judge_code(NEAREST, partial(call_after, source.statements), generator(0), source)
+    mark = judge_code(NEAREST, partial(call_after, source.statements), seeded_generator(0), source)
     assert (mark.score, mark.mistakes) == (5, ["sentinel"])
 
 
@@ -353,6 +353,6 @@ def test_a_slip_that_causes_an_endless_loop_is_named():
 )
 def test_tables_in_other_containers_keep_three_quarters(name, key, form, mistake):
     exercise = functions(name)[key]
-    mark = judged(exercise, lambda *args: form(plain(exercise.solution(*args))), 0)
+    mark = judged(exercise, lambda *args: form(as_plain(exercise.solution(*args))), 0)
     assert (mark.score, mark.mistakes) == (0.75 * exercise.points, [mistake])
     assert "'(" not in mark.example

@@ -3,10 +3,7 @@ from dataclasses import replace
 import pytest
 
 from grader.assignments.linkage.pencil import BLOCK, FIRST_MERGE, MATRIX_UPDATE
-from grader.judge.pencil import Instance, PencilProblem, judge_pencil
-from grader.judge.rounding import Fit, fit
-from grader.judge.sheet import instance_number
-from grader.judge.typed import (
+from grader.judge.blanks import (
     how_many,
     letters,
     misleads_python,
@@ -16,6 +13,9 @@ from grader.judge.typed import (
     read_number,
     text_assigned_to,
 )
+from grader.judge.pencil import Instance, PencilProblem, judge_pencil
+from grader.judge.rounding import Fit, fit
+from grader.judge.sheet import instance_number
 from tests.grader.assignments.harness import problem_in
 
 MERGE_COST = problem_in("ward", "cost_of_a_merge")

@@ -11,7 +11,7 @@ from grader.course.folder import Course, write_whole
 from grader.course.releases import load_releases
 from grader.demo.synthetic import filled_in, right_answers
 from grader.nbgrader_side.gradebook import open_gradebook
-from grader.sandbox.launch import confinement_obstacle
+from grader.sandbox.launch import why_not_confinable
 from grader.sandbox.limits import Limits
 from grader.workflow.release import release
 from tests.grader.lms.systems import read_csv
@@ -49,7 +49,7 @@ class Desk:
         """Run `course` with the words of `command` and then `paths`, and return what it said."""
         words = [*shlex.split(command), *map(str, paths)]
         if words[0] == "grade":
-            words += ["-j", "1", *["--unconfined"] * bool(confinement_obstacle())]
+            words += ["-j", "1", *["--unconfined"] * bool(why_not_confinable())]
         self.capsys.readouterr()
         returned = main(words)
         said = "".join(self.capsys.readouterr())

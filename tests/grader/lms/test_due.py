@@ -26,7 +26,7 @@ CLASS = people(3)
     ],
 )
 def test_times(text, utc):
-    assert str(Deadlines(ZONE).time_in(text)) == f"{utc}+00:00"
+    assert str(Deadlines(ZONE).parse_time(text)) == f"{utc}+00:00"
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_times(text, utc):
 )
 def test_a_doubtful_time_is_refused(text, zone, cause):
     with pytest.raises(CourseError, match=cause):
-        Deadlines(zone).time_in(text)
+        Deadlines(zone).parse_time(text)
 
 
 def handed_in(desk, system, *lateness):

@@ -10,10 +10,10 @@ from nbclient import NotebookClient
 from grader.assignments import built_in
 from grader.demo.synthetic import filled_in, hand_in
 from grader.grading.intake.work import work_among
-from grader.judge.typed import Blank
+from grader.judge.blanks import Blank
 from grader.notebook.last_cell import NOTHING_FOUND
 from grader.notebook.source import LAST_CELL, source_notebook, without_last_cell
-from grader.sandbox.launch import confinement_obstacle
+from grader.sandbox.launch import why_not_confinable
 from grader.workflow.grade import grade
 from grader.workflow.init import init
 from grader.workflow.release import release
@@ -162,5 +162,5 @@ def test_it_can_be_added_to_an_assignment_for_which_work_has_come_in(tmp_path, m
         first = release(course, "linkage", seed=1)
     assert first.notebook["cells"][-1]["id"] != LAST_CELL
     hand_in(course, "linkage", "s1", json.dumps(first.notebook))
-    grade(course, "linkage", 1, confined=not confinement_obstacle())
+    grade(course, "linkage", 1, confined=not why_not_confinable())
     assert last_cell(release(course, "linkage", seed=1).notebook)

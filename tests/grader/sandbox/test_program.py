@@ -1,10 +1,10 @@
 import pytest
 
-from grader.sandbox.launch import confinement_obstacle
+from grader.sandbox.launch import why_not_confinable
 from grader.sandbox.limits import Limits
 from grader.sandbox.program import Program
 
-CONFINED = not confinement_obstacle()
+CONFINED = not why_not_confinable()
 
 
 def test_a_trial_leaves_the_program_as_it_was():

@@ -8,12 +8,12 @@ EARLIEST_ZONE = "Pacific/Kiritimati"
 
 
 @dataclass(frozen=True)
-class Report:
+class WorksheetRow:
     """One student's row of a worksheet.
 
     key: the participant's number.
     saved: when the worksheet was saved, in seconds since 1970.
-    handed_in, due, extension: clock times (see `time_by`), since a worksheet names no zone.
+    handed_in, due, extension: clock times without a zone; see `clock_time_in_zone`.
     unread: quotes any due date or extension that could not be read.
     had_date: an earlier worksheet gave a due date or extension, and this one withdraws it.
     """
@@ -36,11 +36,11 @@ class Report:
         """
         if self.handed_in is None:
             return False
-        handed_in = time_by(self.handed_in, zone or EARLIEST_ZONE).timestamp()
+        handed_in = clock_time_in_zone(self.handed_in, zone or EARLIEST_ZONE).timestamp()
         return downloaded < handed_in <= self.saved
 
 
-def time_by(clock: float, zone: str) -> datetime:
+def clock_time_in_zone(clock: float, zone: str) -> datetime:
     """The moment at which the clocks in `zone` showed a clock time.
 
     A clock time came without a zone. It is stored as seconds since 1970, as if it were in UTC.

@@ -11,9 +11,9 @@ from grader.course.folder import Course
 from grader.demo.synthetic import filled_in
 from grader.grading.marking.marker import Marker
 from grader.judge.marks import Status
-from grader.sandbox.launch import confinement_obstacle
+from grader.sandbox.launch import why_not_confinable
 
-CONFINED = not confinement_obstacle()
+CONFINED = not why_not_confinable()
 PNG = "iVBORw0KGgo="
 RIGHT = "np.linalg.norm(X[:, None] - X, axis=2)"
 COUNTER = "from collections import Counter"

@@ -10,8 +10,8 @@ from grader.assignments import sections
 from grader.assignments.common.distances import euclidean
 from grader.assignments.common.pencil import paragraphs
 from grader.assignments.dbscan.validity import valid_labels
+from grader.judge.blanks import how_many, number
 from grader.judge.pencil import Answers, Instance, PencilProblem
-from grader.judge.typed import how_many, number
 from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.datasets import earthquakes
 

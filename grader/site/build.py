@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -22,10 +23,9 @@ PDF = "clustering.pdf"
 LOG_LINES = 40
 
 Notify = Callable[[str], None]
-PRINT: Notify = partial(print, flush=True)
 
 
-def build(out: Path | None = None, notify: Notify = PRINT) -> Path:
+def build(out: Path | None = None, notify: Notify = warnings.warn) -> Path:
     """Build the site from scratch, with warnings as errors, and return its index.html.
 
     A build that fails leaves the earlier site as it was. `notify` is given any warning for the
@@ -47,7 +47,7 @@ def build(out: Path | None = None, notify: Notify = PRINT) -> Path:
     return site / "index.html"
 
 
-def serve(site: Path, notify: Notify = PRINT) -> None:
+def serve_site(site: Path, notify: Notify) -> None:
     """Serve a site, given as its folder or its index.html, to this computer until Ctrl+C.
 
     `notify` is given a line with the address, once the server is listening.

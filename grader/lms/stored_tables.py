@@ -36,7 +36,7 @@ def stored_tables(course: Course, name: str) -> Iterator[Table]:
             yield Table(stored.source, header, dict(enumerate(rows, 2)), stored.is_guessed)
 
 
-def take_worksheet(course: Course, name: str, roster: Roster, given: Path | None = None) -> None:
+def apply_worksheets(course: Course, name: str, roster: Roster, given: Path | None = None) -> None:
     """Enter drafts and extensions in the log, from the given worksheet or else a stored one."""
     context = Context(course, name, roster, Options(worksheet=given))
     log = load_log(course, name)

@@ -5,7 +5,7 @@ from grader.course.deadlines import load_deadlines
 from grader.course.folder import Course
 
 
-def doubts_about_download(course: Course, name: str, log: Log, student: str) -> list[str]:
+def download_notes(course: Course, name: str, log: Log, student: str) -> list[str]:
     """Notes on why the student's work, or its absence, is not final, and how to settle it."""
     notes = [
         f"{label} may be this student's: settle it with course collect --match."

@@ -18,7 +18,7 @@ from collections.abc import Collection, Iterable, Iterator
 from grader.grading.intake.statements import BINDS_ANY_NAME, magic_name, statements_needed_by
 from grader.grading.intake.syntax import NEWEST_PYTHON, is_newer_syntax
 from grader.grading.intake.work import Work
-from grader.judge.marks import Mark
+from grader.judge.marks import Mark, Status
 from grader.sandbox.program import Program
 from grader.sandbox.protocol import Need
 
@@ -41,16 +41,11 @@ def final_or_held(mark: Mark, reasons_to_hold: Iterable[str]) -> Mark:
     if mark.score is None:  # it was waiting for a person already
         return Mark(None, mark.max_score, f"{mark.message} {reasons}".strip(), mark.example)
     provisional = f"{NOT_FINAL} {mark.score:g} of {mark.max_score:g}:\n{mark.text}"
-    return Mark(None, mark.max_score, reasons, provisional)
+    return Mark(None, mark.max_score, reasons, provisional, status=Status.PROVISIONAL)
 
 
 def is_full(mark: Mark) -> bool:
     return mark.score == mark.max_score
-
-
-def is_in_doubt(mark: Mark) -> bool:
-    """Is this mark held only because points were lost? Telling the student would give that away."""
-    return mark.example.startswith(NOT_FINAL)
 
 
 def unread_reasons(work: Work) -> list[str]:
