@@ -37,7 +37,7 @@ def test_saving_one_part_keeps_the_others(tmp_path, monkeypatch):
     row = report.judged(JOB, Measurement(1, 80, 7), Measurement(4, 40, 7))
     for part, machine in (("table", "old, slow"), ("traps", "old, slow"), ("table", "new")):
         report.save(tmp_path, part, [row], machine)
-    monkeypatch.setattr(timings, "files", lambda _: tmp_path)
+    monkeypatch.setattr("lecture_lib.datasets.csv_files.files", lambda _: tmp_path)
     assert timings.load().machines == {"table": "new", "traps": "old, slow"}
     assert timings.load().parts == {"table": [row], "traps": [row]}
 

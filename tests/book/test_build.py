@@ -10,7 +10,7 @@ import nbformat
 import pytest
 
 from grader.errors import CourseError
-from grader.site import site as book
+from grader.site import build as book
 
 
 def write_page(checkout, code):

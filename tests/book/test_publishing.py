@@ -11,7 +11,7 @@ import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from grader.errors import CourseError
-from grader.site import site as book
+from grader.site import build as book
 from grader.site.repository import BRANCH, Repository
 
 ROOT = Path(__file__).parents[2]

@@ -178,8 +178,8 @@ def test_feedback_names_a_variable_only_if_it_is_blank_or_unreadable():
     assert message(hints_only, 23.25, 1).startswith("For answer 2 (in km), you gave 1,")
 
 
-def test_a_doubt_holds_the_mark_and_its_message_gives_no_key_away():
-    doubtful = replace(BLOCK, doubt=lambda instance, given: "Look at this.")
+def test_a_reason_to_hold_holds_the_mark_and_its_message_gives_no_key_away():
+    doubtful = replace(BLOCK, reason_to_hold=lambda instance, given: "Look at this.")
     mark = judge_pencil(doubtful, Instance("", KEY, ""), KEY | {"block_single": 3})
     assert (mark.score, mark.message) == (None, "Look at this.")
     assert "earn 2 of 3" in mark.example

@@ -7,11 +7,11 @@ from grader.workflow import check
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("obstacle", [check.confinement_obstacle(), "this system is not Linux"])
+@pytest.mark.parametrize("obstacle", [check.why_not_confinable(), "this system is not Linux"])
 def test_a_script_is_checked_with_or_without_confinement(
     classroom, tmp_path, monkeypatch, capsys, obstacle
 ):
-    monkeypatch.setattr(check, "confinement_obstacle", lambda: obstacle)
+    monkeypatch.setattr(check, "why_not_confinable", lambda: obstacle)
     monkeypatch.delattr("os.fork", raising=False)
     monkeypatch.chdir(tmp_path)
     answers = classroom.answers("s1")

@@ -137,7 +137,7 @@ def test_a_damaged_result_is_made_again(classroom):
 
 @pytest.mark.slow
 def test_grade_refuses_where_it_cannot_confine(classroom, monkeypatch, capsys):
-    monkeypatch.setattr(marker, "confinement_obstacle", lambda: "this system is not Linux")
+    monkeypatch.setattr(marker, "why_not_confinable", lambda: "this system is not Linux")
     monkeypatch.chdir(classroom.root)
     classroom.hand_in("s1")
     assert main(["grade", "linkage"]) == 1
