@@ -1,7 +1,7 @@
 """The `course` command, and the only part of the package that prints.
 
-`commands` declares each command, `options` reads their values, `running` gives them their exit
-codes, `show` prints their outcomes, and `advice` explains their errors.
+`commands` declares each command, `options` reads their values, `running` gives them a terminal
+and their exit codes, and `advice` explains their errors.
 """
 
 import sys

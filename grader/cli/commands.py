@@ -1,19 +1,16 @@
-"""Each command of `course`: its options, one call of the workflow, and one call to show it.
+"""Each command of `course`: its options, and a call of the workflow.
 
 A command imports what it needs when it is run, so that `--help` is instant and needs no extra.
 """
 
 from __future__ import annotations
 
-import logging
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 from click import argument, option
 
-from grader.cli import show
 from grader.cli.options import (
     ExportTarget,
     SeveralValues,
@@ -22,7 +19,7 @@ from grader.cli.options import (
     positive,
     site_url,
 )
-from grader.cli.running import ExitCode, Group, exit_code
+from grader.cli.running import TERMINAL, ExitCode, Group, exit_code
 from grader.errors import CourseError
 
 if TYPE_CHECKING:
@@ -56,18 +53,14 @@ def cli() -> None:
     """Build the book; release, collect and grade work; export the marks."""
 
 
-@cli.command(log_level=logging.WARNING, epilog="DIR is the folder to make (demo-course).")
+@cli.command(epilog="DIR is the folder to make (demo-course).")
 @argument("folder", metavar="[DIR]", type=Path, default="demo-course")
 def demo(folder: Path) -> None:
     """Release, grade and report an assignment for a synthetic class."""
-    from grader.demo import run
-    from grader.site.build import SITE
+    from grader.demo.run import demo
+    from grader.pages.book import SITE
 
-    run.claim_folder(folder)
-    print(
-        f"Releasing and grading {run.NAME} for {len(run.STUDENTS)} synthetic students.", flush=True
-    )
-    show.demo(run.demo(folder, SITE, show.progress))
+    demo(folder, SITE, TERMINAL)
 
 
 @cli.command(extra="book", standalone=True)
@@ -77,13 +70,12 @@ def book(out: Path | None, serve: bool) -> None:
     """Build the book's site."""
     from grader.site.build import build, chromium, serve_site
 
-    notify = partial(print, flush=True)
-    index = build(out, notify)
+    index = build(out, TERMINAL.say)
     print(f"Book: {index}")
     if chromium() is None:
         print("It has no PDF. For one, put Chromium or Chrome on PATH, or its path in CHROMIUM.")
     if serve:
-        serve_site(index.parent, notify)
+        serve_site(index.parent, TERMINAL.say)
 
 
 @cli.command(epilog="DIR is the folder to make.")
@@ -102,7 +94,7 @@ def init(folder: Path, roster: Path | None, book_url: str | None) -> None:
     course = init(folder, book_url or "")
     print(f"Course folder: {course.root}")
     if class_list:
-        show.roster_update(add_class_list(course, class_list))
+        add_class_list(course, class_list, TERMINAL)
     if not course.book_url and (site := published_site()):
         course = set_book_url(course, site)
     print(f"Feedback links to: {course.book_url or 'nothing, until you give --book-url'}")
@@ -124,13 +116,14 @@ def roster(
     if (name or email) and add is None:
         raise CourseError("--name and --email go with --add ID.")
     if file:
-        show.roster_update(roster.add_class_list(course, roster.read_class_list(file)))
+        roster.add_class_list(course, roster.read_class_list(file), TERMINAL)
     if add is not None:
         print(f"In the class: {roster.add_student(course, add, name, email).id}")
     if drop:
-        show.dropped(roster.drop_students(course, drop))
+        dropped = {student.id for student in roster.drop_students(course, drop)}
+        TERMINAL.say_list("Dropped, with their work and marks kept", dropped)
     if not file and add is None and not drop:
-        show.class_list(roster.list_class(course))
+        roster.list_class(course, TERMINAL)
 
 
 @cli.command(epilog=ABOUT_NAME)
@@ -138,10 +131,9 @@ def roster(
 @option("--seed", metavar="N", type=int, help="the same seed gives the same notebook (random)")
 def release(name: str, seed: int | None) -> None:
     """Generate an assignment, or regenerate it with new numbers."""
-    from grader.workflow.release import publish
+    from grader.workflow.release import release
 
-    course = _course()
-    show.published(publish(course, name, seed), course.notebook("release", name))
+    release(_course(), name, seed, TERMINAL)
 
 
 @cli.command(epilog=f'{ABOUT_NAME} TIME is "2027-03-01 17:00", a day (its end), or none.')
@@ -155,7 +147,7 @@ def due(name: str, when: tuple[str, ...], **changes: Any) -> None:
     """Show or set a due date, a late penalty or an extension."""
     from grader.workflow.due import due
 
-    show.schedule(name, due(_course(), name, " ".join(when), **changes))
+    due(_course(), name, " ".join(when), console=TERMINAL, **changes)
 
 
 @cli.command(epilog=f"{ABOUT_NAME} DOWNLOAD is a zip, a folder or one notebook.")
@@ -179,13 +171,8 @@ def collect(
     """Put the work in a download into submitted/."""
     from grader.workflow.collect import collect
 
-    outcome = collect(
-        _course(), name, download, matches=dict(match), progress=show.progress, **options
-    )
-    show.collected(name, outcome)
-    if outcome.has_failed:
-        raise CourseError("Nothing was collected. Is the class list right? See: course roster")
-    return exit_code(strict, outcome.is_settled)
+    settled = collect(_course(), name, download, matches=dict(match), console=TERMINAL, **options)
+    return exit_code(strict, settled)
 
 
 @cli.command(epilog=ABOUT_NAME)
@@ -198,8 +185,7 @@ def grade(name: str, strict: bool, force: bool, jobs: int | None, unconfined: bo
     """Grade what is in submitted/, and write feedback."""
     from grader.workflow.grade import grade
 
-    class_ = grade(_course(), name, jobs, force, confined=not unconfined, progress=show.progress)
-    show.standings(class_)
+    class_ = grade(_course(), name, jobs, force, confined=not unconfined, console=TERMINAL)
     pending = _warn_of_corrections(name)
     return exit_code(strict, not pending and not any(standing.note for standing in class_))
 
@@ -221,16 +207,8 @@ def correct(name: str, strict: bool, unconfined: bool, **options: Any) -> ExitCo
     """Apply corrected keys and solutions, and regrade."""
     from grader.workflow.correct import correct
 
-    outcome = correct(
-        _course(),
-        name,
-        confined=not unconfined,
-        on_stored=partial(show.findings, name),
-        progress=show.progress,
-        **options,
-    )
-    show.corrected(outcome)
-    return exit_code(strict, outcome.is_settled)
+    settled = correct(_course(), name, confined=not unconfined, console=TERMINAL, **options)
+    return exit_code(strict, settled)
 
 
 @cli.command(epilog=ABOUT_NAME)
@@ -263,25 +241,14 @@ def export(
     **options: Any,
 ) -> ExitCode:
     """Write marks and feedback, or an autograder."""
-    from grader.lms.adapter import Autograder, Options
+    from grader.lms.adapter import Options
     from grader.workflow.export import Zeros, export
 
-    outcome = export(
-        _course(),
-        name,
-        out,
-        to,
-        options=Options(**options),
-        zeros=Zeros(zero_unmarked, zero_missing),
-        on_marks=show.class_marks,
-        on_upload=show.upload,
-        progress=show.progress,
+    zeros = Zeros(zero_unmarked, zero_missing)
+    settled = export(
+        _course(), name, out, to, options=Options(**options), zeros=zeros, console=TERMINAL
     )
-    if isinstance(outcome, Autograder):
-        show.autograder(outcome)
-        return exit_code(strict, not _warn_of_corrections(name))
-    show.exported(outcome)
-    return exit_code(strict, not _warn_of_corrections(name) and outcome.is_settled)
+    return exit_code(strict, not _warn_of_corrections(name) and settled)
 
 
 @cli.command()
@@ -292,7 +259,7 @@ def exam(versions: int, seed: int | None, only: tuple[str, ...]) -> None:
     """Make printable exam papers, and their keys."""
     from grader.workflow.exam import exam
 
-    show.exam(exam(_course(), versions, seed, only))
+    exam(_course(), versions, seed, only, TERMINAL)
 
 
 @cli.command(standalone=True, epilog=f"{ABOUT_NAME} FILE is an .ipynb or .py file.")
@@ -302,18 +269,10 @@ def exam(versions: int, seed: int | None, only: tuple[str, ...]) -> None:
 def check(name: str, file: Path, as_json: bool) -> None:
     """Try the functions in one file on practice inputs."""
     from grader.course.folder import Course
-    from grader.workflow.check import check, practice_assignment, write_page
+    from grader.workflow.check import practise
 
     course = _course() if Course.root_around(Path.cwd()) else None
-    assignment = practice_assignment(course, name)
-    outcome = check(assignment, file, course.libraries if course else ())
-    if as_json:
-        show.checked_as_json(outcome)
-        return
-    show.checked(outcome)
-    if any(mark.pictures for mark in outcome.marks.values()):
-        page = write_page(assignment, outcome.marks, course.book_url if course else "")
-        print(f"With pictures: {page}")
+    practise(course, name, file, as_json, TERMINAL)
 
 
 def _course() -> Course:
@@ -325,7 +284,7 @@ def _course() -> Course:
 
 def _warn_of_corrections(name: str) -> bool:
     """Print the corrections that the marks do not show yet, and return whether there are any."""
-    from grader.workflow.correct import pending_corrections
+    from grader.course.corrections import pending_corrections
 
     warnings = pending_corrections(_course(), name)
     for warning in warnings:

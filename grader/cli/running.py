@@ -1,10 +1,9 @@
-"""What happens round every command: logging, errors in plain words, and the exit code."""
+"""What happens round every command: the terminal, errors in plain words, and the exit code."""
 
-import logging
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from enum import IntEnum
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +12,17 @@ import click
 from grader.cli.advice import advice_on
 from grader.cli.options import repeat_flags
 from grader.errors import printable
+from grader.workflow import Console
 
-NBGRADERS_LOGGER = "grader.nbgrader_side.config"  # the one that nbgrader is given
+
+def _progress_bar(items: Iterable[Any], title: str, total: int) -> Iterable[Any]:
+    """Draw a progress bar, if the output is a terminal."""
+    from tqdm import tqdm
+
+    return tqdm(items, title, total, leave=False, disable=None)
+
+
+TERMINAL = Console(say=partial(print, flush=True), progress=_progress_bar)
 
 
 class ExitCode(IntEnum):
@@ -30,27 +38,21 @@ class Command(click.Command):
     """A command whose function returns an `ExitCode`, or None for done.
 
     It needs the package's `extra`. Unless it is `standalone`, it ends with the course folder's
-    notice. It shows what the package logs at `log_level` and above.
+    notice.
     """
 
     def __init__(
-        self,
-        *args: Any,
-        extra: str = "grader",
-        standalone: bool = False,
-        log_level: int = logging.INFO,
-        **kwargs: Any,
+        self, *args: Any, extra: str = "grader", standalone: bool = False, **kwargs: Any
     ) -> None:
         super().__init__(*args, **kwargs)
-        self.extra, self.standalone, self.log_level = extra, standalone, log_level
+        self.extra, self.standalone = extra, standalone
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, repeat_flags(args, self.params))
 
     def invoke(self, ctx: click.Context) -> ExitCode:
         try:
-            with _printing_logs(self.log_level):
-                code = super().invoke(ctx)
+            code = super().invoke(ctx)
             if not self.standalone:
                 _print_notice()
         except ModuleNotFoundError as error:
@@ -93,27 +95,3 @@ def _print_notice() -> None:
     if (root := Course.root_around(Path.cwd())) and (root / NOTICE).exists():
         text = (root / NOTICE).read_text(encoding="utf-8")
         print(f"{text}Then delete {root / NOTICE}", file=sys.stderr)
-
-
-class _PlainLines(logging.Handler):
-    """Prints information with the command's own output, and warnings with its errors."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.levelno >= logging.WARNING:
-            print(self.format(record), file=sys.stderr, flush=True)
-        elif record.name != NBGRADERS_LOGGER:  # nbgrader tells of its every step
-            print(self.format(record), flush=True)
-
-
-@contextmanager
-def _printing_logs(level: int) -> Iterator[None]:
-    logger, handler = logging.getLogger("grader"), _PlainLines()
-    logger.addHandler(handler)
-    logger.setLevel(level)
-    logger.propagate = False  # or a library's handler would print each line again
-    try:
-        yield
-    finally:
-        logger.removeHandler(handler)
-        logger.setLevel(logging.NOTSET)
-        logger.propagate = True

@@ -7,8 +7,9 @@ import hashlib
 import re
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
+from enum import Enum, auto
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,14 +18,13 @@ from pydantic import BeforeValidator
 from grader.course.folder import Course, Number, read_stored
 from grader.course.results import digest
 from grader.course.staging import Staging
-from grader.course.worksheet import WorksheetRow, clock_time_in_zone
+from grader.course.worksheet import DEFAULT_SYSTEM, WorksheetRow, clock_time_in_zone
 
-CANVAS, MOODLE, GRADESCOPE, FOLDER = "Canvas", "Moodle", "Gradescope", "Folder"
-LOG = ".log.json"
+FOLDER = "Folder"  # the `system` of work that came through no LMS
 TIMESTAMP = "timestamp.txt"
 RECEIPTS = (TIMESTAMP, "submission_secret.txt")  # by which nbgrader's exchange returns feedback
 NOT_COLLECTED = "NOT-COLLECTED.txt"  # our note of the files that were left in the download
-MOST_NAME_BYTES = 150
+MAX_NAME_BYTES = 150
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Attempt:
     collected: when the files were first collected.
     time: when they were handed in, if that is known.
     clock: the same as a clock time (see `clock_time_in_zone`), if it came without a zone.
-    late: Canvas's flag, which follows Canvas's due date and not ours.
+    late: the LMS's flag, if it has one. It follows the LMS's due date and not ours.
     on_time: whether the instructor said that it was on time.
     is_whole: whether all of its files could be collected.
     """
@@ -59,7 +59,7 @@ class Attempt:
 
     @property
     def counts_as_on_time(self) -> bool:
-        """Whether the instructor said that it was on time, and Canvas does not say otherwise."""
+        """Whether the instructor said that it was on time, and the LMS does not say otherwise."""
         return self.on_time and not self.late
 
     def is_as_recent_as(self, other: "Attempt") -> bool:
@@ -107,8 +107,8 @@ class Log:
     matches: by label (see `label_of`), whose a submission is, as the instructor said. An empty
         ID means that it is to be passed over.
     unmatched: by label, the students whose work a submission may be.
-    reports: each student's row of Moodle's worksheet.
-    takes_drafts: whether the instructor said to grade Moodle's drafts.
+    reports: each student's row of the LMS's worksheet.
+    takes_drafts: whether the instructor said to grade the drafts in that worksheet.
     """
 
     attempts: dict[str, list[Attempt]] = field(default_factory=dict)
@@ -140,27 +140,30 @@ def label_of(system: str, key: str, digest: str) -> str:
     return f"{key} ({digest[:6] if system == FOLDER else system})"
 
 
-def attempts_folder(course: Course, name: str) -> Path:
-    """The folder of an assignment's attempts."""
-    return course.root / "attempts" / name
+def _log_path(course: Course, name: str) -> Path:
+    return course.root / "attempts" / name / ".log.json"
 
 
 def load_log(course: Course, name: str) -> Log:
     model = Annotated[Log, BeforeValidator(_with_on_time)]
-    return read_stored(attempts_folder(course, name) / LOG, Log(), model)
+    return read_stored(_log_path(course, name), Log(), model)
 
 
 def _with_on_time(stored_log: Any) -> Any:
     """Upgrade a log from before `on_time`, when the instructor's word was stored as `late`."""
     for attempts in stored_log["attempts"].values():
         for attempt in attempts:
-            is_instructors_word = attempt["system"] not in (CANVAS, "")
+            is_instructors_word = attempt["system"] not in ("Canvas", "")
             attempt.setdefault("on_time", is_instructors_word and attempt.get("late") is False)
     return stored_log
 
 
 def save_log(course: Course, name: str, log: Log, staging: Staging) -> None:
-    staging.store(attempts_folder(course, name) / LOG, log)
+    stored = asdict(log)
+    for report in stored["reports"].values():
+        if report["system"] == DEFAULT_SYSTEM:
+            del report["system"]
+    staging.store(_log_path(course, name), stored)
 
 
 def digest_of_files(files: Mapping[str, Path]) -> str:
@@ -173,7 +176,114 @@ def digest_of_files(files: Mapping[str, Path]) -> str:
     return digest(sorted(map(sha256, files.values())))
 
 
-def copy_files(files: Mapping[str, Path], folder: Path) -> None:
+class Arrival(Enum):
+    """How a student's work in the download compares with the attempt that was in use."""
+
+    NEW = auto()
+    NEWER = auto()
+    UNCHANGED = auto()
+    OLDER = auto()
+
+
+@dataclass(frozen=True)
+class AttemptStore:
+    """Changes an assignment's log, and stages the changes to files that go with that."""
+
+    course: Course
+    name: str
+    log: Log
+    staging: Staging
+
+    def add(self, student: str, attempt: Attempt, files: Mapping[str, Path], use: bool) -> Arrival:
+        """Store the attempt, and put it in use if it is the latest or `use` is given."""
+        history, current = self.log.attempts.setdefault(student, []), self.log.current(student)
+        attempt = _without_borrowed_time(attempt, history)
+        digests = [earlier.digest for earlier in history]
+        if attempt.digest in digests:
+            index = digests.index(attempt.digest)
+            # An attempt that was seen before is news only if the LMS has gone back to it.
+            last = self.log.latest(student, attempt.system)
+            is_news = (
+                last is not None and last.digest != attempt.digest and attempt.is_as_recent_as(last)
+            )
+            known_time = history[index].time
+        else:
+            index, is_news, known_time = len(history), True, None
+            folder = self._folder_of(student) / str(index + 1)
+            _copy_files(files, self.staging.new(folder))
+            history.append(attempt)
+        history[index] = history[index].merged_with(attempt)
+
+        is_in_use = self.log.in_use.get(student) == index
+        if current is None:
+            arrival = Arrival.NEW
+        elif is_in_use:
+            arrival = Arrival.UNCHANGED
+        elif use or (is_news and attempt.is_as_recent_as(current)):
+            arrival = Arrival.NEWER
+        else:
+            return Arrival.OLDER
+        self._put_in_use(student, index, known_time)
+        return arrival
+
+    def withdraw_reassigned(self, owners: Mapping[str, str]) -> None:
+        """Take an attempt from its student if `owners`, which is by label, gives it to another."""
+        for student, history in self.log.attempts.items():
+            for index, old in enumerate(history):
+                if owners.get(label_of(old.system, old.key, old.digest), student) == student:
+                    continue
+                history[index] = replace(old, system="", key="", serial=None, saved=0, address="")
+                if self.log.in_use.get(student) == index:
+                    self.take_out_of_use(student)
+
+    def take_out_of_use(self, student: str) -> None:
+        self._empty_submitted(student)
+        del self.log.in_use[student]
+
+    def _put_in_use(self, student: str, index: int, known_time: float | None) -> None:
+        """Copy an attempt to submitted/ with its time. What was mended there by hand stays."""
+        folder = self.course.folder("submitted", student, self.name)
+        if self.log.in_use.get(student) != index or not folder.exists():
+            self.log.in_use[student] = index
+            draft = self._empty_submitted(student)
+            draft.mkdir()
+            for path in self.staging.pending(self._folder_of(student) / str(index + 1)).iterdir():
+                shutil.copyfile(path, draft / path.name)
+            notebooks = [path for path in draft.iterdir() if path.suffix.lower() == ".ipynb"]
+            if len(notebooks) == 1:  # it gets the name that nbgrader needs
+                notebooks[0].rename(draft / f"{self.name}.ipynb")
+        handed_in = self.log.attempts[student][index].time
+        is_stamped = (self.staging.pending(folder) / TIMESTAMP).exists()
+        if handed_in and (handed_in != known_time or not is_stamped):
+            write_timestamp(folder, handed_in, self.staging)
+
+    def _empty_submitted(self, student: str) -> Path:
+        """Remove a student's folder from submitted/, and return where to write its replacement.
+
+        If the folder was changed by hand, it is backed up.
+        """
+        folder = self.course.folder("submitted", student, self.name)
+        if folder.exists():
+            files = {str(p): p for p in folder.rglob("*") if p.is_file() and p.name not in RECEIPTS}
+            contents = digest_of_files(files)
+            if all(attempt.digest != contents for attempt in self.log.attempts[student]):
+                backup = self._folder_of(student) / f"by-hand-{contents[:8]}"
+                shutil.copytree(folder, self.staging.new(backup), symlinks=True)
+        return self.staging.new(folder)
+
+    def _folder_of(self, student: str) -> Path:
+        return self.course.root / "attempts" / self.name / student
+
+
+def _without_borrowed_time(attempt: Attempt, history: list[Attempt]) -> Attempt:
+    """Drop a clock time that other files have already: the worksheet was about those."""
+    others = [old.serial for old in history if old.digest != attempt.digest and old.is_whole]
+    if attempt.clock and attempt.serial in others:
+        return replace(attempt, serial=None, time=None, clock=None)
+    return attempt
+
+
+def _copy_files(files: Mapping[str, Path], folder: Path) -> None:
     """Copy files into a new folder, under safe names that cannot pass for the exchange's."""
     folder.mkdir()
     for filename, path in files.items():
@@ -187,45 +297,17 @@ def copy_files(files: Mapping[str, Path], folder: Path) -> None:
 def _safe_filename(filename: str) -> str:
     """A name that any disk takes. A long one loses its start, and so keeps its extension."""
     cleaned = re.sub(r'[\x00-\x1f\\/<>:"|?*]', "_", filename)
-    return cleaned.encode(errors="replace")[-MOST_NAME_BYTES:].decode(errors="ignore")
+    return cleaned.encode(errors="replace")[-MAX_NAME_BYTES:].decode(errors="ignore")
 
 
-def put_in_use(course: Course, name: str, student: str, log: Log, staging: Staging) -> None:
-    """Copy the attempt in use to submitted/. A lone notebook gets the name that nbgrader needs."""
-    take_out_of_use(course, name, student, log, staging)
-    attempt_folder = attempts_folder(course, name) / student / str(log.in_use[student] + 1)
-    draft = staging.pending(course.folder("submitted", student, name))
-    draft.mkdir()
-    for path in staging.pending(attempt_folder).iterdir():
-        shutil.copyfile(path, draft / path.name)
-    notebooks = [path for path in draft.iterdir() if path.suffix.lower() == ".ipynb"]
-    if len(notebooks) == 1:
-        notebooks[0].rename(draft / f"{name}.ipynb")
-
-
-def take_out_of_use(course: Course, name: str, student: str, log: Log, staging: Staging) -> None:
-    """Remove a student's folder from submitted/, backing it up if it was changed by hand."""
-    folder = course.folder("submitted", student, name)
-    if folder.exists():
-        files = {str(p): p for p in folder.rglob("*") if p.is_file() and p.name not in RECEIPTS}
-        contents = digest_of_files(files)
-        if all(attempt.digest != contents for attempt in log.attempts.get(student, [])):
-            backup = attempts_folder(course, name) / student / f"by-hand-{contents[:8]}"
-            shutil.copytree(folder, staging.new(backup), symlinks=True)
-    staging.new(folder)
-
-
-def write_timestamp(
-    course: Course, name: str, student: str, time: datetime, staging: Staging
-) -> None:
-    """Write when the work was handed in to its timestamp.txt, as nbgrader's exchange does."""
-    folder = course.folder("submitted", student, name)
+def write_timestamp(folder: Path, time: float, staging: Staging) -> None:
+    """Write when the work in a folder of submitted/ came in, as nbgrader's exchange does."""
     is_being_replaced = staging.pending(folder) != folder
     if is_being_replaced:
         draft = staging.pending(folder) / TIMESTAMP
     else:
         draft = staging.new(folder / TIMESTAMP)
-    draft.write_text(_timestamp_text(time.timestamp()), encoding="utf-8")
+    draft.write_text(_timestamp_text(time), encoding="utf-8")
 
 
 def apply_time_zone(course: Course, name: str, zone: str, staging: Staging) -> None:
@@ -239,13 +321,13 @@ def apply_time_zone(course: Course, name: str, zone: str, staging: Staging) -> N
         for index, attempt in enumerate(attempts):
             if not attempt.clock:
                 continue
-            time = clock_time_in_zone(attempt.clock, zone)
-            if time.timestamp() == attempt.time:
+            time = clock_time_in_zone(attempt.clock, zone).timestamp()
+            if time == attempt.time:
                 continue
-            attempts[index] = replace(attempt, time=time.timestamp())
+            attempts[index] = replace(attempt, time=time)
             is_in_use = log.in_use.get(student) == index and folder.exists()
             if is_in_use and not _is_dated_by_hand(folder, attempt):
-                write_timestamp(course, name, student, time, staging)
+                write_timestamp(folder, time, staging)
     if log.attempts:
         save_log(course, name, log, staging)
 

@@ -11,8 +11,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from grader.course.assignments import released_assignment
 from grader.course.folder import Course
-from grader.course.releases import Release, nbgrader_metadata, release_ids
+from grader.course.releases import Release, load_releases, nbgrader_metadata, release_ids
 from grader.course.solutions import code_digest, helper_digests, solution_digests, with_callers
 from grader.errors import CourseError
 from grader.judge.assignment import Assignment, Exercise, seeded_generator
@@ -20,7 +21,7 @@ from grader.judge.pencil import MAX_DRAWS, Instance, PencilProblem, draw_pool
 from grader.judge.values import as_plain
 from grader.notebook.source import ANSWER, Json
 
-MOST_MISSES = 4 * MAX_DRAWS  # draws in a row that give none of the questions being looked for
+MAX_MISSES = 4 * MAX_DRAWS  # draws in a row that give none of the questions being looked for
 REWORDED_TOO = "its task was reworded too; if it asks the same, give --same-question {}"
 
 
@@ -52,20 +53,21 @@ def correction_of(
 
     pools = dict(release.pools)
     for problem in released.pencil:
-        change = _pool_change(problem, release)
-        versions = f"of {len(change.pool)} versions"
-        if change.new_keys and problem.id in reworded:
+        stored = release.pools[problem.id]
+        pool, lost = _corrected_pool(problem, stored, release.seed)
+        pairs = list(zip(stored, pool, strict=True))
+        new_keys = sum(_key(problem, old) != _key(problem, new) for old, new in pairs)
+        if new_keys and problem.id in reworded:
             refused[problem.id] = REWORDED_TOO.format(problem.id)
             continue
-        if change.lost:
-            refused[problem.id] = (
-                f"its text, numbers or blanks changed, in {change.lost} {versions}"
-            )
-        if change.new_keys:
-            keys[problem.id] = f"the key, in {change.new_keys} {versions}"
-        elif change.is_different:
+        versions = f"of {len(pool)} versions"
+        if lost:
+            refused[problem.id] = f"its text, numbers or blanks changed, in {lost} {versions}"
+        if new_keys:
+            keys[problem.id] = f"the key, in {new_keys} {versions}"
+        elif any(_comparable(vars(old)) != _comparable(vars(new)) for old, new in pairs):
             explained.append(problem.id)
-        pools[problem.id] = change.pool
+        pools[problem.id] = pool
 
     new_solutions, new_helpers = solution_digests(released), helper_digests(released)
     solutions = new_solutions | _stored_solutions(course, released, release)
@@ -103,6 +105,12 @@ def unjudgeable_functions(course: Course, assignment: Assignment, release: Relea
     """The functions whose solution is now for another task than this release's, and callers."""
     released = _as_released(assignment, release)
     return with_callers(released, _replaced_functions(course, released, release))
+
+
+def pending_corrections(course: Course, name: str) -> list[str]:
+    """`unapplied_corrections` for an assignment as it was released."""
+    assignment, releases = released_assignment(course, name), load_releases(course, name)
+    return unapplied_corrections(course, assignment, releases)
 
 
 def unapplied_corrections(
@@ -221,37 +229,20 @@ def _solutions_in_notebook(
 # Pencil problems
 
 
-@dataclass(frozen=True)
-class _PoolChange:
-    """How a stored pool compares with what the problem draws now.
+def _corrected_pool(
+    problem: PencilProblem, stored: list[Instance], seed: int
+) -> tuple[list[Instance], int]:
+    """The pool with each question's instance as it is drawn now, and how many are not drawn.
 
-    pool: the stored pool, with the new instance for each question that is still drawn.
-    lost: how many questions are no longer drawn. They keep their stored instances.
-    new_keys: how many questions have another right answer.
-    is_different: whether any instance differs at all, if only in its working.
+    Those keep their stored instances.
     """
-
-    pool: list[Instance]
-    lost: int
-    new_keys: int
-    is_different: bool
-
-
-def _pool_change(problem: PencilProblem, release: Release) -> _PoolChange:
-    stored = release.pools[problem.id]
     questions = [_question(instance) for instance in stored]
     try:
-        redrawn = _redraw(problem, questions, release.seed)
+        redrawn = _redraw(problem, questions, seed)
     except Exception as error:
         raise CourseError(f"Mend the function that draws {problem.id}: {error!r}") from None
     pool = [redrawn.get(question, old) for question, old in zip(questions, stored, strict=True)]
-    pairs = list(zip(stored, pool, strict=True))
-    return _PoolChange(
-        pool=pool,
-        lost=sum(question not in redrawn for question in questions),
-        new_keys=sum(_key(problem, old) != _key(problem, new) for old, new in pairs),
-        is_different=any(_comparable(vars(old)) != _comparable(vars(new)) for old, new in pairs),
-    )
+    return pool, sum(question not in redrawn for question in questions)
 
 
 def _redraw(problem: PencilProblem, questions: list[str], seed: int) -> dict[str, Instance]:
@@ -265,7 +256,7 @@ def _redraw(problem: PencilProblem, questions: list[str], seed: int) -> dict[str
     # out. So look for those questions among all the draws, and name no mistakes on them.
     missing = set(questions) - set(drawn)
     rng, misses = seeded_generator(seed, problem.id), 0
-    while missing and misses < MOST_MISSES:
+    while missing and misses < MAX_MISSES:
         misses += 1
         if (instance := problem.draw(rng)) is None:
             continue

@@ -32,12 +32,12 @@ class Deadlines:
     def own_dates(
         self, name: str, due: datetime, reports: Mapping[str, WorksheetRow]
     ) -> dict[str, datetime]:
-        """The due time of each student for whom `course due` or Moodle gives one.
+        """The due time of each student for whom `course due` or a worksheet gives one.
 
         `due` is the class's time. If both give one, the later holds. A student whose extension
         was removed has the class's time.
         """
-        dates = self._dates_from_moodle(due, reports) if self.zone else {}
+        dates = self._dates_from_worksheet(due, reports) if self.zone else {}
         for student, until in self.extensions.get(name, {}).items():
             if until:
                 dates[student] = max(datetime.fromisoformat(until), dates.get(student, due), due)
@@ -45,24 +45,24 @@ class Deadlines:
                 dates[student] = due
         return dates
 
-    def _dates_from_moodle(
+    def _dates_from_worksheet(
         self, due: datetime, reports: Mapping[str, WorksheetRow]
     ) -> dict[str, datetime]:
-        """The due times in the worksheet. An extension comes before an override, as in Moodle.
+        """The due times in the worksheet. An extension comes before an override, as in the LMS.
 
-        An earlier date is an override only if Moodle has the class's date for somebody else.
-        Otherwise the course allows everyone more time than Moodle does.
+        An earlier date is an override only if the LMS has the class's date for somebody else.
+        Otherwise the course allows everyone more time than the LMS does.
         """
 
         def is_class_date(clock: float) -> bool:
             return abs(clock_time_in_zone(clock, self.zone) - due) < timedelta(minutes=1)
 
-        moodle_has_class_date = any(is_class_date(r.due) for r in reports.values() if r.due)
+        lms_has_class_date = any(is_class_date(r.due) for r in reports.values() if r.due)
         dates = {}
         for student, report in reports.items():
             if clock := report.extension or report.due:
                 time = clock_time_in_zone(clock, self.zone).astimezone(UTC)
-                is_own = not is_class_date(clock) and (time > due or moodle_has_class_date)
+                is_own = not is_class_date(clock) and (time > due or lms_has_class_date)
                 dates[student] = time if is_own else due
             elif report.had_date:
                 dates[student] = due

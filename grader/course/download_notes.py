@@ -1,6 +1,6 @@
 """Why what was collected from the LMS may not be a student's final work."""
 
-from grader.course.attempts import MOODLE, NOT_COLLECTED, Log, label_of
+from grader.course.attempts import NOT_COLLECTED, Log, label_of
 from grader.course.deadlines import load_deadlines
 from grader.course.folder import Course
 
@@ -22,11 +22,12 @@ def download_notes(course: Course, name: str, log: Log, student: str) -> list[st
 
 
 def _note_from_worksheet(course: Course, name: str, log: Log, student: str) -> str | None:
-    """How Moodle's worksheet disagrees with what was collected, if it does."""
+    """How the LMS's worksheet disagrees with what was collected, if it does."""
     report = log.reports.get(student)
     if report is None:
         return None
-    is_passed_over = log.matches.get(label_of(MOODLE, report.key, "")) == ""
+    lms = report.system
+    is_passed_over = log.matches.get(label_of(lms, report.key, "")) == ""
     if is_passed_over:
         return None
 
@@ -34,20 +35,20 @@ def _note_from_worksheet(course: Course, name: str, log: Log, student: str) -> s
         if not report.is_submitted:
             return None
         return (
-            f"Moodle shows “{report.status}”, but no file was collected. "
+            f"{lms} shows “{report.status}”, but no file was collected. "
             f"Collect a fresh download, or give --match {report.key}=none."
         )
 
     if report.is_draft and not log.takes_drafts:
         in_use = log.current(student)
-        if in_use is None or in_use.system != MOODLE:
+        if in_use is None or in_use.system != lms:
             return None
         return (
-            f"Moodle shows “{report.status}”. "
+            f"{lms} shows “{report.status}”. "
             "Collect again with a fresh --worksheet, or with --drafts grade or --drafts skip."
         )
 
-    collected = log.latest(student, MOODLE)
+    collected = log.latest(student, lms)
     if collected is None or not report.handed_in:
         return None
     if collected.serial:
@@ -55,5 +56,5 @@ def _note_from_worksheet(course: Course, name: str, log: Log, student: str) -> s
     else:
         has_newer_work = report.is_newer_than(collected.saved, load_deadlines(course).zone)
     if has_newer_work:
-        return "Moodle has newer work. Collect a fresh download, with a fresh --worksheet."
+        return f"{lms} has newer work. Collect a fresh download, with a fresh --worksheet."
     return None

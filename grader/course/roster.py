@@ -15,7 +15,10 @@ ROSTER = "roster.json"
 
 @dataclass(frozen=True)
 class Student:
-    """One student. `id` names their folders, and never changes."""
+    """One student. `id` names their folders, and never changes.
+
+    `canvas_id` is the LMS's own number for the user. It is stored, so it keeps this name.
+    """
 
     id: str
     first_name: str = ""
@@ -104,7 +107,7 @@ class Roster:
             raise CourseError(f"{listed.id} could be {' or '.join(s.id for s in matches)}.")
         [known] = matches
         if _conflict(known.canvas_id, listed.canvas_id):
-            raise CourseError(f"{known.id} is in the course already, as another Canvas user.")
+            raise CourseError(f"{known.id} is in the course already, as another user of the LMS.")
         return known
 
 

@@ -1,10 +1,11 @@
-"""What an LMS's grading worksheet says about one student's work. Only Moodle has one."""
+"""What an LMS's grading worksheet says about one student's work."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 EARLIEST_ZONE = "Pacific/Kiritimati"
+DEFAULT_SYSTEM = "Moodle"  # format 1 stores this LMS's rows without a `system`
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class WorksheetRow:
     handed_in, due, extension: clock times without a zone; see `clock_time_in_zone`.
     unread: quotes any due date or extension that could not be read.
     had_date: an earlier worksheet gave a due date or extension, and this one withdraws it.
+    system: the name of the LMS.
     """
 
     key: str
@@ -28,6 +30,7 @@ class WorksheetRow:
     extension: float | None = None
     unread: str = ""
     had_date: bool = False
+    system: str = DEFAULT_SYSTEM
 
     def is_newer_than(self, downloaded: float, zone: str) -> bool:
         """Whether the work came in after a download was saved, and before the worksheet was.

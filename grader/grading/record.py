@@ -25,7 +25,7 @@ from grader.nbgrader_side.gradebook import Marksheet
 from grader.nbgrader_side.late import parse_timestamp
 from grader.notebook.source import Json
 
-MOST_RECEIPT_BYTES = 1000
+MAX_RECEIPT_BYTES = 1000
 
 
 def fingerprint(course: Course, name: str, student: str, sheet: Marksheet) -> str:
@@ -100,7 +100,7 @@ def copy_receipts(course: Course, name: str, student: str, step: str) -> None:
 
 
 def _is_receipt(path: Path) -> bool:
-    return path.is_file() and not path.is_symlink() and path.stat().st_size < MOST_RECEIPT_BYTES
+    return path.is_file() and not path.is_symlink() and path.stat().st_size < MAX_RECEIPT_BYTES
 
 
 def _read_timestamp(path: Path) -> datetime | None:

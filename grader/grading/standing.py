@@ -9,12 +9,13 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
-from grader.course.attempts import CANVAS, MOODLE, Attempt, load_log
+from grader.course.attempts import Attempt, load_log
 from grader.course.credit import load_credit
 from grader.course.download_notes import download_notes
 from grader.course.folder import Course
 from grader.course.results import Result, load_result
 from grader.course.roster import load_roster
+from grader.course.worksheet import DEFAULT_SYSTEM
 from grader.errors import printable, short_list
 from grader.grading.manual_marks import is_about_earlier_answer
 from grader.grading.record import automatic_scores, fingerprint
@@ -115,21 +116,19 @@ def standings(
 
 
 def standing_of(records: Records) -> Standing:
-    """A student's standing. Each rule is a function that yields notes for the instructor.
-
-    The first rule that finds the marks unusable gives the only note. If none does, the marks are
-    shown, and they are final unless a later rule has a note on them.
-    """
+    """A student's standing. Marks that can be used are final unless there is a note on them."""
     student, points = records.student, records.points
-    for rule in (_misplaced_work, _graded_files_gone, _uncollected_work, _ungraded_work):
-        if note := " ".join(rule(records)):
-            return Standing(student, GradingStatus.NEEDS_ATTENTION, points, note)
+    if note := _why_no_marks(records):
+        return Standing(student, GradingStatus.NEEDS_ATTENTION, points, note)
     if not records.has_work:
         return Standing(student, GradingStatus.MISSING, points)
 
-    notes: list[str] = []
-    for rule in (_open_marks, _changed_since_marked, _unsettled_download, _unknown_lateness):
-        notes += rule(records)
+    notes = [
+        *_open_marks(records),
+        *_changed_since_marked(records),
+        *records.download_notes,
+        *_unknown_lateness(records),
+    ]
     comments = _comments_for_student(records)
     return Standing(
         student=student,
@@ -146,27 +145,15 @@ def standing_of(records: Records) -> Standing:
     )
 
 
-# Rules that find no marks to use
-
-
-def _misplaced_work(records: Records) -> Iterator[str]:
-    if not records.has_work and records.possible_work:
-        yield f"{records.possible_work} belongs in submitted/{records.student}/{records.name}/."
-
-
-def _graded_files_gone(records: Records) -> Iterator[str]:
-    if not records.has_work and records.entries and not records.is_withdrawn:
-        yield "The graded files are gone."
-
-
-def _uncollected_work(records: Records) -> Iterator[str]:
-    if not records.has_work:
-        yield from records.download_notes
-
-
-def _ungraded_work(records: Records) -> Iterator[str]:
-    if records.has_work and not _is_result_current(records):
-        yield f"Run: course grade {records.name}"
+def _why_no_marks(records: Records) -> str:
+    """Why there are no marks to use, although there may be work. Otherwise empty."""
+    if records.has_work:
+        return "" if _is_result_current(records) else f"Run: course grade {records.name}"
+    if records.possible_work:
+        return f"{records.possible_work} belongs in submitted/{records.student}/{records.name}/."
+    if records.entries and not records.is_withdrawn:
+        return "The graded files are gone."
+    return " ".join(records.download_notes)
 
 
 def _is_result_current(records: Records) -> bool:
@@ -181,7 +168,7 @@ def _is_result_current(records: Records) -> bool:
     return all(entries[exercise].auto == score for exercise, score in scores.items())
 
 
-# Rules that keep marks from being final
+# Notes that keep marks from being final
 
 
 def _open_marks(records: Records) -> Iterator[str]:
@@ -204,21 +191,17 @@ def _changed_since_marked(records: Records) -> Iterator[str]:
             yield f"{exercise} changed after it was marked by hand."
 
 
-def _unsettled_download(records: Records) -> Iterator[str]:
-    yield from records.download_notes
-
-
 def _unknown_lateness(records: Records) -> Iterator[str]:
     """Why the late penalty is not final, and how to settle it.
 
-    Work that was collected before it was due needs no time. Canvas's LATE flag follows Canvas's
+    Work that was collected before it was due needs no time. An LMS's flag for late work follows its
     own due date, so work without it is on time only on the instructor's word.
     """
     attempt, due = records.attempt, records.lateness.due_if_undated
     give_time = "course due NAME --student ID --handed-in TIME"
     if unread := records.lateness.unread_date:
         yield (
-            f"It seems late, but Moodle's “{unread}” could not be read. Give their due "
+            f"It seems late, but {unread} could not be read. Give their due "
             "time, or none for the class's, with course due NAME TIME --student ID."
         )
         return
@@ -226,15 +209,16 @@ def _unknown_lateness(records: Records) -> Iterator[str]:
         return
     if attempt.counts_as_on_time or attempt.collected <= due.timestamp():
         return
+    lms = attempt.system
     if attempt.late:
-        yield f"Canvas says it was late, but not when: give that with {give_time}."
-    elif attempt.system == CANVAS:
+        yield f"{lms} says it was late, but not when: give that with {give_time}."
+    elif attempt.late is not None:
         yield (
-            "Canvas does not say when it came. If Canvas has the same due date, "
+            f"{lms} does not say when it came. If {lms} has the same due date, "
             f"collect again with --on-time. If not, run {give_time}."
         )
     else:
-        options = "an English --worksheet or --on-time" if attempt.system == MOODLE else "--on-time"
+        options = "an English --worksheet or --on-time" if lms == DEFAULT_SYSTEM else "--on-time"
         yield f"Its time is not known: collect again with {options}, or run {give_time}."
 
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from grader.course.attempts import Log, digest_of_files, label_of
+from grader.course.attempts import Log, digest_of_files, label_of, load_log
 from grader.course.folder import Course
 from grader.course.roster import Roster
 from grader.course.staging import Staging
@@ -107,6 +107,17 @@ class Context:
     name: str
     roster: Roster
     options: Options = Options()
+    say: Callable[[str], None] = lambda message: None  # tells the instructor at once
+
+    @cached_property
+    def log(self) -> Log:
+        """What has been collected. It is loaded once, so it shows this command's changes."""
+        return load_log(self.course, self.name)
+
+    def senders(self, system: str) -> dict[str, Sender]:
+        """By student, the sender of their latest attempt in the LMS with this name."""
+        latest = {student: self.log.latest(student, system) for student in self.log.attempts}
+        return {student: Sender(work.key, work.name) for student, work in latest.items() if work}
 
 
 @dataclass(frozen=True)
@@ -139,14 +150,6 @@ class Upload:
     remarks: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Autograder:
-    """An autograder's zip, and how to set it up."""
-
-    path: Path
-    instructions: str
-
-
 class Worksheet(Protocol):
     """A table that says what a download's file names do not, such as times, drafts and groups."""
 
@@ -156,8 +159,8 @@ class Worksheet(Protocol):
         A group's submission may become one for each member.
         """
 
-    def record(self, log: Log, collected: Mapping[str, Sender], staging: Staging) -> None:
-        """Enter each student's row in the log. `collected` is by student, and newer than it."""
+    def record(self, collected: Mapping[str, Sender], staging: Staging) -> None:
+        """Enter each student's row in the context's log. `collected` is newer than that log."""
 
 
 class Adapter:
@@ -177,8 +180,6 @@ class Adapter:
     id_headings: Collection[str] = ()
     # The fields of `Options` that `course export` may be given.
     export_options: Collection[str] = ()
-    # Whether the log's reports, which tell of drafts, come from this LMS's worksheet.
-    writes_reports = False
     # How to get work matched, if no worksheet has described it.
     matching_advice = ""
 
@@ -215,11 +216,7 @@ class Adapter:
         return None
 
     def remarks(
-        self,
-        context: Context,
-        submissions: Sequence[Submission],
-        matched: Mapping[str, Submission],
-        log: Log,
+        self, context: Context, submissions: list[Submission], matched: Mapping[str, Submission]
     ) -> Remarks:
         """What to say after collecting this LMS's `submissions`, of which there may be none.
 
@@ -236,8 +233,8 @@ class Adapter:
 class AutograderHost(Protocol):
     """An adapter whose LMS does the grading itself, and so takes an autograder, not marks."""
 
-    def write_autograder(self, context: Context, out: Path) -> Autograder:
-        """Write the zip to `out`."""
+    def write_autograder(self, context: Context, out: Path) -> str:
+        """Write the zip to `out`, and return how to set it up."""
 
 
 def by_unique_name(files: Iterable[tuple[str, DownloadedFile]]) -> dict[str, DownloadedFile]:
@@ -249,9 +246,3 @@ def by_unique_name(files: Iterable[tuple[str, DownloadedFile]]) -> dict[str, Dow
             name, copy = f"{copy}_{wanted}", copy + 1
         named[name] = file
     return named
-
-
-def senders_in(log: Log, system: str) -> dict[str, Sender]:
-    """By student, the sender of their latest attempt in the LMS with this name."""
-    latest = {student: log.latest(student, system) for student in log.attempts}
-    return {student: Sender(work.key, work.name) for student, work in latest.items() if work}

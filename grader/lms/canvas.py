@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from grader.course.attempts import Log, load_log
 from grader.course.roster import Roster, Student, plain_name
 from grader.course.staging import Staging
 from grader.errors import CourseError, printable
@@ -101,13 +100,9 @@ class Canvas(Adapter):
         )
 
     def remarks(
-        self,
-        context: Context,
-        submissions: Sequence[Submission],
-        matched: Mapping[str, Submission],
-        log: Log,
+        self, context: Context, submissions: list[Submission], matched: Mapping[str, Submission]
     ) -> Remarks:
-        late = [student for student in matched if (work := log.current(student)) and work.late]
+        late = [s for s in matched if (work := context.log.current(s)) and work.late]
         own = {student: work for student, work in matched.items() if work.adapter is self}
         notes = [MAY_BE_GROUPS] if _seems_to_have_groups(own, context.roster) else []
         return Remarks({"Late, says Canvas": late}, notes)
@@ -115,10 +110,9 @@ class Canvas(Adapter):
     def upload(self, context: Context, marks: FinalMarks) -> Upload:
         """Only students with a mark get a row, since an empty cell would wipe Canvas's mark."""
         column, remarks = _column_to_fill(context, marks)
-        log = load_log(context.course, context.name)
         rows, feedback_names, unknown = [], {}, []
         for id_, share in marks.shares.items():
-            student, work = context.roster.students[id_], log.latest(id_, self.name)
+            student, work = context.roster.students[id_], context.log.latest(id_, self.name)
             if work and work.key.isdecimal() and not student.canvas_id:
                 student = replace(student, canvas_id=work.key)
             if student.canvas_id in column.excused:

@@ -76,7 +76,7 @@ def unpack(
     download: Path,
     submissions: list[Submission],
     scratch: Path,
-    progress: Callable[[list[Submission]], Iterable[Submission]] = iter,
+    progress: Callable[[list[Submission], str, int], Iterable[Submission]],
 ) -> list[Submission]:
     """The submissions with their `files`, which are written to `scratch` under names of ours.
 
@@ -91,7 +91,8 @@ def unpack(
             "Nothing was collected. Download the class in parts."
         )
     free_paths = (scratch / str(number) for number in count())
-    unpacked = [_unpacked(each, free_paths) for each in progress(submissions)]
+    in_turn = progress(submissions, "Unpacking", len(submissions))
+    unpacked = [_unpacked(each, free_paths) for each in in_turn]
     if len(unpacked) > 1 and not any(each.files for each in unpacked):
         raise CourseError(f"No file in {download} can be collected. {unpacked[0].faults[0]}.")
     return [_with_faults_note(each, next(free_paths)) if each.faults else each for each in unpacked]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from grader.course.attempts import TIMESTAMP
+from grader.course.attempts import FOLDER, TIMESTAMP
 from grader.course.roster import Roster
 from grader.lms.adapter import Adapter, Claim, KeyKind, Submission, by_unique_name
 from grader.lms.archive import DownloadedFile, is_junk, is_notebook
@@ -23,7 +23,7 @@ def by_whole_file_name(submission: Submission, roster: Roster) -> set[str]:
 class Folder(Adapter):
     """Each file or folder at the top is a submission. nbgrader's `submitted/` is read too."""
 
-    name = "Folder"
+    name = FOLDER
     key_kind = KeyKind.FILE_NAME
     rules = (by_whole_file_name, by_ids, by_name)
 

@@ -13,7 +13,6 @@ from grader.course.roster import Roster, id_fault
 from grader.errors import CourseError
 from grader.lms.adapter import KeyKind, Submission
 from grader.lms.archive import is_notebook
-from grader.lms.registry import adapters
 
 NOBODY = ""  # in `Log.matches`, for work that `--match KEY=none` passes over
 
@@ -76,9 +75,8 @@ def record_manual_matches(
 def _labels_in_log(key: str, log: Log) -> list[str]:
     """The labels with this key: of work that is not matched, or that a worksheet reports."""
     labels = [label for label in log.unmatched if label.rpartition(" (")[0] == key]
-    if any(report.key == key for report in log.reports.values()):
-        labels += [label_of(each.name, key, "") for each in adapters() if each.writes_reports]
-    return labels
+    reports = (report for report in log.reports.values() if report.key == key)
+    return labels + [label_of(report.system, key, "") for report in reports]
 
 
 def match(

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.course.attempts import load_log, save_log
+from grader.course.attempts import save_log
 from grader.course.folder import Course, read_stored
-from grader.course.roster import Roster
 from grader.course.staging import Staging
-from grader.lms.adapter import Context, Options, senders_in
+from grader.lms.adapter import Context
 from grader.lms.registry import adapters
 from grader.lms.table import Table
 
@@ -36,15 +35,13 @@ def stored_tables(course: Course, name: str) -> Iterator[Table]:
             yield Table(stored.source, header, dict(enumerate(rows, 2)), stored.is_guessed)
 
 
-def apply_worksheets(course: Course, name: str, roster: Roster, given: Path | None = None) -> None:
+def apply_worksheets(context: Context) -> None:
     """Enter drafts and extensions in the log, from the given worksheet or else a stored one."""
-    context = Context(course, name, roster, Options(worksheet=given))
-    log = load_log(course, name)
     for adapter in adapters():
-        if worksheet := adapter.read_worksheet(context, senders_in(log, adapter.name).values()):
+        if worksheet := adapter.read_worksheet(context, context.senders(adapter.name).values()):
             with Staging() as staging:
-                worksheet.record(log, {}, staging)
-                save_log(course, name, log, staging)
+                worksheet.record({}, staging)
+                save_log(context.course, context.name, context.log, staging)
 
 
 def _path(course: Course, name: str | None) -> Path:

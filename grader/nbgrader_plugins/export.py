@@ -9,12 +9,12 @@ from nbgrader.api import Assignment, Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from grader.course.assignments import released_assignment
-from grader.course.corrections import unapplied_corrections
+from grader.course.corrections import pending_corrections
 from grader.course.folder import Course, write_whole
-from grader.course.releases import load_releases
 from grader.course.roster import load_roster
 from grader.errors import CourseError
 from grader.grading.standing import GradingStatus, standings
+from grader.lms.adapter import Context
 from grader.lms.stored_tables import apply_worksheets
 from grader.lms.table import csv_text
 from grader.nbgrader_side.gradebook import Marksheet
@@ -57,15 +57,11 @@ class SafeExport(ExportPlugin):
             self.log.info("Exporting grades to %s", out)
             write_whole(out, csv_text([COLUMNS, *rows]))
             for assignment in chosen:
-                self._warn_of_corrections(course, assignment.name)
+                if course.has_released(assignment.name):
+                    for warning in pending_corrections(course, assignment.name):
+                        self.log.warning("%s", warning)
         except (CourseError, OSError) as error:
             self.parent.fail("%s", error)
-
-    def _warn_of_corrections(self, course: Course, name: str) -> None:
-        if course.has_released(name):
-            assignment = released_assignment(course, name)
-            for warning in unapplied_corrections(course, assignment, load_releases(course, name)):
-                self.log.warning("%s", warning)
 
 
 def _rows(course: Course, gradebook: Gradebook, assignment: Assignment) -> Iterator[dict[str, Any]]:
@@ -99,7 +95,7 @@ def _rows(course: Course, gradebook: Gradebook, assignment: Assignment) -> Itera
 def _our_outcomes(course: Course, name: str) -> dict[str, Outcome]:
     """By student, for an assignment that `course release` made."""
     with course.locked(), Marksheet(course, name) as sheet:
-        apply_worksheets(course, name, load_roster(course))
+        apply_worksheets(Context(course, name, load_roster(course)))
         class_ = standings(course, released_assignment(course, name), sheet)
     return {
         s.student: UNMARKED if s.unmarked else Outcome(s.status, s.note, s.score, s.late_penalty)

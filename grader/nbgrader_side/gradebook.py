@@ -35,14 +35,14 @@ class Entry:
     """The gradebook's row for one exercise of one student.
 
     `auto` is the judge's mark, `manual` a person's, and `extra` is extra credit. `flagged` is
-    formgrader's "needs manual grade".
+    formgrader's "needs manual grade". Only a student's `Standing` fills in `comment`.
     """
 
     auto: float | None
     manual: float | None
     extra: float | None
     flagged: bool
-    comment: str | None
+    comment: str | None = None
 
     @property
     def score(self) -> float | None:
@@ -141,14 +141,11 @@ class Marksheet:
 
     def entries(self, only: str | None = None) -> dict[str, dict[str, Entry]]:
         """Each student's entries by exercise, or `only` one student's."""
-        comments = self.comments(only)
         columns = Grade.auto_score, Grade.manual_score, Grade.extra_credit, Grade.needs_manual_grade
         entries: dict[str, dict[str, Entry]] = defaultdict(dict)
         rows = self._cell_rows(Grade, Grade.cell_id, *columns, only=only)
-        for student, cell, auto, manual, extra, flagged in rows:
-            exercise = self._exercise_of[cell]
-            comment = comments[student].get(exercise)
-            entries[student][exercise] = Entry(auto, manual, extra, flagged, comment)
+        for student, cell, *marks in rows:
+            entries[student][self._exercise_of[cell]] = Entry(*marks)
         return entries
 
     def lateness(
@@ -163,7 +160,7 @@ class Marksheet:
         for student, notebook in work:
             if totals and student in totals:
                 set_committed_value(notebook, "score", totals[student])
-        return self.deadline.charge(work)
+        return self.deadline.apply_penalties(work)
 
     def save(
         self,

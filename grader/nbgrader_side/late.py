@@ -45,7 +45,7 @@ class Lateness:
     """One student's late penalty in points, and what might still change it.
 
     due_if_undated: their due time, if late work is penalised and theirs has no timestamp.
-    unread_date: quotes a date of Moodle's that could not be read, and may lift the penalty.
+    unread_date: names a worksheet's date that could not be read, and may lift the penalty.
     """
 
     penalty: float = 0
@@ -74,12 +74,12 @@ class Deadline:
         stored = self._assignment.duedate
         return stored.replace(tzinfo=UTC) if stored else None
 
-    def move(self, due: datetime | None) -> None:
+    def set_due(self, due: datetime | None) -> None:
         """Set the due date in the gradebook. None removes it."""
         self._assignment.duedate = due.astimezone(UTC).replace(tzinfo=None) if due else None
         self._gradebook.db.commit()
 
-    def charge(self, work: Iterable[tuple[str, SubmittedNotebook]]) -> dict[str, Lateness]:
+    def apply_penalties(self, work: Iterable[tuple[str, SubmittedNotebook]]) -> dict[str, Lateness]:
         """Enter each student's extension and penalty in the gradebook. Return their lateness."""
         name, due = self._assignment.name, self.due
         deadlines = load_deadlines(self._course)
@@ -111,8 +111,9 @@ class Deadline:
         if submission.timestamp is None and self._penalises_late_work(deadlines):
             return Lateness(penalty, due_if_undated=submission.duedate.replace(tzinfo=UTC))
         is_settled = student in deadlines.extensions.get(self._assignment.name, {})
-        if penalty and not is_settled and student in self._reports:
-            return Lateness(penalty, unread_date=self._reports[student].unread)
+        report = self._reports.get(student)
+        if penalty and not is_settled and report and report.unread:
+            return Lateness(penalty, unread_date=f"{report.system}'s “{report.unread}”")
         return Lateness(penalty)
 
     def _penalises_late_work(self, deadlines: Deadlines) -> bool:

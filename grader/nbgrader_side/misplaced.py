@@ -48,10 +48,10 @@ def recover_gradebook(root: Path, course_id: str) -> None:
             with replacing(proper) as draft, closing(sqlite3.connect(draft)) as copy:
                 original.backup(copy)
         logger.warning("The gradebook was misplaced as %s. It is now %s", misplaced, proper)
-    end_search(root)
+    mark_as_searched(root)
 
 
-def end_search(root: Path) -> None:
+def mark_as_searched(root: Path) -> None:
     """Record that no gradebook outside the folder is this course's."""
     if needs_escaping(root / GRADEBOOK):
         (root / SEARCHED).touch()

@@ -1,24 +1,36 @@
-"""What each `course` command does. These functions return their outcomes and print nothing.
+"""What each `course` command does. Nothing here prints: messages go to the caller's `Console`."""
 
-What the user must hear at once, or even if the command then fails, goes to a callback or to
-`logging`. Long loops report to a `Progress`.
-"""
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from typing import Any
 
-from collections.abc import Iterable
-from typing import Protocol, TypeVar
-
-T = TypeVar("T")
+from grader.errors import printable, short_list
 
 
-class Progress(Protocol):
-    """Passes on `total` items, and may show under a title how far it has got."""
+@dataclass(frozen=True)
+class Console:
+    """Where a command's messages and progress go. By default they go nowhere.
 
-    def __call__(self, items: Iterable[T], title: str, total: int) -> Iterable[T]: ...
+    say: takes a message. Text from a student or an LMS must be made `printable` first.
+    progress: takes a loop's items, a title and their number, and passes the items on.
+    """
+
+    say: Callable[[str], None] = lambda message: None
+    progress: Callable[[Iterable[Any], str, int], Iterable[Any]] = lambda items, title, total: items
+
+    def say_list(self, heading: str, names: Collection[str]) -> None:
+        """Say all the names, in order, or nothing if there are none."""
+        if names:
+            self.say(printable(f"{heading}: {', '.join(sorted(names))}"))
+
+    def say_short_list(self, heading: str, students: Collection[str], assignment: str) -> None:
+        """Like `say_list`, but a long list is cut short, since the assignment's CSV has it all."""
+        shortened = short_list(students)
+        if shortened == ", ".join(sorted(students)):
+            self.say_list(heading, students)
+        else:
+            command = f"course export {assignment} --to csv"
+            self.say(printable(f"{heading}: {shortened} (for all: {command})"))
 
 
-def no_progress(items: Iterable[T], title: str, total: int) -> Iterable[T]:
-    return items
-
-
-def ignore(*details: object) -> None:
-    """The callback for a caller who does not listen."""
+SILENT = Console()

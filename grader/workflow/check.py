@@ -1,11 +1,12 @@
 """`course check`: practice grading of the functions in one file."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import NamedTuple
+from textwrap import indent
 
 from grader.assignments import built_in
 from grader.course.assignments import assignment_in
@@ -22,24 +23,37 @@ from grader.pages.render import page
 from grader.sandbox.launch import why_not_confinable
 from grader.sandbox.limits import Limits
 from grader.sandbox.program import Program
+from grader.workflow import Console
 
 PRACTICE = "practice"  # stands in for a course's secret
 
 
-class Checked(NamedTuple):
-    """The mark of each function, and why some statements did not run."""
+def practise(course: Course | None, name: str, path: Path, as_json: bool, console: Console) -> None:
+    """Check a file against the course's assignment or, outside a course, the built-in one."""
+    assignment = assignment_in(course, name) if course else built_in(name)
+    marks, not_run = check(assignment, path, course.libraries if course else ())
+    if as_json:
+        exercises = {exercise: _json_fields(mark) for exercise, mark in marks.items()}
+        console.say(json.dumps({"exercises": exercises}, indent=2))
+        return
+    for exercise, mark in marks.items():
+        score = "?" if mark.score is None else f"{mark.score:g}"
+        console.say(f"{exercise}: {score} / {mark.max_score:g}\n{indent(mark.text, '    ')}\n")
+    for statement, reason in not_run.items():
+        first_line = statement.partition("\n")[0][:80]
+        console.say(f"Did not run: {first_line}\n    {reason}\n")
+    console.say("Pencil and written answers are marked after you hand in.")
+    if any(mark.pictures for mark in marks.values()):
+        book_url = course.book_url if course else ""
+        with NamedTemporaryFile("w", encoding="utf-8", suffix=".html", delete=False) as file:
+            file.write(page("practice.html", assignment=assignment, marks=marks, book_url=book_url))
+        console.say(f"With pictures: {file.name}")
 
-    marks: dict[str, Mark]
-    not_run: dict[str, str]
 
-
-def practice_assignment(course: Course | None, name: str) -> Assignment:
-    """The course's own version of an assignment or, outside a course, the built-in one."""
-    return assignment_in(course, name) if course else built_in(name)
-
-
-def check(assignment: Assignment, path: Path, libraries: Sequence[str] = ()) -> Checked:
-    """Mark the functions in a notebook or a script. `libraries` are those that a course adds.
+def check(
+    assignment: Assignment, path: Path, libraries: Sequence[str] = ()
+) -> tuple[dict[str, Mark], dict[str, str]]:
+    """The mark of each function in a notebook or a script, and why some statements did not run.
 
     Pencil answers are left alone: marking them here would give away a student's own key.
     """
@@ -55,7 +69,7 @@ def check(assignment: Assignment, path: Path, libraries: Sequence[str] = ()) -> 
         marks = function_marks(assignment.functions, work, program, PRACTICE)
         if not rule and (twist := assignment.twist) and program.has(twist.id):
             marks[twist.id] = _mark_by_closest_rule(assignment, work, program)
-    return Checked(marks, reasons_not_run(work, program))
+    return marks, reasons_not_run(work, program)
 
 
 def _rule_named_in(notebook: Notebook, assignment: Assignment) -> str:
@@ -85,11 +99,14 @@ def _mark_by_closest_rule(assignment: Assignment, work: Work, program: Program) 
     return replace(marks[rule], message=f"{marks[rule].message} {note}")
 
 
-def write_page(assignment: Assignment, marks: dict[str, Mark], book_url: str) -> Path:
-    """Write the feedback with its pictures to a new temporary file, and return that."""
-    with NamedTemporaryFile("w", encoding="utf-8", suffix=".html", delete=False) as file:
-        file.write(page("practice.html", assignment=assignment, marks=marks, book_url=book_url))
-    return Path(file.name)
+def _json_fields(mark: Mark) -> dict[str, object]:
+    return {
+        "score": mark.score,
+        "max_score": mark.max_score,
+        "mistake": mark.mistake,
+        "mistakes": mark.mistakes,
+        "message": mark.text,
+    }
 
 
 def _read(path: Path) -> Notebook:

@@ -1,25 +1,16 @@
 """`course due`: set or show a due date, a late penalty, an extension or a time of handing in."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from datetime import datetime
 
 from grader.course.attempts import apply_time_zone, load_log, write_timestamp
 from grader.course.deadlines import Deadlines, load_deadlines, save_deadlines, zone_named
 from grader.course.folder import Course
 from grader.course.staging import Staging
-from grader.errors import CourseError
+from grader.errors import CourseError, printable
 from grader.nbgrader_side.gradebook import Marksheet
+from grader.workflow import SILENT, Console
 from grader.workflow.roster import whole_roster
-
-
-@dataclass(frozen=True)
-class Schedule:
-    """An assignment's dates as they now stand. `deadlines` has the zone and the penalty."""
-
-    deadlines: Deadlines
-    due: datetime | None
-    own_dates: dict[str, datetime]  # by student, where it differs from the class's
-    handed_in: dict[str, datetime]  # by student, the time that was just given by hand
 
 
 def due(
@@ -31,8 +22,9 @@ def due(
     penalty: float | None = None,
     student: str | None = None,
     handed_in: str | None = None,
-) -> Schedule:
-    """Change what is given, and return the dates.
+    console: Console = SILENT,
+) -> None:
+    """Change what is given, and say how the dates now stand.
 
     `when` is the class's due time or, with `student`, an extension. "none" removes either.
     """
@@ -40,7 +32,6 @@ def due(
         raise CourseError("--student goes with their own due time, or with --handed-in TIME.")
     if handed_in and not student:
         raise CourseError("Say whose time that is, with --student ID.")
-    dated = {}
     with course.locked(), Marksheet(course, name) as sheet:
         deadlines = load_deadlines(course)
         if zone:
@@ -53,40 +44,46 @@ def due(
             deadlines.percent[name] = penalty
         if student:
             student = whole_roster(course).find(student).id
+            if time and class_due and time < class_due:
+                earliest = deadlines.format_time(class_due)
+                raise CourseError(f"An extension cannot end before {earliest}.")
             if when:
-                _extend(deadlines, name, student, time, class_due)
+                until = time.isoformat() if time else ""
+                deadlines.extensions.setdefault(name, {})[student] = until
             if handed_in:
-                dated[student] = deadlines.parse_time(handed_in)
-                _date_work(course, name, student, dated[student])
+                moment = deadlines.parse_time(handed_in)
+                _date_work(course, name, student, moment)
+                dated = f"{student} handed in {deadlines.format_time(moment)}"
+                console.say(printable(f"{dated}. Run: course grade {name}"))
         elif time and deadlines.zone:
             with Staging() as staging:
                 apply_time_zone(course, name, deadlines.zone, staging)
         save_deadlines(course, deadlines)
-        sheet.deadline.move(class_due)
+        sheet.deadline.set_due(class_due)
         sheet.lateness()  # stores the penalties that the new dates give
-
-    own_dates = {}
-    if class_due:
-        dates = deadlines.own_dates(name, class_due, load_log(course, name).reports)
-        own_dates = {student: date for student, date in dates.items() if date != class_due}
-    return Schedule(deadlines, class_due, own_dates, dated)
-
-
-def _extend(
-    deadlines: Deadlines,
-    name: str,
-    student: str,
-    until: datetime | None,
-    class_due: datetime | None,
-) -> None:
-    """Give the student an extension or, if `until` is None, the class's date."""
-    if until and class_due and until < class_due:
-        raise CourseError(f"An extension cannot end before {deadlines.format_time(class_due)}.")
-    deadlines.extensions.setdefault(name, {})[student] = until.isoformat() if until else ""
+    for line in _schedule(course, name, class_due, deadlines):
+        console.say(printable(line))
 
 
 def _date_work(course: Course, name: str, student: str, time: datetime) -> None:
-    if not course.folder("submitted", student, name).is_dir():
+    folder = course.folder("submitted", student, name)
+    if not folder.is_dir():
         raise CourseError(f"{student} has no work on {name} here. Collect it first.")
     with Staging() as staging:
-        write_timestamp(course, name, student, time, staging)
+        write_timestamp(folder, time.timestamp(), staging)
+
+
+def _schedule(
+    course: Course, name: str, class_due: datetime | None, deadlines: Deadlines
+) -> Iterator[str]:
+    """Lines that give the class's date, the penalty, and each date that differs."""
+    if class_due is None:
+        yield f"{name} has no due date."
+        return
+    yield f"{name} is due {deadlines.format_time(class_due)}."
+    if percent := deadlines.percent.get(name):
+        yield f"Late work loses {percent:g}% of the assignment's points for each 24 hours begun."
+    own_dates = deadlines.own_dates(name, class_due, load_log(course, name).reports)
+    for student, until in sorted(own_dates.items()):
+        if until != class_due:
+            yield f"  {student} has until {deadlines.format_time(until)}."

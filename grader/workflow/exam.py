@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from grader.errors import CourseError
 from grader.judge.assignment import Assignment, seeded_generator
 from grader.judge.pencil import Instance, PencilProblem, draw_pool
 from grader.pages.render import page
+from grader.workflow import SILENT, Console
 
 PER_ASSIGNMENT = 2
 
@@ -23,18 +23,16 @@ class Question(NamedTuple):
     points: float
 
 
-@dataclass(frozen=True)
-class Exam:
-    """`folder` holds a paper and a key for each version."""
+def exam(
+    course: Course,
+    versions: int,
+    seed: int | None = None,
+    only: Sequence[str] = (),
+    console: Console = SILENT,
+) -> Path:
+    """Write a paper and a key for each version, and return their folder.
 
-    folder: Path
-    seed: int
-    questions: list[Question]
-
-
-def exam(course: Course, versions: int, seed: int | None = None, only: Sequence[str] = ()) -> Exam:
-    """Write papers that ask the same kinds of question, with numbers from the course's secret.
-
+    The versions ask the same kinds of question, with numbers from the course's secret.
     `only` names assignments or problems. Without it, a few problems of each assignment are drawn.
     """
     if versions > len(ascii_uppercase):
@@ -61,7 +59,10 @@ def exam(course: Course, versions: int, seed: int | None = None, only: Sequence[
                 is_key=kind == "key",
             )
             write_whole(folder / f"{kind}-{version}.html", text)
-    return Exam(folder, seed, questions)
+    total = sum(question.points for question in questions)
+    console.say(f"Exam with seed {seed}: {len(questions)} questions, {total:g} points.")
+    console.say(f"Print the papers and keys from a browser: {folder}")
+    return folder
 
 
 def _questions_in(assignment: Assignment) -> list[Question]:

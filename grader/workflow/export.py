@@ -1,26 +1,25 @@
 """`course export`: write the marks and the feedback in the form that a system takes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from grader.course.assignments import released_assignment
-from grader.course.attempts import load_log
 from grader.course.corrections import refuse_unapplied_solutions
 from grader.course.folder import Course
 from grader.course.releases import load_releases
 from grader.course.staging import Staging
 from grader.errors import CourseError
-from grader.grading.standing import GradingStatus, Standing, standings
+from grader.grading.standing import GradingStatus, Standing, standings, summary
 from grader.judge.assignment import Assignment
-from grader.lms.adapter import Autograder, AutograderHost, Context, FinalMarks, Options, Upload
+from grader.lms.adapter import Adapter, AutograderHost, Context, FinalMarks, Options
 from grader.lms.registry import ADAPTERS, adapter_named
 from grader.lms.stored_tables import apply_worksheets
 from grader.lms.table import csv_text
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.pages.feedback import as_notebook, write_feedback
-from grader.workflow import Progress, ignore, no_progress
+from grader.workflow import SILENT, Console
 from grader.workflow.roster import whole_roster
 
 COLUMNS = ["student_id", "status", "score", "max_score", "unmarked", "late_penalty", "note"]
@@ -50,39 +49,8 @@ class ClassMarks:
     assignment: Assignment
     total: float
     standings: list[Standing]
-    unmatched: list[str]  # the labels of work that is nobody's yet
-    zeros: Zeros
-
-    @property
-    def final(self) -> dict[str, float]:
-        """The final marks, by student."""
-        marks = {each.student: self.zeros.final_mark(each) for each in self.standings}
-        return {student: mark for student, mark in marks.items() if mark is not None}
-
-    @property
-    def missing(self) -> list[str]:
-        """The students who handed nothing in."""
-        return [each.student for each in self.standings if each.status is GradingStatus.MISSING]
-
-    @property
-    def is_settled(self) -> bool:
-        is_unmarked = any(each.unmarked for each in self.standings) and not self.zeros.unmarked
-        return not (is_unmarked or self.unmatched or any(each.note for each in self.standings))
-
-
-@dataclass(frozen=True)
-class Exported:
-    """The files that were written: the marks, the zip of feedback, or both for an `upload`."""
-
-    marks: ClassMarks
-    marks_file: Path | None = None
-    feedback_file: Path | None = None
-    feedback_count: int = 0
-    upload: Upload | None = None
-
-    @property
-    def is_settled(self) -> bool:
-        return self.marks.is_settled and not (self.upload and self.upload.unknown)
+    final: dict[str, float]  # by student, the marks that are final
+    is_settled: bool
 
 
 def export(
@@ -93,39 +61,40 @@ def export(
     *,
     options: Options = NO_OPTIONS,
     zeros: Zeros = NO_ZEROS,
-    on_marks: Callable[[ClassMarks], None] = ignore,
-    on_upload: Callable[[Upload, ClassMarks], None] = ignore,
-    progress: Progress = no_progress,
-) -> Exported | Autograder:
+    console: Console = SILENT,
+) -> bool:
     """Write the marks as they stand in the gradebook, or an autograder if `to` takes one.
 
-    `to` is "csv", "feedback" or a key of the registry. The callbacks are called before anything is
-    written, because what they are given explains a failure too.
+    `to` is "csv", "feedback" or a key of the registry. Return whether all is settled.
     """
     _check_options(options, to)
     assignment, exports = released_assignment(course, name), course.root / "exports"
     adapter = adapter_named(to) if to in ADAPTERS else None
     with course.locked():
-        context = Context(course, name, whole_roster(course), options)
+        context = Context(course, name, whole_roster(course), options, console.say)
         if isinstance(adapter, AutograderHost):
             refuse_unapplied_solutions(course, assignment, load_releases(course, name))
-            return adapter.write_autograder(context, out or exports / f"{name}-{to}.zip")
+            out = out or exports / f"{name}-{to}.zip"
+            instructions = adapter.write_autograder(context, out)
+            console.say(f"Autograder: {out}\n{instructions}")
+            return True
 
-        marks = _class_marks(context, assignment, zeros)
-        on_marks(marks)
+        marks = _class_marks(context, assignment, zeros, console)
         if to == "csv":
-            return Exported(marks, write_csv(course, assignment, marks.standings, out, zeros))
-        if not marks.final or not marks.total:
+            console.say(f"Marks: {write_csv(course, assignment, marks.standings, out, zeros)}")
+        elif not marks.final or not marks.total:
             advice = _next_step(marks.standings)
             raise CourseError(f"No mark is final, so nothing was written. {advice}")
-        if adapter is None:
+        elif adapter:
+            out = out or exports / f"{name}-{to}.csv"
+            return _write_upload(adapter, context, marks, out, console) and marks.is_settled
+        else:
             out = out or exports / f"{name}-feedback.zip"
-            return _write_feedback_only(course, marks, out, progress)
-
-        shares = {student: mark / marks.total for student, mark in marks.final.items()}
-        upload = adapter.upload(context, FinalMarks(assignment.title, marks.total, shares))
-        on_upload(upload, marks)
-        return _write_upload(course, marks, upload, out or exports / f"{name}-{to}.csv", progress)
+            names = {student: f"{student}.html" for student in marks.final}
+            with Staging() as staging:
+                count = _zip_feedback(course, marks, names, staging.new_file(out), console)
+            console.say(f"Feedback for {count}: {out}")
+        return marks.is_settled
 
 
 def write_csv(
@@ -157,18 +126,33 @@ def _check_options(options: Options, to: str) -> None:
             raise CourseError(f"--{option} goes with --to {' or '.join(takers)}.")
 
 
-def _class_marks(context: Context, assignment: Assignment, zeros: Zeros) -> ClassMarks:
+def _class_marks(
+    context: Context, assignment: Assignment, zeros: Zeros, console: Console
+) -> ClassMarks:
+    """Load the marks and say how they stand, which also explains any failure to write them."""
     course, name = context.course, context.name
-    apply_worksheets(course, name, context.roster, context.options.worksheet)
+    apply_worksheets(context)
     with Marksheet(course, name) as sheet:
         class_, total = standings(course, assignment, sheet), sum(sheet.points.values())
-    unmatched = list(load_log(course, name).unmatched)
+    unmatched = list(context.log.unmatched)
     if unmatched and zeros.missing:
         raise CourseError(
             f"Some missing work may be among what is not matched: {', '.join(unmatched)}. "
             "Settle that with course collect --match before giving zeros."
         )
-    return ClassMarks(assignment, total, class_, unmatched, zeros)
+
+    # The routine lists come first and short, so that what needs attention stays on the screen.
+    missing = [each.student for each in class_ if each.status is GradingStatus.MISSING]
+    unmarked = [each.student for each in class_ if each.unmarked]
+    console.say_short_list("Missing, and given 0" if zeros.missing else "Missing", missing, name)
+    heading = "Unmarked, and counted as 0" if zeros.unmarked else "Unmarked"
+    console.say_short_list(heading, unmarked, name)
+    console.say(summary(class_))
+    console.say_list("Collected but not matched", unmatched)
+
+    final = {s.student: mark for s in class_ if (mark := zeros.final_mark(s)) is not None}
+    is_waiting = (unmarked and not zeros.unmarked) or unmatched or any(s.note for s in class_)
+    return ClassMarks(assignment, total, class_, final, is_settled=not is_waiting)
 
 
 def _next_step(class_: list[Standing]) -> str:
@@ -179,31 +163,36 @@ def _next_step(class_: list[Standing]) -> str:
     return "Bring the work in with course collect, and then run course grade."
 
 
-def _write_feedback_only(
-    course: Course, marks: ClassMarks, out: Path, progress: Progress
-) -> Exported:
-    names = {student: f"{student}.html" for student in marks.final}
-    with Staging() as staging:
-        count = _zip_feedback(course, marks, names, staging.new_file(out), progress)
-    return Exported(marks, feedback_file=out, feedback_count=count)
-
-
 def _write_upload(
-    course: Course, marks: ClassMarks, upload: Upload, out: Path, progress: Progress
-) -> Exported:
-    """Write both the marks and the zip of feedback, or leave both as they were."""
+    adapter: Adapter, context: Context, marks: ClassMarks, out: Path, console: Console
+) -> bool:
+    """Write both the marks and the zip of feedback, or neither. Return whether none is left out."""
+    shares = {student: mark / marks.total for student, mark in marks.final.items()}
+    upload = adapter.upload(context, FinalMarks(marks.assignment.title, marks.total, shares))
+    with_feedback = {each.student for each in marks.standings if each.entries} & set(marks.final)
+    console.say_list("Return by hand from feedback/", with_feedback - set(upload.feedback_names))
+    for remark in upload.remarks:
+        console.say(remark)
+    console.say_list("Left out, since they cannot be told among the system's users", upload.unknown)
+    ours, theirs = marks.total, upload.maximum
+    if ours != theirs:
+        console.say(f"The marks are scaled from {ours:g} points to the system's {theirs:g}.")
     if not upload.count:
         raise CourseError("Nothing was written. Add the system's class list: course roster FILE")
+
     feedback = out.with_name(f"{out.stem}-feedback.zip")
     with Staging() as staging:
         staging.new_file(out).write_bytes(upload.text.encode(errors="replace"))
         draft = staging.new_file(feedback)
-        count = _zip_feedback(course, marks, upload.feedback_names, draft, progress)
-    return Exported(marks, out, feedback, count, upload)
+        count = _zip_feedback(context.course, marks, upload.feedback_names, draft, console)
+    console.say(f"Marks of {upload.count} of {len(marks.standings)} students: {out}")
+    console.say(f"Feedback for {count}: {feedback}")
+    console.say(upload.instructions)
+    return not upload.unknown
 
 
 def _zip_feedback(
-    course: Course, marks: ClassMarks, names: Mapping[str, str], out: Path, progress: Progress
+    course: Course, marks: ClassMarks, names: Mapping[str, str], out: Path, console: Console
 ) -> int:
     """Zip each student's feedback under their name in `names`, and return for how many.
 
@@ -211,7 +200,7 @@ def _zip_feedback(
     """
     returned = [each for each in marks.standings if each.student in names and each.entries]
     with ZipFile(out, "w", ZIP_DEFLATED) as archive:
-        for standing in progress(returned, "Packing feedback", len(returned)):
+        for standing in console.progress(returned, "Packing feedback", len(returned)):
             name, text = names[standing.student], write_feedback(course, marks.assignment, standing)
             archive.writestr(name, as_notebook(text) if name.endswith(".ipynb") else text)
     return len(returned)

@@ -1,6 +1,5 @@
 """`course grade`: mark what is new or changed, and write everyone's feedback."""
 
-import logging
 from contextlib import closing
 from dataclasses import replace
 
@@ -10,12 +9,10 @@ from grader.course.roster import load_roster
 from grader.grading.marking.marker import Marker
 from grader.grading.marking.workers import mark_all
 from grader.grading.record import fingerprint, record
-from grader.grading.standing import GradingStatus, Standing, standings
+from grader.grading.standing import GradingStatus, Standing, standings, summary
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.pages.feedback import write_feedback
-from grader.workflow import Progress, no_progress
-
-logger = logging.getLogger(__name__)
+from grader.workflow import SILENT, Console
 
 
 def grade(
@@ -24,7 +21,7 @@ def grade(
     jobs: int | None = None,
     force: bool = False,
     confined: bool = True,
-    progress: Progress = no_progress,
+    console: Console = SILENT,
 ) -> list[Standing]:
     """Grade the work in submitted/, `jobs` at a time, and return where each student stands.
 
@@ -33,12 +30,12 @@ def grade(
     with course.locked():
         marker = Marker(course, name, confined=confined)
         refuse_unapplied_solutions(course, marker.assignment, marker.releases)
-        return grade_class(marker, jobs, force, progress)
+        class_ = grade_class(marker, jobs, force, console)
+    console.say(summary(class_))
+    return class_
 
 
-def grade_class(
-    marker: Marker, jobs: int | None, force: bool, progress: Progress
-) -> list[Standing]:
+def grade_class(marker: Marker, jobs: int | None, force: bool, console: Console) -> list[Standing]:
     """Mark, record and write feedback. The caller holds the course's lock."""
     course, assignment, name = marker.course, marker.assignment, marker.assignment.name
     with Marksheet(course, name) as sheet:
@@ -49,14 +46,14 @@ def grade_class(
         fingerprints = {student: fingerprint(course, name, student, sheet) for student in students}
         with closing(mark_all(marker, students, jobs)) as results:  # an error ends the workers
             by_student = zip(students, results, strict=True)
-            for student, (result, work) in progress(by_student, "Grading", len(students)):
+            for student, (result, work) in console.progress(by_student, "Grading", len(students)):
                 result = replace(result, fingerprint=fingerprints[student])
                 record(marker, sheet, student, result, work)
         after = standings(course, assignment, sheet)
     for standing in after:
         if standing.entries:
             write_feedback(course, assignment, standing)
-    logger.info("Marked %d and skipped %d unchanged.", len(students), len(unchanged))
+    console.say(f"Marked {len(students)} and skipped {len(unchanged)} unchanged.")
     return after
 
 

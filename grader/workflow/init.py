@@ -10,7 +10,7 @@ from grader.course.staging import Staging
 from grader.errors import CourseError
 from grader.nbgrader_side.config import CONFIG_FILE, config_text
 from grader.nbgrader_side.gradebook import enrol
-from grader.nbgrader_side.misplaced import end_search
+from grader.nbgrader_side.misplaced import mark_as_searched
 from grader.sandbox.limits import Limits
 
 
@@ -39,7 +39,7 @@ def _make_folder(folder: Path, book_url: str) -> None:
         if (folder / taken).exists():
             raise CourseError(f"{folder} already has a {taken}. Choose a new folder.")
     (folder / "submitted").mkdir(parents=True, exist_ok=True)
-    end_search(folder.resolve())
+    mark_as_searched(folder.resolve())
     course_id = re.sub(r"[^\w-]", "-", folder.resolve().name)
     settings = {"format": FORMAT, "book_url": book_url, "limits": asdict(Limits())}
     with Staging() as staging:

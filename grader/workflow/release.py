@@ -3,7 +3,7 @@
 import json
 import secrets
 import shutil
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,26 +21,14 @@ from grader.judge.pencil import draw_pool
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.nbgrader_side.publish import generate_assignment
 from grader.notebook.source import Json, source_notebook
+from grader.workflow import SILENT, Console
 
 POOL_SIZE = 50
 
 
-@dataclass(frozen=True)
-class Published:
-    """A release that is now in release/."""
-
-    release: Release
-    twist_rule: str  # "" if the notebook has no twist
-    earlier_source: Path | None  # the copy of the source notebook that was replaced
-    warnings: list[str]  # about corrections that earlier releases still wait for
-
-
-def release(course: Course, name: str, seed: int | None = None) -> Release:
-    """`publish`, for a caller who has no instructor to tell about it."""
-    return publish(course, name, seed).release
-
-
-def publish(course: Course, name: str, seed: int | None = None) -> Published:
+def release(
+    course: Course, name: str, seed: int | None = None, console: Console = SILENT
+) -> Release:
     """Generate the assignment's notebook, and store its keys.
 
     The same seed gives the same notebook in any course folder with the same exercises.
@@ -56,10 +44,13 @@ def publish(course: Course, name: str, seed: int | None = None) -> Published:
         notebook = source_notebook(assignment, drawn.id, drawn.pools)
         if same := earlier.get(drawn.id):  # only `course correct` changes how work is judged
             drawn = replace(drawn, pools=same.pools, solutions=same.solutions, helpers=same.helpers)
-        written, earlier_source = _write(course, name, drawn, notebook)
-    return Published(
-        written, assignment.rule if assignment.twists else "", earlier_source, warnings
-    )
+        written = _write(course, name, drawn, notebook, console)
+    twist = f" The twist's rule is {assignment.rule}." if assignment.twists else ""
+    console.say(f"Released {written.id} with seed {seed}.{twist}")
+    console.say(f"Hand out: {course.notebook('release', name)}")
+    for warning in warnings:
+        console.say(warning)
+    return written
 
 
 def _drawn_release(assignment: Assignment, seed: int, weights: dict[str, float]) -> Release:
@@ -104,16 +95,16 @@ def _fitted_to_gradebook(
 
 
 def _write(
-    course: Course, name: str, release: Release, notebook: Json
-) -> tuple[Release, Path | None]:
+    course: Course, name: str, release: Release, notebook: Json, console: Console
+) -> Release:
     """Replace the source notebook and release/NAME, and store the release: all, or none.
 
-    Return the release with the notebook that students get, and where a source notebook that
-    differed has been copied to, since it may have been edited.
+    Return the release with the notebook that students get. A source notebook that differs is
+    copied to releases/, since it may have been edited.
     """
     source, text = course.notebook("source", name), json.dumps(notebook, indent=1)
     old_text = source.read_text(encoding="utf-8") if source.exists() else text
-    copy = None
+    copy = course.releases(name) / f"source-{digest(old_text)[:10]}.ipynb"
     with Staging() as staging, TemporaryDirectory(prefix=".release-", dir=course.root) as scratch:
         new_source = Path(scratch, source.relative_to(course.root))
         if source.parent.exists():
@@ -124,9 +115,10 @@ def _write(
         release = replace(release, notebook=generate_assignment(course, name, Path(scratch)))
         save_release(course, name, release, staging)
         if old_text != text:
-            copy = course.releases(name) / f"source-{digest(old_text)[:10]}.ipynb"
             staging.new(copy).write_text(old_text, encoding="utf-8")
         shutil.move(new_source, staging.new(source))
         handed_out = course.notebook("release", name).parent
         shutil.move(Path(scratch, "release", name), staging.new(handed_out))
-    return release, copy
+    if old_text != text:
+        console.say(f"The earlier source notebook, with any edits of yours, is now {copy}")
+    return release

@@ -1,36 +1,20 @@
 """`course roster`: list the class, and add or drop students."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from grader.course.folder import Course
 from grader.course.roster import Roster, Student, id_fault, load_roster, save_roster
 from grader.course.staging import Staging
-from grader.errors import CourseError
+from grader.errors import CourseError, printable
 from grader.lms.class_list import read_export, students_in
 from grader.lms.stored_tables import store_table
 from grader.lms.table import Table
 from grader.nbgrader_side.gradebook import enrol, enrolled
+from grader.workflow import SILENT, Console
 
-
-@dataclass(frozen=True)
-class ClassList:
-    """A table of students that has been read and checked."""
-
-    table: Table
-    students: list[Student]
-
-
-@dataclass(frozen=True)
-class RosterUpdate:
-    """What came of adding a class list. The sets hold students' IDs."""
-
-    table: Table
-    listed: list[Student]  # as the course now knows them
-    new: set[str]
-    unlisted: set[str]  # in the class, but not in the table
-    still_dropped: set[str]  # in the table, but dropped earlier
+OTHER_IDS = {"login": "login", "number": "student number", "email": "e-mail address"}
 
 
 def whole_roster(course: Course) -> Roster:
@@ -39,29 +23,31 @@ def whole_roster(course: Course) -> Roster:
     return Roster((in_gradebook | load_roster(course).students).values())
 
 
-def read_class_list(path: Path) -> ClassList:
+def read_class_list(path: Path) -> Table:
+    """Read a table of students. A faulty one is refused now, before anything is changed."""
     table = read_export(path)
-    return ClassList(table, students_in(table))
+    students_in(table)
+    return table
 
 
-def add_class_list(course: Course, class_list: ClassList) -> RosterUpdate:
+def add_class_list(course: Course, table: Table, console: Console = SILENT) -> None:
     """Add the listed students, and update those who are here. Nobody is dropped."""
     with course.locked():
         roster = whole_roster(course)
-        listed = roster.updated(class_list.students)
-        if class_list.table.is_guessed:
+        listed = roster.updated(students_in(table))
+        if table.is_guessed:
             listed = [_with_known_name(student, roster) for student in listed]
         with Staging() as staging:
-            store_table(course, None, class_list.table, staging)
+            store_table(course, None, table, staging)
             _save(course, listed)
     ids, before = {student.id for student in listed}, set(roster.students)
-    return RosterUpdate(
-        table=class_list.table,
-        listed=listed,
-        new=ids - before,
-        unlisted=before - roster.dropped - ids,
-        still_dropped=roster.dropped & ids,
-    )
+    console.say(f"Students in {table.source}: {len(ids)}. New: {len(ids - before)}.")
+    unlisted = before - roster.dropped - ids
+    console.say_list("Not in that file, but kept until you --drop them", unlisted)
+    console.say_list("In that file, but dropped until you --add them", roster.dropped & ids)
+    console.say(printable(_advice_on_ids(listed)))
+    if table.warning:
+        console.say(table.warning)
 
 
 def add_student(course: Course, id_: str, name: str = "", email: str = "") -> Student:
@@ -85,9 +71,23 @@ def drop_students(course: Course, ids_or_names: Sequence[str]) -> list[Student]:
     return dropped
 
 
-def list_class(course: Course) -> Roster:
+def list_class(course: Course, console: Console) -> None:
     with course.locked():
-        return whole_roster(course)
+        roster = whole_roster(course)
+    for _, student in sorted(roster.students.items()):
+        details = [student.id, student.name, student.login, student.number, student.email]
+        line = "  ".join(dict.fromkeys(filter(None, details)))
+        console.say(printable(f"{line}  (dropped)" if student.dropped else line))
+    count = len(roster.students) - len(roster.dropped)
+    console.say(f"Students: {count}. Dropped: {len(roster.dropped)}.")
+
+
+def _advice_on_ids(listed: list[Student]) -> str:
+    advice = f"Tell students to type their ID, like {listed[0].id}, in notebooks."
+    everyone_has = [
+        words for field, words in OTHER_IDS.items() if all(getattr(s, field) for s in listed)
+    ]
+    return f"{advice} Their {' or '.join(everyone_has)} will do too." if everyone_has else advice
 
 
 def _with_known_name(student: Student, roster: Roster) -> Student:

@@ -103,16 +103,17 @@ def test_a_mistyped_command_exits_with_2(capsys, arguments, cause):
     assert cause in capsys.readouterr().err
 
 
-def test_what_the_package_logs_is_shown_as_plain_lines(classroom, monkeypatch, capsys):
-    def report(course, name):
-        logging.getLogger("grader.course").info("Working.")
+def test_messages_and_warnings_are_shown_as_plain_lines(classroom, monkeypatch, capsys):
+    def release(course, name, seed, console):
+        console.say("Working.")
         logging.getLogger("grader.course").warning("Careful.")
         logging.getLogger("grader.nbgrader_side.config").info("One of nbgrader's steps.")
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("grader.workflow.report.report", report)
+    monkeypatch.setattr("grader.workflow.release.release", release)
+    monkeypatch.setattr(logging.root, "handlers", [])  # as it is outside pytest
     monkeypatch.chdir(classroom.root)
-    assert main(["report", "linkage"]) == 130
+    assert main(["release", "linkage"]) == 130
     stopped = "course: Stopped. Run the command again to go on."
     assert capsys.readouterr() == ("Working.\n", f"Careful.\n{stopped}\n")
 

@@ -5,15 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import CourseError
-from grader.lms.adapter import (
-    Adapter,
-    Autograder,
-    Claim,
-    Context,
-    KeyKind,
-    Submission,
-    by_unique_name,
-)
+from grader.lms.adapter import Adapter, Claim, Context, KeyKind, Submission, by_unique_name
 from grader.lms.archive import DownloadedFile
 from grader.lms.matching import by_ids, by_name_unless_email_differs
 from grader.lms.times import zoned_time
@@ -47,7 +39,7 @@ class Gradescope(Adapter):
         ]
         return submissions, others
 
-    def write_autograder(self, context: Context, out: Path) -> Autograder:
+    def write_autograder(self, context: Context, out: Path) -> str:
         from grader.lms.gradescope.package import write_package  # slow, and for export alone
 
         return write_package(context, out)
@@ -61,10 +53,8 @@ class Gradescope(Adapter):
         listed = defaultdict(list)
         try:
             for folder, entry in yaml.load(metadata.read() if is_readable else b"", loader).items():
-                time, people = (
-                    zoned_time(entry.get(":created_at", "")),
-                    entry[":submitters"] or [{}],
-                )
+                time = zoned_time(entry.get(":created_at", ""))
+                people = entry[":submitters"] or [{}]
                 for number, person in enumerate(people, 1):
                     key = folder if len(people) == 1 else f"{folder}.{number}"
                     name = person.get(":name", "").strip()

@@ -16,7 +16,7 @@ from grader.course.roster import ROSTER
 from grader.course.staging import Staging
 from grader.errors import CourseError
 from grader.grading.marking.marker import inputs_secret
-from grader.lms.adapter import Autograder, Context
+from grader.lms.adapter import Context
 from grader.lms.gradescope.autograder import COURSE, MANIFEST
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.sandbox.installed import distributions_for
@@ -40,8 +40,8 @@ only what could be marked."""
 Contents = dict[Path, bytes]  # by path in the zip
 
 
-def write_package(context: Context, out: Path) -> Autograder:
-    """Write the zip. The caller holds the course's lock.
+def write_package(context: Context, out: Path) -> str:
+    """Write the zip, and return how to set it up. The caller holds the course's lock.
 
     It holds this assignment's keys and the roster, but nothing that exams come from.
     """
@@ -58,7 +58,7 @@ def write_package(context: Context, out: Path) -> Autograder:
 
     by_hand = points[written.id] if written else 0
     automatic = sum(points.values()) - by_hand
-    return Autograder(out, INSTRUCTIONS.format(automatic=automatic, by_hand=by_hand))
+    return INSTRUCTIONS.format(automatic=automatic, by_hand=by_hand)
 
 
 def _write_zip(contents: Contents, out: Path) -> None:

@@ -1,10 +1,8 @@
 """The adapter for Moodle. Times, drafts and the upload all need the grading worksheet."""
 
-import logging
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
-from grader.course.attempts import Log, load_log
 from grader.errors import CourseError, printable
 from grader.lms.adapter import (
     Adapter,
@@ -15,7 +13,6 @@ from grader.lms.adapter import (
     Sender,
     Submission,
     Upload,
-    senders_in,
 )
 from grader.lms.class_list import read_export
 from grader.lms.matching import by_ids, by_name_unless_email_differs
@@ -23,8 +20,6 @@ from grader.lms.moodle import worksheet
 from grader.lms.moodle.participants import Participants
 from grader.lms.stored_tables import stored_tables
 from grader.lms.table import Table, csv_text
-
-logger = logging.getLogger(__name__)
 
 # Such as Zoe Sample_17_assignsubmission_file/linkage.ipynb. Older versions have "_/" or "_".
 FILE_PATH = re.compile(
@@ -51,7 +46,6 @@ class Moodle(Adapter):
     rules = (by_ids, by_name_unless_email_differs)
     id_headings = ("identifier",)
     export_options = ("worksheet",)
-    writes_reports = True
     matching_advice = "Moodle's --worksheet may settle it."
 
     def roster_layout(self, table: Table) -> RosterLayout | None:
@@ -67,25 +61,21 @@ class Moodle(Adapter):
         participants = self._participants(context, senders)
         if participants and context.options.worksheet:
             if participants.table.warning:
-                logger.info(participants.table.warning)
+                context.say(participants.table.warning)
             if not worksheet.is_english(participants.table):
-                logger.info(NOT_ENGLISH)
+                context.say(NOT_ENGLISH)
         return participants
 
     def remarks(
-        self,
-        context: Context,
-        submissions: Sequence[Submission],
-        matched: Mapping[str, Submission],
-        log: Log,
+        self, context: Context, submissions: list[Submission], matched: Mapping[str, Submission]
     ) -> Remarks:
-        extended = [student for student, report in log.reports.items() if report.extension]
+        extended = [student for student, report in context.log.reports.items() if report.extension]
         notes = [NO_WORKSHEET] if submissions and not context.options.worksheet else []
         return Remarks({"Extended in Moodle": extended}, notes)
 
     def upload(self, context: Context, marks: FinalMarks) -> Upload:
         """Fill in the worksheet. Feedback goes in folders named like those of the download."""
-        senders = senders_in(load_log(context.course, context.name), self.name)
+        senders = context.senders(self.name)
         participants = self._participants(context, senders.values())
         if participants is None:
             raise CourseError(

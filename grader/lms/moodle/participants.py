@@ -10,12 +10,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from grader.course.attempts import Log
 from grader.course.deadlines import load_deadlines
 from grader.course.roster import plain_name
 from grader.course.staging import Staging
 from grader.course.worksheet import WorksheetRow
-from grader.lms.adapter import Adapter, Context, Sender, Submission, senders_in
+from grader.lms.adapter import Adapter, Context, Sender, Submission
 from grader.lms.class_list import details_in
 from grader.lms.matching import candidates
 from grader.lms.moodle import worksheet
@@ -57,9 +56,10 @@ class Participants:
                 submission = replace(submission, clock=report.handed_in)
         return [submission]
 
-    def record(self, log: Log, collected: Mapping[str, Sender], staging: Staging) -> None:
+    def record(self, collected: Mapping[str, Sender], staging: Staging) -> None:
         """Enter each student's row in the log and store the table, unless a later one is there."""
-        numbers = self.numbers({**senders_in(log, self._adapter.name), **collected})
+        log = self._context.log
+        numbers = self.numbers({**self._context.senders(self._adapter.name), **collected})
         owners = {number: student for student, number in numbers.items()}
         log.reports = {
             student: report

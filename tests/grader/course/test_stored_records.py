@@ -4,10 +4,12 @@ import json
 
 import pytest
 
-from grader.course.attempts import load_log
+from grader.course.attempts import Log, load_log, save_log
 from grader.course.folder import Course, DamagedFile, write_whole
 from grader.course.results import Result, digest, load_result, save_result
 from grader.course.roster import load_roster
+from grader.course.staging import Staging
+from grader.course.worksheet import WorksheetRow
 from grader.judge.marks import Mark, Section, Status
 from grader.sandbox.limits import Limits
 
@@ -60,6 +62,15 @@ def test_a_log_without_on_time_takes_the_instructors_word_from_late(course):
     store(course, "attempts/linkage/.log.json", {"attempts": attempts})
     loaded = load_log(course, "linkage").attempts
     assert (loaded["Canvas"][0].on_time, loaded["Folder"][0].on_time) == (False, True)
+
+
+def test_moodles_rows_are_stored_as_in_format_1_and_others_with_their_lms(course):
+    log = Log(reports={"s1": WorksheetRow("1", 0), "s2": WorksheetRow("2", 0, system="Acme")})
+    with Staging() as staging:
+        save_log(course, "linkage", log, staging)
+    stored = json.loads((course.root / "attempts/linkage/.log.json").read_bytes())["reports"]
+    assert "system" not in stored["s1"]
+    assert load_log(course, "linkage") == log
 
 
 @pytest.mark.parametrize("student", [{"id": "s1", "droped": True}, {"id": ["s1"]}, {}])

@@ -59,7 +59,8 @@ def test_missing(records):
         (replace(MARKED, result=replace(RESULT, outdated=True)), "Run: course grade"),
         (replace(MARKED, entries={"block": replace(ENTRY, auto=0)}), "Run: course grade"),
         (replace(MARKED, download_notes=["Collect."]), "Collect."),
-        (collected(1), "Canvas does not say when"),
+        (collected(1, late=False), "Canvas does not say when"),
+        (collected(1), "Its time is not known"),
         (collected(1, on_time=True, late=True), "Canvas says it was late"),
     ],
 )

@@ -43,7 +43,8 @@ os.execv(sys.argv[1], sys.argv[1:2])
 
 
 def write_autograder(course, name, out=None):
-    return export(course, name, out, to="gradescope").path
+    export(course, name, out, to="gradescope")
+    return out or course.root / f"exports/{name}-gradescope.zip"
 
 
 @pytest.fixture(scope="module")

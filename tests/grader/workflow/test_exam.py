@@ -43,7 +43,7 @@ def test_four_versions_ask_the_same_things_with_other_numbers(classroom, monkeyp
 
 
 def test_the_key_answers_the_printed_question(classroom):
-    folder = exam(classroom.course, 2, seed=1, only=["first_merge"]).folder
+    folder = exam(classroom.course, 2, seed=1, only=["first_merge"])
     for version in "AB":
         question = read(folder / f"paper-{version}.html").pre.text
         rows = re.findall(r"^ *[A-E]((?: +\d+)+)$", question, re.MULTILINE)
@@ -56,7 +56,7 @@ def test_the_key_answers_the_printed_question(classroom):
 @pytest.mark.slow
 def test_a_paper_needs_the_courses_secret_as_well_as_the_seed(classroom, tmp_path):
     def question(course):
-        return read(exam(course, 1, seed=1, only=["block"]).folder / "paper-A.html").pre.text
+        return read(exam(course, 1, seed=1, only=["block"]) / "paper-A.html").pre.text
 
     assert question(classroom.course) == question(classroom.course) != question(init(tmp_path))
 
