@@ -12,6 +12,7 @@ from grader.course.releases import load_releases
 from grader.demo.synthetic import filled_in, hand_in, right_answers
 from grader.nbgrader_side.gradebook import open_gradebook
 from grader.sandbox.launch import why_not_confinable
+from grader.workflow import SILENT
 from grader.workflow.export import export
 from grader.workflow.grade import grade
 from grader.workflow.init import init
@@ -51,8 +52,10 @@ class Classroom:
     def feedback(self, student):
         return self.course.folder("feedback", student, "linkage") / "linkage.html"
 
-    def grade(self, jobs=1, force=False):
-        class_ = grade(self.course, "linkage", jobs, force, confined=not why_not_confinable())
+    def grade(self, jobs=1, force=False, console=SILENT):
+        class_ = grade(
+            self.course, "linkage", jobs, force, confined=not why_not_confinable(), console=console
+        )
         return {standing.student: standing for standing in class_}
 
     def exported(self):

@@ -13,6 +13,7 @@ from grader.grading import record
 from grader.grading.marking import marker
 from grader.nbgrader_side import gradebook
 from grader.nbgrader_side.gradebook import open_gradebook
+from grader.workflow import Console
 from grader.workflow.release import release
 
 WRONG = "def agglomerate(D, method):\n    return []"
@@ -34,15 +35,15 @@ def test_marks_land_in_the_gradebook_and_submissions_are_untouched(classroom):
     assert scores == {"right": 35, "wrong": 26}
 
 
-def test_only_changed_work_is_marked_again(classroom, caplog):
-    caplog.set_level("INFO", "grader.workflow")
+def test_only_changed_work_is_marked_again(classroom):
+    said = []
     classroom.hand_in("s1")
     classroom.hand_in("s2", agglomerate_answer=WRONG)
     classroom.grade()
     classroom.hand_in("s2")
     assert classroom.exported()["s2"]["status"] == "needs_attention"
-    assert classroom.grade()["s2"].score == 35
-    assert "Marked 1 and skipped 1 unchanged." in caplog.messages
+    assert classroom.grade(console=Console(said.append))["s2"].score == 35
+    assert "Marked 1 and skipped 1 unchanged." in said
 
 
 @pytest.mark.slow
