@@ -23,6 +23,11 @@ def code_of(cells):
     return [cell.source for cell in cells if cell.cell_type == "code"]
 
 
+def words_printed_by(cells):
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    return "".join(output.text for output in outputs if output.output_type == "stream").split()
+
+
 def html_of(site, name):
     return BeautifulSoup((site / "notebooks" / f"{name}.html").read_bytes(), "html.parser").article
 
@@ -51,12 +56,13 @@ def test_the_download_says_what_the_page_says_without_myst(site, name):
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
-def test_the_download_holds_the_code_that_test_chapters_runs(site, name):
+def test_the_download_holds_the_code_and_the_printed_text_that_test_chapters_checks(site, name):
     stored = nbformat.read(CHAPTERS / f"{name}.ipynb", 4).cells
     shown = [cell for cell in stored if "remove-cell" not in cell.metadata.get("tags", [])]
     download = nbformat.read(site / "downloads" / f"{name}.ipynb", 4).cells
     without_install = [cell for cell in download if "google.colab" not in cell.source]
     assert code_of(without_install) == code_of(shown)
+    assert words_printed_by(download) == words_printed_by(shown)
 
 
 @pytest.mark.usefixtures("browser")

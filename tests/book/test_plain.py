@@ -1,7 +1,8 @@
 """MyST turned into the Markdown of a downloaded notebook."""
 
 import pytest
-from nbformat.v4 import new_markdown_cell
+from myst_nb.core.utils import coalesce_streams
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from grader.errors import CourseError
 from grader.pages import myst
@@ -43,6 +44,15 @@ def test_directives_can_be_nested():
     assert plain(text, ["3"], ["f()\n"]) == ["> **Of 3**\n>\n> ```python\n> f()\n> ```"]
     assert [directive.argument for directive in myst.directives_in(text)][1] == "../a.py"
     assert myst.code_blocks_in(":::{tip}\n```python\nf()\n```\n:::", "python") == ["f()\n"]
+
+
+def test_text_that_a_slow_cell_prints_in_pieces_is_shown_once():
+    figure = new_output("display_data", {"text/plain": "<Figure>"})
+    first, last = new_output("stream", text="1\n"), new_output("stream", text="2\n")
+    cell = new_code_cell(outputs=[first, figure, last, figure])
+    coalesce_streams(cell.outputs)  # as the build does
+    (shown,) = plain_cells([cell], BuiltPage(iter([]), iter([]), str))
+    assert shown.outputs == [new_output("stream", text="1\n2\n"), figure, figure]
 
 
 def test_what_has_no_plain_form_or_is_unaccounted_for_is_refused():
