@@ -14,13 +14,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.myst_blocks import myst_block_plugin
 from mdit_py_plugins.myst_role.index import myst_role
 
-
-@dataclass(frozen=True)
-class Role:
-    """A role in a line of text, written {name}`text`."""
-
-    name: str
-    text: str
+RoleForm = Callable[[str, str], str]  # the replacement for {name}`text`, from the name and the text
 
 
 @dataclass(frozen=True)
@@ -54,9 +48,7 @@ def subheading_lines(text: str) -> list[int]:
     return [h.map[0] for h in headings if h.map and h.level == 0 and h.tag != "h1"]
 
 
-def to_markdown(
-    text: str, role_form: Callable[[Role], str], directive_form: Callable[[Directive], str]
-) -> str:
+def to_markdown(text: str, role_form: RoleForm, directive_form: Callable[[Directive], str]) -> str:
     """The text without labels, and with each role and directive in the form that is given for it.
 
     All other text stays as it was written. Roles are converted in reading order, and a directive
@@ -85,12 +77,12 @@ def to_markdown(
     return "\n".join(result + lines[copied:])
 
 
-def _with_roles_replaced(text: str, role_form: Callable[[Role], str]) -> str:
+def _with_roles_replaced(text: str, role_form: RoleForm) -> str:
     pieces, copied = [], 0
     for token in _parser().inline.parse(text, _parser(), {}, []):
         if token.type == "myst_role":
             start, end = token.meta["span"]
-            pieces += [text[copied:start], role_form(Role(token.meta["name"], token.content))]
+            pieces += [text[copied:start], role_form(token.meta["name"], token.content)]
             copied = end
     return "".join([*pieces, text[copied:]])
 

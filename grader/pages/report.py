@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from statistics import fmean
-from typing import NamedTuple
 
 import numpy as np
 
@@ -62,12 +61,6 @@ class Tally:
     mistake: Mistake
     students: set[str] = field(default_factory=set)
     exercises: Counter[str] = field(default_factory=Counter)
-
-
-class LowMark(NamedTuple):
-    student: str
-    percentage: float
-    reasons: str
 
 
 def report_page(
@@ -200,14 +193,14 @@ def _held_up(class_: list[Standing]) -> dict[str, list[str]]:
     return dict(sorted(students_by_cause.items(), key=lambda item: -len(item[1])))
 
 
-def _low_marks(class_: list[Standing], tallies: list[Tally]) -> list[LowMark]:
-    """The students under `LOW_MARK`, lowest first."""
+def _low_marks(class_: list[Standing], tallies: list[Tally]) -> list[tuple[str, float, str]]:
+    """Each student under `LOW_MARK`, lowest first, with their percentage and the reasons."""
     found = []
     for standing in class_:
         percentage = _percentage(standing)
         if percentage is not None and percentage < LOW_MARK:
-            found.append(LowMark(standing.student, percentage, _reasons(standing, tallies)))
-    return sorted(found, key=lambda low: low.percentage)
+            found.append((standing.student, percentage, _reasons(standing, tallies)))
+    return sorted(found, key=lambda low_mark: low_mark[1])
 
 
 def _reasons(standing: Standing, tallies: list[Tally]) -> str:

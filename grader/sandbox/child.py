@@ -29,10 +29,10 @@ from traitlets.config import Config
 
 from grader.sandbox.environment import unmet_need
 from grader.sandbox.libraries import NotAllowed, prepare_libraries
-from grader.sandbox.protocol import READY, Need, Request, decode_argument, encode_result, send
+from grader.sandbox.protocol import READY, Message, Need, decode_argument, encode_result, send
 from grader.sandbox.tracing import ERROR_HOOK, compile_statement, student_calls
 
-MOST_ERRORS = 200  # that one request looks into, since a loop may catch errors by the million
+MAX_ERRORS = 200  # that one request looks into, since a loop may catch errors by the million
 
 
 class Monitor:
@@ -64,7 +64,7 @@ class Monitor:
         self._errors += 1
         if isinstance(error, NotAllowed):
             self.banned = str(error)
-        elif not self.environment and self._errors <= MOST_ERRORS:
+        elif not self.environment and self._errors <= MAX_ERRORS:
             with suppress(Exception):
                 if need := unmet_need(error):
                     self.environment = need.name, _describe(error).splitlines()[0]
@@ -132,7 +132,7 @@ def _do_nothing(*args: Any, **kwargs: Any) -> None:
     """Stands in for what would only waste time."""
 
 
-def _execute(request: Request, namespace: dict[str, Any]) -> Any:
+def _execute(request: Message, namespace: dict[str, Any]) -> Any:
     match request:
         case {"run": str(source)}:
             exec(compile_statement(source), namespace)

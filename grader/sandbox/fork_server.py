@@ -16,11 +16,10 @@ from grader.sandbox.child import new_shell, serve
 from grader.sandbox.confine import Confinement
 from grader.sandbox.libraries import prepare_libraries
 from grader.sandbox.limits import Limits
-from grader.sandbox.protocol import ForkRequest
 
 
 def main() -> None:
-    """Answer each `ForkRequest`, which comes with the child's two pipes, with the child's pid."""
+    """Answer each request from `launch_confined` with the pid of a new child."""
     allowed = sys.argv[1].split()
     grader = socket.socket(fileno=os.dup(0))
     shell, confinement = new_shell(), Confinement(allowed)
@@ -29,7 +28,7 @@ def main() -> None:
         message, pipes, _, _ = socket.recv_fds(grader, 10_000, maxfds=2)
         if not message:
             os._exit(0)
-        request: ForkRequest = json.loads(message)
+        request = json.loads(message)
         prepare_libraries(allowed, request["preload"])
         gc.freeze()  # or each child's first collection copies every page
         pid = os.fork()

@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -17,18 +17,9 @@ import psutil
 
 from grader.sandbox.installed import importable_with
 from grader.sandbox.limits import Limits
-from grader.sandbox.protocol import ForkRequest
 
 Launched = tuple[psutil.Process, IO[bytes], IO[bytes]]  # a child, its requests and its replies
 INHERITED_VARIABLES = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "PATH", "SYSTEMROOT")
-
-
-@dataclass(frozen=True)
-class Libraries:
-    """`added` are allowed besides the usual ones. Those to `preload` load before any limit."""
-
-    added: tuple[str, ...] = ()
-    preload: tuple[str, ...] = ()
 
 
 @cache
@@ -46,38 +37,40 @@ def why_not_confinable() -> str | None:
     return None
 
 
-def launch_confined(scratch: Path, limits: Limits, libraries: Libraries) -> Launched:
+def launch_confined(
+    scratch: Path, limits: Limits, libraries: tuple[str, ...], preload: list[str]
+) -> Launched:
     """A confined child from the fork server, which is started again if it has died."""
-    server, connection = _fork_server(libraries.added)
+    server, connection = _fork_server(libraries)
     if server.poll() is not None:
         _fork_server.cache_clear()
-        server, connection = _fork_server(libraries.added)
+        server, connection = _fork_server(libraries)
     their_requests, requests = os.pipe()
     replies, their_replies = os.pipe()
-    fork = ForkRequest(scratch=str(scratch), limits=asdict(limits), preload=[*libraries.preload])
-    socket.send_fds(connection, [json.dumps(fork).encode()], [their_requests, their_replies])
+    request = {"scratch": str(scratch), "limits": asdict(limits), "preload": preload}
+    socket.send_fds(connection, [json.dumps(request).encode()], [their_requests, their_replies])
     os.close(their_requests)
     os.close(their_replies)
     child = psutil.Process(int(connection.recv(100)))
     return child, os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
 
 
-def launch_unconfined(scratch: Path, libraries: Libraries) -> Launched:
+def launch_unconfined(scratch: Path, libraries: tuple[str, ...], preload: list[str]) -> Launched:
     """A child that can do whatever its user can."""
     pipe = subprocess.PIPE
-    arguments = [" ".join(importable_with(libraries.added)), " ".join(libraries.preload)]
+    arguments = [" ".join(importable_with(libraries)), " ".join(preload)]
     child = _start("grader.sandbox.child", arguments, scratch, stdin=pipe, stdout=pipe)
     return child, child.stdin, child.stdout
 
 
 @cache
-def _fork_server(added: tuple[str, ...]) -> tuple[psutil.Popen, socket.socket]:
+def _fork_server(libraries: tuple[str, ...]) -> tuple[psutil.Popen, socket.socket]:
     """This process's fork server and the socket to it. Closing that ends it and its children."""
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     home = tempfile.TemporaryDirectory(prefix="course-")
     atexit.register(home.cleanup)
     with theirs:
-        allowed = " ".join(importable_with(added))
+        allowed = " ".join(importable_with(libraries))
         server = _start("grader.sandbox.fork_server", [allowed], Path(home.name), stdin=theirs)
     return server, ours
 

@@ -8,42 +8,34 @@ import tempfile
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
 import psutil
 
 from grader.judge.reply import Reply
-from grader.sandbox.launch import Libraries, launch_confined, launch_unconfined
+from grader.sandbox.launch import launch_confined, launch_unconfined
 from grader.sandbox.limits import Limits
-from grader.sandbox.protocol import READY, EnvironmentFailure, Need, Request, send
+from grader.sandbox.protocol import READY, EnvironmentFailure, Message, Need, send
 
-MOST_REPLY_BYTES = 1_000_000
-MOST_MESSAGE_CHARACTERS = 300
-MOST_SCRATCH_FILES = 100
+MAX_REPLY_BYTES = 1_000_000
+MAX_MESSAGE_CHARACTERS = 300
+MAX_SCRATCH_FILES = 100
 POLL_SECONDS = 0.05
 GRACE_SECONDS = 0.5  # after an interrupt, for the child to say where it was
 SLOW_FRACTION = 0.2  # of its time, after which a child is asked to sample its stack
-
-
-class Ending(Enum):
-    """How a request ended."""
-
-    REPLIED = auto()  # though perhaps with an error, or with nonsense
-    CRASHED = auto()  # the child died, and we had not stopped it
-    OVER_LIMIT = auto()
 
 
 @dataclass(frozen=True)
 class Outcome:
     """A request's reply, and what else the child noticed, even if the code caught the error.
 
-    `banned` is the refusal of a ready-made routine that the code used.
+    `crashed` means that the child died although we had not stopped it. `banned` is the refusal of
+    a ready-made routine that the code used.
     """
 
     reply: Reply
-    ending: Ending = Ending.REPLIED
+    crashed: bool = False
     environment_failure: EnvironmentFailure | None = None
     banned: str = ""
 
@@ -51,16 +43,16 @@ class Outcome:
 def parse_outcome(line: bytes) -> Outcome:
     """What the child sent. It is not trusted, so any bytes at all give an Outcome."""
     if not line:
-        return Outcome(Reply(error="Python crashed or exited", fatal=True), Ending.CRASHED)
-    if len(line) >= MOST_REPLY_BYTES:
-        too_large = f"the result is larger than {MOST_REPLY_BYTES:,} bytes"
+        return Outcome(Reply(error="Python crashed or exited", fatal=True), crashed=True)
+    if len(line) >= MAX_REPLY_BYTES:
+        too_large = f"the result is larger than {MAX_REPLY_BYTES:,} bytes"
         return Outcome(Reply(error=too_large, fatal=True))
     with suppress(ValueError, TypeError, KeyError, RecursionError):
         message = json.loads(line)
         return Outcome(
             _reply_in(message),
             environment_failure=_environment_failure_in(message),
-            banned=str(message.get("banned", ""))[:MOST_MESSAGE_CHARACTERS],
+            banned=str(message.get("banned", ""))[:MAX_MESSAGE_CHARACTERS],
         )
     return Outcome(Reply(error="the code interfered with the grader's messages", fatal=True))
 
@@ -74,7 +66,7 @@ def _reply_in(message: Any) -> Reply:
             calls = tuple((str(function)[:100], str(line)[:200]) for function, line in sent)
             function, line = calls[-1] if calls else ("", "")
             return Reply(
-                error=error[:MOST_MESSAGE_CHARACTERS],
+                error=error[:MAX_MESSAGE_CHARACTERS],
                 function=function,
                 line=line,
                 fatal="MemoryError" in error,
@@ -83,27 +75,32 @@ def _reply_in(message: Any) -> Reply:
     raise ValueError("neither a value nor an error")
 
 
-def _environment_failure_in(message: dict[str, Any]) -> EnvironmentFailure | None:
+def _environment_failure_in(message: Message) -> EnvironmentFailure | None:
     match message:
         case {"environment": [str(name), str(error)]}:
             need = Need[name]
-            room = MOST_MESSAGE_CHARACTERS - len(f"{need.value}: ")
+            room = MAX_MESSAGE_CHARACTERS - len(f"{need.value}: ")
             return EnvironmentFailure(need, error[:room])
     return None
 
 
 class ChildProcess:
-    """A running child with a scratch folder of its own. A thread watches its time and its files."""
+    """A running child with a scratch folder of its own. A thread watches its time and its files.
 
-    def __init__(self, limits: Limits, libraries: Libraries, confined: bool) -> None:
+    It may import `libraries` besides the usual ones. Those in `preload` load before any limit.
+    """
+
+    def __init__(
+        self, limits: Limits, libraries: tuple[str, ...], preload: list[str], confined: bool
+    ) -> None:
         self.seconds_used = 0.0
         self._limits = limits
         self._folder = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
         self._scratch = Path(self._folder.name)
         self._process, self._requests, self._replies = (
-            launch_confined(self._scratch, limits, libraries)
+            launch_confined(self._scratch, limits, libraries, preload)
             if confined
-            else launch_unconfined(self._scratch, libraries)
+            else launch_unconfined(self._scratch, libraries, preload)
         )
         self._closed = threading.Event()
         self._seconds_allowed = limits.seconds
@@ -116,7 +113,7 @@ class ChildProcess:
         self._last_cpu_seconds = self._cpu_seconds()
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def ask(self, request: Request, seconds: float) -> Outcome:
+    def ask(self, request: Message, seconds: float) -> Outcome:
         """The outcome of one request, which may take this many seconds."""
         self._seconds_allowed = seconds
         self._slow_at = self.seconds_used + SLOW_FRACTION * seconds
@@ -124,14 +121,14 @@ class ChildProcess:
         line = b""
         with suppress(OSError):
             send(self._requests, request)
-            line = self._replies.readline(MOST_REPLY_BYTES)
+            line = self._replies.readline(MAX_REPLY_BYTES)
         self._deadline = None
         self._check_disk()
         outcome = parse_outcome(line)
         if not self._limit_error:
             return outcome
         reply = replace(outcome.reply, value=None, error=self._limit_error, fatal=True)
-        return replace(outcome, reply=reply, ending=Ending.OVER_LIMIT)
+        return replace(outcome, reply=reply, crashed=False)
 
     def close(self) -> None:
         """End the child and delete what it wrote."""
@@ -177,8 +174,8 @@ class ChildProcess:
         megabytes = self._limits.disk_mb
         with suppress(OSError):
             sizes = [path.lstat().st_size for path in self._scratch.iterdir()]
-            if len(sizes) > MOST_SCRATCH_FILES or sum(sizes) > megabytes * 2**20:
-                self._limit_error = f"it wrote over {megabytes} MB or {MOST_SCRATCH_FILES} files"
+            if len(sizes) > MAX_SCRATCH_FILES or sum(sizes) > megabytes * 2**20:
+                self._limit_error = f"it wrote over {megabytes} MB or {MAX_SCRATCH_FILES} files"
                 self._kill()
 
     def _cpu_seconds(self) -> float:

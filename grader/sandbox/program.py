@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Self
 
 from grader.errors import NeedsAttention
 from grader.judge.reply import Reply
-from grader.sandbox.launch import Libraries
 from grader.sandbox.limits import Limits
-from grader.sandbox.process import ChildProcess, Ending, Outcome
-from grader.sandbox.protocol import EnvironmentFailure, Request, encode_argument
+from grader.sandbox.process import ChildProcess, Outcome
+from grader.sandbox.protocol import EnvironmentFailure, Message, encode_argument
 
 RESTART_SECONDS = 0.5  # the least that a child is charged, so that restarts cannot go on for ever
 # The time for trials, in multiples of the time for one ordinary call.
@@ -47,12 +47,11 @@ class Program:
         self.banned: dict[str, str] = {}
 
         words = set(re.findall(r"\w+", "\n".join(statements)))
-        mentioned = tuple(name for name in ("pandas", "tqdm", *libraries) if name in words)
-        self._libraries = Libraries(added=tuple(libraries), preload=mentioned)
+        preload = [name for name in ("pandas", "tqdm", *libraries) if name in words]
+        self._new_child = partial(ChildProcess, limits, tuple(libraries), preload, confined)
         self._limits = limits
-        self._confined = confined
         self._statements = list(statements)
-        self._last_ending: dict[str, Ending] = {}  # of each statement that has run
+        self._crashed: dict[str, bool] = {}  # for each statement, at its last run
         self._excluded: set[str] = set()  # statements that hang or crash
         self._child: ChildProcess | None = None
         self._seconds_of_earlier_children = 0.0
@@ -70,7 +69,6 @@ class Program:
         self._statements = list(statements)
 
     def has(self, name: str) -> bool:
-        """Is the name defined?"""
         return self._ask({"has": name}).reply.value is True
 
     def read(self, name: str) -> Reply:
@@ -83,7 +81,7 @@ class Program:
         With `after`, the call is a trial: those statements run first, in a copy of the program's
         names. Trials have a short time of their own, and leave no trace in the program.
         """
-        request = Request(call=name, args=list(map(encode_argument, args)), after=list(after))
+        request = {"call": name, "args": list(map(encode_argument, args)), "after": list(after)}
         if after:
             return self._trial(name, request)
         outcome = self._ask(request)
@@ -94,7 +92,7 @@ class Program:
             self.fatal_calls.append(name)
         return outcome.reply
 
-    def _trial(self, name: str, request: Request) -> Reply:
+    def _trial(self, name: str, request: Message) -> Reply:
         if self._seconds_of_trials[name] > TIME_FOR_TRIALS_OF_A_FUNCTION * self._limits.seconds:
             return Reply(error="the time for trials is used up", fatal=True)
         child = self._ready_child()
@@ -106,16 +104,16 @@ class Program:
         self._seconds_of_trials[name] += self._seconds_used() - before
         return reply
 
-    def _ask(self, request: Request) -> Outcome:
+    def _ask(self, request: Message) -> Outcome:
         outcome = self._send(self._ready_child(), request)
-        if outcome.ending is Ending.CRASHED:  # perhaps killed from outside, so it gets a second go
+        if outcome.crashed:  # perhaps killed from outside, so it gets a second go
             outcome = self._send(self._ready_child(), request)
         return outcome
 
     def _ready_child(self, charged: bool = True) -> ChildProcess:
         """A child that has run the statements. If one of them ends it, a new one starts over."""
         while self._child is None:
-            child = self._child = ChildProcess(self._limits, self._libraries, self._confined)
+            child = self._child = self._new_child()
             for statement in self._statements:
                 if statement not in self._excluded and self._run(child, statement, charged).fatal:
                     break
@@ -128,13 +126,13 @@ class Program:
         self.failed.pop(statement, None)
         if outcome.reply.error:
             self.failed[statement] = outcome.reply.error
-        crashed_last_time = self._last_ending.get(statement) is Ending.CRASHED
-        self._last_ending[statement] = outcome.ending
-        if outcome.reply.fatal and (outcome.ending is not Ending.CRASHED or crashed_last_time):
+        is_first_crash = outcome.crashed and not self._crashed.get(statement)
+        self._crashed[statement] = outcome.crashed
+        if outcome.reply.fatal and not is_first_crash:
             self._excluded.add(statement)
         return outcome.reply
 
-    def _send(self, child: ChildProcess, request: Request, charged: bool = True) -> Outcome:
+    def _send(self, child: ChildProcess, request: Message, charged: bool = True) -> Outcome:
         """Send one request. If it is `charged`, the submission's total time is checked after it."""
         outcome = child.ask(request, self._limits.seconds)
         seconds = self._seconds_used() - sum(self._seconds_of_trials.values())

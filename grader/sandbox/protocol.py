@@ -1,7 +1,13 @@
 """The messages between the grader and a child. Each is one line of JSON.
 
-The grader sends a `Request`. The child replies with a "value", or with an "error" and the "calls"
-that led to it. Either reply may add an "environment" failure and a "banned" routine.
+A request is one of:
+
+- `{"run": statement}`
+- `{"has": name}`, or `{"read": name}`
+- `{"call": name, "args": arguments, "after": statements to run first}`
+
+The child replies with a "value", or with an "error" and the "calls" that led to it. Either reply
+may add an "environment" failure and a "banned" routine.
 """
 
 import dataclasses
@@ -9,35 +15,14 @@ import json
 import sys
 from collections.abc import Iterable, Mapping
 from enum import Enum
-from typing import IO, Any, SupportsFloat, TypedDict
+from typing import IO, Any, SupportsFloat
 
 import numpy as np
 from scipy.sparse import issparse
 
+Message = dict[str, Any]
 READY = "ready"  # the value that a child sends first, unasked
 JSON_SCALARS = (str, int, float, bool, type(None))
-
-
-class Request(TypedDict, total=False):
-    """One of: `run` a statement, ask if it `has` a name, `read` a variable, `call` a function.
-
-    A call comes with its `args`, and with the statements that it is to be tried `after`.
-    """
-
-    run: str
-    has: str
-    read: str
-    call: str
-    args: list[Any]
-    after: list[str]
-
-
-class ForkRequest(TypedDict):
-    """Asks the fork server for a child: its folder, its `Limits`, and the libraries to load."""
-
-    scratch: str
-    limits: dict[str, Any]
-    preload: list[str]
 
 
 class Need(Enum):
@@ -63,7 +48,7 @@ class EnvironmentFailure:
         return f"{self.need.value}: {self.error}" if self.error else self.need.value
 
 
-def send(pipe: IO[bytes], message: Mapping[str, Any]) -> None:
+def send(pipe: IO[bytes], message: Message) -> None:
     pipe.write(json.dumps(message).encode() + b"\n")
     pipe.flush()
 

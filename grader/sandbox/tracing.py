@@ -13,7 +13,7 @@ from types import CodeType, FrameType
 
 STUDENT_FILE = "<student"  # how the file name of each of a student's statements begins
 ERROR_HOOK = "__watch_error__"  # the built-in function that compiled code calls on an error
-MOST_CALLS = 20
+MAX_CALLS = 20
 _statement_numbers = count()
 
 
@@ -74,7 +74,7 @@ def student_calls(error: BaseException, sample: Mapping[FrameType, int]) -> list
         if name.startswith("<"):  # a comprehension or a lambda is part of the function around it
             name = calls.pop()[0] if calls else ""
         calls.append((name, linecache.getline(frame.f_code.co_filename, line).strip()))
-    return calls[:MOST_CALLS]
+    return calls[:MAX_CALLS]
 
 
 def _enclosing_loop(frame: FrameType, line: int, other_line: int) -> int:

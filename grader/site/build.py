@@ -47,12 +47,11 @@ def build(out: Path | None = None, notify: Notify = warnings.warn) -> Path:
     return site / "index.html"
 
 
-def serve_site(site: Path, notify: Notify) -> None:
-    """Serve a site, given as its folder or its index.html, to this computer until Ctrl+C.
+def serve_site(folder: Path, notify: Notify) -> None:
+    """Serve a built site to this computer until Ctrl+C.
 
     `notify` is given a line with the address, once the server is listening.
     """
-    folder = site.parent if site.is_file() else site
     if not (folder / "index.html").is_file():
         raise CourseError(f"There is no book in {folder}. Build it first.")
     handler = partial(SimpleHTTPRequestHandler, directory=str(folder))

@@ -64,12 +64,12 @@ def _sections(markdown: str) -> list[str]:
     return [section for section in sections if section]
 
 
-def _plain_role(page: BuiltPage, role: myst.Role) -> str:
-    if role.name == "eval":
+def _plain_role(page: BuiltPage, name: str, text: str) -> str:
+    if name == "eval":
         return next(page.values).translate(MARKDOWN_ESCAPES)
-    text = " ".join(role.text.split())  # "target", or "some words <target>"
+    text = " ".join(text.split())  # "target", or "some words <target>"
     words, _, target = text.removesuffix(">").rpartition("<")
-    return page.link(role.name, target, words.strip())
+    return page.link(name, target, words.strip())
 
 
 def _plain_directive(page: BuiltPage, directive: myst.Directive) -> str:

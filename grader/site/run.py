@@ -6,11 +6,11 @@ from pathlib import Path
 
 from jupyter_book.sphinx import build_sphinx
 
-MOST_JOBS = 4
+MAX_JOBS = 4
 
 
-def main(source: Path, out: Path) -> int:
-    """Build the book in `source` into `out`, and return the exit code."""
+if __name__ == "__main__":
+    source, out = map(Path, sys.argv[1:])
     status = build_sphinx(
         source,
         out,
@@ -20,10 +20,6 @@ def main(source: Path, out: Path) -> int:
         warningiserror=True,
         keep_going=True,
         quiet=True,
-        jobs=min(os.cpu_count() or 1, MOST_JOBS),
+        jobs=min(os.cpu_count() or 1, MAX_JOBS),
     )
-    return 0 if status == 0 else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main(*map(Path, sys.argv[1:])))
+    sys.exit(0 if status == 0 else 1)

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -174,15 +173,14 @@ def _pictures(text: str, attachments: Any, outputs: list[Any]) -> tuple[str, ...
     bundles = list(attachments.values()) if isinstance(attachments, dict) else []
     if SHOWS_A_FILE.search(text):
         bundles += [_look_up(output, "data") for output in outputs]
-    return (*_data_addresses(bundles), *PASTED_PICTURE.findall(text))
-
-
-def _data_addresses(bundles: Iterable[Any]) -> Iterator[str]:
-    """A data: address for each item in these MIME bundles that is not text."""
-    for bundle in bundles:
-        for mime_type, content in bundle.items() if isinstance(bundle, dict) else ():
-            if not mime_type.startswith("text/"):
-                yield f"data:{mime_type};base64,{''.join(_joined(content).split())}"
+    addresses = [
+        f"data:{mime_type};base64,{''.join(_joined(content).split())}"
+        for bundle in bundles
+        if isinstance(bundle, dict)
+        for mime_type, content in bundle.items()
+        if not mime_type.startswith("text/")
+    ]
+    return (*addresses, *PASTED_PICTURE.findall(text))
 
 
 def _saved_errors(outputs: list[Any]) -> tuple[str, ...]:

@@ -149,11 +149,9 @@ def _names_mutated_by(statement: str) -> frozenset[str]:
 
 
 def _symbol_table(statement: str) -> SymbolTable | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return symtable(statement, "<student>", "exec")
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
+    with warnings.catch_warnings(action="ignore"), suppress(Exception):
+        return symtable(statement, "<student>", "exec")
+    return None
 
 
 # Prose in code cells

@@ -6,7 +6,7 @@ Editors drop metadata and students move cells, so nothing relies on a cell's met
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from grader.course.attempts import RECEIPTS
 from grader.course.releases import Release, release_ids, release_with
@@ -31,8 +31,8 @@ from grader.grading.intake.statements import (
 from grader.judge.assignment import Assignment
 from grader.notebook.source import ANSWER, ID_VARIABLE, PREAMBLE, without_last_cell
 
-MOST_CODE = 200_000  # characters
-POOLS = re.compile(r"^PROBLEMS = json.loads.{,2000000}", re.MULTILINE)  # ours, so not counted
+MAX_CODE = 200_000  # characters
+OUR_PROBLEMS = re.compile(r"^PROBLEMS = json.loads.{,2000000}", re.MULTILINE)  # not counted
 RELEASED_AS = re.compile(r"(?:Release `|load the problems \()([\w-]+)-[0-9a-f]{10}\b")
 CELL_ROLE = re.compile(r"_(task|question|answer)$")  # ends the names of an exercise's cells
 
@@ -50,11 +50,11 @@ class Work:
     lines: tuple[str, ...]  # those in any cell that the release did not hold
     text: tuple[str, ...]  # whatever may be the written answer
     python: tuple[int, ...]  # the version that last ran the notebook, if it is known
+    pictures: tuple[str, ...]  # those in the notebook, as data: addresses
+    linked: tuple[str, ...]  # what the notebook shows or links to, but we cannot show
+    sections: Sections  # the student's lines under each exercise
+    errors_seen: tuple[str, ...]  # those in the notebook's saved output
     unread: tuple[str, ...] = ()  # the names of other files that may hold answers
-    pictures: tuple[str, ...] = ()  # those in the notebook, as data: addresses
-    linked: tuple[str, ...] = ()  # what the notebook shows or links to, but we cannot show
-    sections: Sections = field(default_factory=dict)  # the student's lines under each exercise
-    errors_seen: tuple[str, ...] = ()  # those in the notebook's saved output
 
     def statements_binding(self, name: str) -> list[str]:
         """The student's statements that give this name a value, in order."""
@@ -163,8 +163,8 @@ def work_in(notebook: Notebook, assignment: Assignment, release: Release) -> Wor
     changed = [cell for cell in cells if _trimmed(cell.source) not in released_cells]
     # An answer cell that is no longer a code cell goes first, so that real code overrides it.
     code = sorted((cell for cell in changed if cell.is_code), key=lambda cell: cell.kind == "code")
-    if len(POOLS.sub("", "\n".join(cell.source for cell in code), count=1)) > MOST_CODE:
-        raise NeedsAttention(f"the notebook has over {MOST_CODE:,} characters of code")
+    if len(OUR_PROBLEMS.sub("", "\n".join(cell.source for cell in code), count=1)) > MAX_CODE:
+        raise NeedsAttention(f"the notebook has over {MAX_CODE:,} characters of code")
 
     released_statements = set(_statements(cell for cell in released if cell.kind == "code"))
     released_lines = set(_lines(released))
@@ -215,9 +215,8 @@ def _sections(
         claimed = name if name in exercises else CELL_ROLE.sub("", name)
         if claimed in exercises:
             exercise = claimed
-        own_lines = [
-            line for line in cell.source.splitlines() if line.strip() not in released_lines
-        ]
+        lines = cell.source.splitlines()
+        own_lines = [line for line in lines if line.strip() not in released_lines]
         if any(map(str.strip, own_lines)):
             sections[exercise].append(replace(cell, source="\n".join(own_lines)))
     return {exercise: tuple(section) for exercise, section in sections.items()}

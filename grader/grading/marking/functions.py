@@ -24,11 +24,11 @@ from grader.judge.repairs import Source
 from grader.judge.reply import Reply
 from grader.sandbox.program import Program
 
-MOST_EARLIER_DEFINITIONS = 2  # of one function, that are judged besides the last
-MOST_NOTES = 3  # on the code behind one function
+MAX_EARLIER_DEFINITIONS = 2  # of one function, that are judged besides the last
+MAX_NOTES = 3  # on the code behind one function
 # These belong to the last function in a reply's calls: no argument can cause a missing name, and
 # the calls behind a RecursionError end at the function that recurs.
-LOCAL_ERRORS = (
+ERRORS_OF_LAST_CALL = (
     *("NameError", "UnboundLocalError", "NotAllowed", "ImportError", "ModuleNotFoundError"),
     "RecursionError",
 )
@@ -131,12 +131,10 @@ class _FunctionMarker:
             notes.append(f"Its definition did not run: {why}")
         for statement in code:
             if statement in program.failed and statement not in definitions:
-                opening, why = (
-                    statement.partition("\n")[0][:80],
-                    _why_not_run(statement, work, program),
-                )
+                opening = statement.partition("\n")[0][:80]
+                why = _why_not_run(statement, work, program)
                 notes.append(f"It needs `{opening}`, which did not run: {why}")
-        notes = list(dict.fromkeys(notes))[:MOST_NOTES]
+        notes = list(dict.fromkeys(notes))[:MAX_NOTES]
         if notes and not program.has(function):  # there was an answer, but it did not run
             return replace(mark, message="\n".join(notes), status=Status.ANSWERED)
         return replace(mark, message="\n".join([mark.message, *notes]))
@@ -180,7 +178,7 @@ class _FunctionMarker:
         """A reason to hold for each better definition that a lower one replaced."""
         statements, places = self.work.statements, self._places_of_definitions(exercise.id)
         earlier = {statements[n]: n for n in places if statements[n] != statements[places[-1]]}
-        for place in list(earlier.values())[-MOST_EARLIER_DEFINITIONS:]:
+        for place in list(earlier.values())[-MAX_EARLIER_DEFINITIONS:]:
             without_lower = [s for n, s in enumerate(statements) if n <= place or n not in places]
             score = self._judge_after(exercise, without_lower).score or 0
             if score > (mark.score or 0):
@@ -239,8 +237,8 @@ def _with_error_location(reply: Reply, exercise_errors: Mapping[str, Collection[
                 break
             at_fault = depth
     deeper = [function for function, _ in reply.calls[at_fault + 1 :]]
-    is_local = error_type in LOCAL_ERRORS or reply.fatal
-    if is_local and not any(function in exercise_errors for function in deeper):
+    is_fault_of_last = error_type in ERRORS_OF_LAST_CALL or reply.fatal
+    if is_fault_of_last and not any(function in exercise_errors for function in deeper):
         return reply
     function, line = reply.calls[at_fault]
     if deeper and not reply.fatal:

@@ -23,7 +23,7 @@ from grader.sandbox.program import Program
 from grader.sandbox.protocol import Need
 
 NOT_FINAL = "This mark is not final. Going by what the grader could read and run, it would be"
-MOST_FILES_NAMED = 5
+MAX_FILES_NAMED = 5
 IMPORTS_PANDAS = re.compile(r"^\s*(from|import) (.*, )?pandas\b", re.MULTILINE)
 TIMING_MAGICS = ("time", "prun")  # which fail only if the student's code in them does
 
@@ -51,8 +51,8 @@ def is_full(mark: Mark) -> bool:
 def unread_reasons(work: Work) -> list[str]:
     """A reason to hold every lost mark, if something was handed in that only a person can read."""
     parts = [*work.unread, *(f"{link} (linked from the notebook)" for link in work.linked)]
-    if len(parts) > MOST_FILES_NAMED:
-        parts[MOST_FILES_NAMED:] = [f"{len(parts) - MOST_FILES_NAMED} more files"]
+    if len(parts) > MAX_FILES_NAMED:
+        parts[MAX_FILES_NAMED:] = [f"{len(parts) - MAX_FILES_NAMED} more files"]
     if work.pictures:
         parts.append("a picture in the notebook")
     return [f"Answers may be in {', '.join(parts)}, which the grader cannot read."] if parts else []

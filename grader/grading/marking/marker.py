@@ -13,7 +13,7 @@ from grader.grading.intake.files import read_submission
 from grader.grading.intake.work import Work, work_among
 from grader.grading.marking.functions import answer_to, function_marks, reasons_not_run
 from grader.grading.marking.holds import final_or_held, unread_reasons
-from grader.grading.marking.pencil import Sheet, pencil_mark, read_sheet, sheet_owner
+from grader.grading.marking.pencil import Sheet, pencil_mark, sheet_owner
 from grader.judge.assignment import Assignment, WrittenQuestion
 from grader.judge.marks import Mark
 from grader.judge.sheet import plain_id
@@ -70,12 +70,14 @@ class Marker:
         samples = [sample_statement(p, repr(known_as)) for p in assignment.pencil if p.sample]
         work = replace(as_read, preamble=(*as_read.preamble, *samples))
 
-        with self._program(work) as program:
+        statements = [*work.preamble, *work.statements]
+        limits, libraries = self.course.limits, self.course.libraries
+        with Program(statements, limits, confined=self.confined, libraries=libraries) as program:
             owner = sheet_owner(student, work, program)
             if known_as == student and self._is_another_id_of(student, owner):
                 return self._run_and_judge(student, as_read, known_as=str(owner))
-            sheet = read_sheet(assignment, release.pools, known_as, owner, work, program)
-            marks = {p.id: pencil_mark(p, sheet, work, program) for p in assignment.pencil}
+            sheet = Sheet(assignment, release.pools, known_as, owner, work, program)
+            marks = {p.id: pencil_mark(p, sheet) for p in assignment.pencil}
             unread = unread_reasons(work)
             marks |= function_marks(assignment.functions, work, program, self.secret, unread)
         if assignment.written:
@@ -84,13 +86,7 @@ class Marker:
         for exercise in self.assignment.exercises:
             message = f"{exercise.id} is not in the release that this work is from."
             marks.setdefault(exercise.id, Mark(None, exercise.points, message))
-        digests = _answer_digests(assignment, sheet, work)
-        return Result(marks, digests, reasons_not_run(work, program))
-
-    def _program(self, work: Work) -> Program:
-        statements = [*work.preamble, *work.statements]
-        limits, libraries = self.course.limits, self.course.libraries
-        return Program(statements, limits, confined=self.confined, libraries=libraries)
+        return Result(marks, _answer_digests(sheet), reasons_not_run(work, program))
 
     def _is_another_id_of(self, student: str, given: Any) -> bool:
         """Does the roster know the student by this ID too, as by a number or an e-mail address?"""
@@ -106,8 +102,9 @@ def _written_mark(written: WrittenQuestion, work: Work) -> Mark:
     return final_or_held(mark, unread_reasons(work))
 
 
-def _answer_digests(assignment: Assignment, sheet: Sheet, work: Work) -> dict[str, str]:
+def _answer_digests(sheet: Sheet) -> dict[str, str]:
     """A digest of each exercise's answer. Results store these, so what goes in must not change."""
+    assignment, work = sheet.assignment, sheet.work
     digests = {
         problem: digest([answers, plain_id(sheet.owner), work.release_id])
         for problem, answers in sheet.answers.items()

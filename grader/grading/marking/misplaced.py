@@ -52,17 +52,12 @@ def function_elsewhere(
         if re.search(rf"(\b|\\n)def {wanted}\b", statement):
             place = "where it cannot be called" if outer in (None, wanted) else f"inside {outer}"
             yield f"{wanted} is defined {place}."
-        for name, parameters in _functions_in(statement):
+        for def_name, def_signature, lambda_name, lambda_signature in DEFINITION.findall(statement):
+            name = def_name or lambda_name
+            parameters = re.findall(r"(?:^|, )(\w+)", def_signature or lambda_signature)
             is_spare = name not in in_use and outer not in in_use
             if is_spare and _may_be_meant_for(exercise, name, parameters, work):
                 yield f"{wanted} is not defined, but {name} may be meant for it."
-
-
-def _functions_in(statement: str) -> Iterator[tuple[str, list[str]]]:
-    """The name and the parameters of each `def` and named lambda, at any depth."""
-    for def_name, def_parameters, lambda_name, lambda_parameters in DEFINITION.findall(statement):
-        parameters = re.findall(r"(?:^|, )(\w+)", def_parameters or lambda_parameters)
-        yield def_name or lambda_name, parameters
 
 
 def _may_be_meant_for(exercise: CodeExercise, name: str, parameters: list[str], work: Work) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from grader.grading.intake.statements import name_defined_by
@@ -22,22 +21,34 @@ from grader.judge.values import format_value
 from grader.notebook.source import ID_VARIABLE
 from grader.sandbox.program import Program
 
-MOST_EARLIER_VALUES = 3  # of one blank, that are tried besides the last
+MAX_EARLIER_VALUES = 3  # of one blank, that are tried besides the last
 
 
-@dataclass(frozen=True)
 class Sheet:
     """The pencil problems that a student saw, and their answers.
 
-    `owner` is the ID that picked the problems, which should be the `student`'s. `instances` is by
-    problem, and `answers` by problem and then by blank.
+    `owner` is the ID that picked the problems from the `pools`, which should be the `student`'s.
+    `instances` is by problem, and `answers` by problem and then by blank.
     """
 
-    assignment: Assignment
-    student: str
-    owner: Any
-    instances: Mapping[str, Instance]
-    answers: Mapping[str, Mapping[str, Any]]
+    def __init__(
+        self,
+        assignment: Assignment,
+        pools: Mapping[str, list[Instance]],
+        student: str,
+        owner: Any,
+        work: Work,
+        program: Program,
+    ) -> None:
+        self.assignment, self.student, self.owner = assignment, student, owner
+        self.work, self.program = work, program
+        self.instances, self.answers = {}, {}
+        for problem in assignment.pencil:
+            pool = pools[problem.id]
+            self.instances[problem.id] = pool[instance_number(owner, problem.id, len(pool))]
+            self.answers[problem.id] = {
+                name: _read_answer(name, work, program) for name in problem.blanks
+            }
 
 
 def sheet_owner(student: str, work: Work, program: Program) -> Any:
@@ -45,23 +56,6 @@ def sheet_owner(student: str, work: Work, program: Program) -> Any:
     in_variable = _read_answer(ID_VARIABLE, work, program)
     in_calls = re.findall(r"show_problem\(.*?,\s*['\"](.+?)['\"]", "\n".join(work.lines))
     return next((given for given in [in_variable, *in_calls] if not is_blank(given)), student)
-
-
-def read_sheet(
-    assignment: Assignment,
-    pools: Mapping[str, list[Instance]],
-    student: str,
-    owner: Any,
-    work: Work,
-    program: Program,
-) -> Sheet:
-    """The owner's problems from these pools, with the answers in the student's work."""
-    instances, answers = {}, {}
-    for problem in assignment.pencil:
-        pool = pools[problem.id]
-        instances[problem.id] = pool[instance_number(owner, problem.id, len(pool))]
-        answers[problem.id] = {name: _read_answer(name, work, program) for name in problem.blanks}
-    return Sheet(assignment, student, owner, instances, answers)
 
 
 def _read_answer(name: str, work: Work, program: Program) -> Any:
@@ -83,34 +77,27 @@ def _read_answer(name: str, work: Work, program: Program) -> Any:
     return next((line for line in mentions if not left_empty.fullmatch(line)), None)
 
 
-def pencil_mark(problem: PencilProblem, sheet: Sheet, work: Work, program: Program) -> Mark:
+def pencil_mark(problem: PencilProblem, sheet: Sheet) -> Mark:
     """The mark for one problem. Answers on somebody else's sheet are left to a person."""
     answers = sheet.answers[problem.id]
     mark = judge_pencil(problem, sheet.instances[problem.id], answers)
     is_answered = not all(map(is_blank, answers.values()))
     if is_answered and plain_id(sheet.owner) != plain_id(sheet.student):
-        worth = (
-            f"On that ID's sheet, this would score {mark.score:g}."
-            if mark.score is not None
-            else ""
-        )
-        message = (
-            f"The pencil answers are under the ID {format_value(sheet.owner)}, "
-            f"not {sheet.student!r}."
-        )
+        owner, score = format_value(sheet.owner), mark.score
+        message = f"The pencil answers are under the ID {owner}, not {sheet.student!r}."
+        worth = "" if score is None else f"On that ID's sheet, this would score {score:g}."
         mark = Mark(None, problem.points, message, worth)
-    return final_or_held(mark, _reasons_to_hold(problem, mark, sheet, work, program))
+    return final_or_held(mark, _reasons_to_hold(problem, mark, sheet))
 
 
-def _reasons_to_hold(
-    problem: PencilProblem, mark: Mark, sheet: Sheet, work: Work, program: Program
-) -> Iterator[str]:
+def _reasons_to_hold(problem: PencilProblem, mark: Mark, sheet: Sheet) -> Iterator[str]:
     """Why the values that the blanks ended up with may not be the student's answers."""
+    work = sheet.work
     assigned = [name for name in problem.blanks if work.statements_binding(name)]
     empty = [name for name, answer in sheet.answers[problem.id].items() if is_blank(answer)]
     yield from unread_reasons(work)
     if assigned:
-        yield from environment_reasons(problem.id, assigned, work, program)
+        yield from environment_reasons(problem.id, assigned, work, sheet.program)
     if empty:
         yield from answers_near_problem(problem, work)
         yield from answers_in_comments(problem, empty, work)
@@ -120,21 +107,18 @@ def _reasons_to_hold(
     if empty:
         yield from answers_in_other_text(problem, empty, sheet.answers, sheet.assignment, work)
     if mark.score is not None:  # or the reason, which Gradescope shows, would give away a key
-        yield from _better_earlier_values(problem, mark.score, sheet, work, program)
+        yield from _better_earlier_values(problem, mark.score, sheet)
 
 
-def _better_earlier_values(
-    problem: PencilProblem, score: float, sheet: Sheet, work: Work, program: Program
-) -> Iterator[str]:
+def _better_earlier_values(problem: PencilProblem, score: float, sheet: Sheet) -> Iterator[str]:
     """A reason to hold for each value that would beat this score, but a lower line replaced."""
     instance, answers = sheet.instances[problem.id], sheet.answers[problem.id]
     for name in problem.blanks:
-        earlier = work.statements_binding(name)[:-1]
-        for statement in earlier[-MOST_EARLIER_VALUES:]:
-            value = program.call("_value", [], after=[statement, f"_value = lambda: {name}"]).value
+        earlier = sheet.work.statements_binding(name)[:-1]
+        for statement in earlier[-MAX_EARLIER_VALUES:]:
+            trial = [statement, f"_value = lambda: {name}"]
+            value = sheet.program.call("_value", [], after=trial).value
             mark = judge_pencil(problem, instance, {**answers, name: value})
             if (mark.score or 0) > score:
-                yield (
-                    f"{name} was {format_value(value)}, "
-                    "which is better, until a lower line changed it."
-                )
+                shown = format_value(value)
+                yield f"{name} was {shown}, which is better, until a lower line changed it."

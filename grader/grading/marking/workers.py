@@ -17,6 +17,7 @@ from grader.grading.intake.work import Work
 from grader.grading.marking.marker import Marker
 
 Marked = tuple[Result, Work | None]
+_cached_marker = cache(Marker)  # so that each worker loads the course once
 
 
 def mark_all(
@@ -42,12 +43,7 @@ def mark_all(
 
 
 def _mark(course: Course, name: str, confined: bool, student: str) -> Marked:
-    return _marker(course, name, confined).mark(student)
-
-
-@cache
-def _marker(course: Course, name: str, confined: bool) -> Marker:
-    return Marker(course, name, confined=confined)
+    return _cached_marker(course, name, confined=confined).mark(student)
 
 
 def _set_up_worker(scratch: str) -> None:

@@ -5,38 +5,27 @@ any run of `PASSAGE_LENGTH` characters of the result, and its hash is a *fingerp
 """
 
 import ast
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from typing import NamedTuple
 
 from copydetect.utils import filter_code, hashed_kgrams
 
 from grader.grading.intake.files import parse_notebook
-from grader.grading.intake.statements import statements_in
+from grader.grading.intake.statements import statements_in, syntax_tree
 from grader.pages import book, myst
 
 PASSAGE_LENGTH = 25  # about a line
 IGNORED_NODES = (ast.FunctionDef, ast.Import, ast.ImportFrom, ast.Pass, ast.Assert)
-PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
+TopLevel = tuple[ast.stmt, list[str]]  # a top-level statement, and its lines as written
 
 
 @dataclass(frozen=True)
 class Code:
     """The `lines` as written, and for each statement its normalised text and its range of lines."""
 
-    lines: tuple[str, ...] = ()
-    statements: tuple[tuple[str, range], ...] = ()
-
-    def __add__(self, other: "Code") -> "Code":
-        """This code, a blank line, and then the other."""
-        above = (*self.lines, "") if self.lines else ()
-        shifted = [
-            (text, range(span.start + len(above), span.stop + len(above)))
-            for text, span in other.statements
-        ]
-        return Code((*above, *other.lines), (*self.statements, *shifted))
+    lines: list[str]
+    statements: list[tuple[str, range]]
 
     @cached_property
     def normalised(self) -> str:
@@ -58,32 +47,26 @@ class Code:
         return lines
 
 
-class _TopLevel(NamedTuple):
-    """A top-level statement, and the lines of the source that it was parsed from."""
-
-    node: ast.stmt
-    lines: list[str]
-
-
 def solutions_in(cells: Iterable[str], exercises: Sequence[str]) -> dict[str, Code]:
     """By exercise, the last definition of its function, followed by the helpers that it uses.
 
     A helper goes only with the first exercise that uses it, so that it counts once.
     """
     definitions = {}
-    for statement in _top_level_statements(cells):
-        if name := _defined_name(statement.node):
-            definitions[name] = statement
+    for cell in cells:
+        for node, lines in _top_level_statements(cell):
+            if name := _defined_name(node):
+                definitions[name] = node, lines
     helpers = {name: found for name, found in definitions.items() if name not in exercises}
     solutions = {}
     for exercise in exercises:
         if exercise not in definitions:
             continue
         parts = [definitions[exercise]]
-        for part in parts:  # which grows, so that the helpers' helpers are found too
-            used = (node.id for node in ast.walk(part.node) if isinstance(node, ast.Name))
+        for definition, _ in parts:  # which grows, so that the helpers' helpers are found too
+            used = (node.id for node in ast.walk(definition) if isinstance(node, ast.Name))
             parts += [helpers.pop(name) for name in used if name in helpers]
-        solutions[exercise] = _joined_code(parts)
+        solutions[exercise] = _code_of(parts)
     return solutions
 
 
@@ -91,7 +74,7 @@ def fingerprints_in(cells: Iterable[str]) -> set[int]:
     """The fingerprints of all the code in the cells, whatever it defines."""
     found = set[int]()
     for cell in cells:
-        found.update(_joined_code(_top_level_statements([cell])).fingerprints())
+        found.update(_code_of(_top_level_statements(cell)).fingerprints())
     return found
 
 
@@ -120,21 +103,12 @@ def _included_sources(prose: str) -> Iterator[str]:
             yield path.read_text(encoding="utf-8")
 
 
-def _top_level_statements(cells: Iterable[str]) -> Iterator[_TopLevel]:
-    """The cells' statements in order. A cell with a syntax error gives those that do parse."""
-    for cell in cells:
-        for source in [cell] if _parsed(cell) else statements_in(cell):
+def _top_level_statements(cell: str) -> Iterator[TopLevel]:
+    """A cell's statements in order. If it has a syntax error, those that do parse."""
+    for source in [cell] if syntax_tree(cell) else statements_in(cell):
+        if tree := syntax_tree(source):
             lines = source.split("\n")
-            yield from (_TopLevel(node, lines) for node in _parsed(source))
-
-
-def _parsed(source: str) -> list[ast.stmt]:
-    """The source's top-level statements, or none if it does not parse."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source).body
-    except PARSE_ERRORS:
-        return []
+            yield from ((node, lines[node.lineno - 1 : node.end_lineno]) for node in tree.body)
 
 
 def _defined_name(node: ast.stmt) -> str | None:
@@ -147,16 +121,24 @@ def _defined_name(node: ast.stmt) -> str | None:
     return None
 
 
-def _joined_code(statements: Iterable[_TopLevel]) -> Code:
-    return sum((_code_of(node, lines) for node, lines in statements), Code())
+def _code_of(parts: Iterable[TopLevel]) -> Code:
+    """The parts, with a blank line between them.
 
-
-def _code_of(top: ast.stmt, lines: list[str]) -> Code:
-    """A top-level statement, without signatures, docstrings, annotations, imports or prints."""
-    nodes = [node for node in ast.walk(top) if isinstance(node, ast.stmt) and not _is_ignored(node)]
-    nodes.sort(key=lambda node: (node.lineno, node.col_offset))
-    statements = [(_normalised(_header(node)), _line_span(node, top.lineno)) for node in nodes]
-    return Code(tuple(lines[top.lineno - 1 : top.end_lineno]), tuple(statements))
+    Signatures, docstrings, annotations, imports and prints are shown, but are not compared.
+    """
+    lines: list[str] = []
+    statements = []
+    for top, top_lines in parts:
+        if lines:
+            lines.append("")
+        shift = len(lines) - top.lineno
+        lines += top_lines
+        nodes = [n for n in ast.walk(top) if isinstance(n, ast.stmt) and not _is_ignored(n)]
+        for node in sorted(nodes, key=lambda node: (node.lineno, node.col_offset)):
+            last_line = node.lineno if hasattr(node, "body") else node.end_lineno or node.lineno
+            span = range(node.lineno + shift, last_line + shift + 1)  # without the block under it
+            statements.append((_normalised(_header(node)), span))
+    return Code(lines, statements)
 
 
 def _is_ignored(node: ast.stmt) -> bool:
@@ -172,12 +154,6 @@ def _header(node: ast.stmt) -> str:
         case ast.AnnAssign(target, _, ast.expr() as value):
             return f"{ast.unparse(target)} = {ast.unparse(value)}"
     return ast.unparse(node).partition("\n")[0]
-
-
-def _line_span(node: ast.stmt, first_line: int) -> range:
-    """The statement's lines, counted from `first_line`, without the block under it."""
-    last_line = node.lineno if hasattr(node, "body") else node.end_lineno or node.lineno
-    return range(node.lineno - first_line, last_line - first_line + 1)
 
 
 @lru_cache(maxsize=100_000)

@@ -73,7 +73,8 @@ class PassageIndex:
         counts = Counter(passage for passages in self._passages.values() for passage in passages)
         solutions = len(self._passages) + UNSEEN_SOLUTIONS
         surprise = {passage: log(solutions / count) for passage, count in counts.items()}
-        # Chance brings some two of a large class together sooner than one of them and the model.
+        # A class has many more pairs than students, so two classmates share a passage by chance
+        # more often than a student and the model do.
         self.rarity = _scaled(surprise, full=log(solutions / 2))
         self.rarity_in_model = _scaled(surprise, full=log(UNSEEN_SOLUTIONS / 2))
 
