@@ -60,6 +60,9 @@ def spread_out(rng: np.random.Generator, n: int) -> Args:
     return X, int(rng.integers(3, min(n, 6)))
 
 
+SOME_EQUAL_DISTANCES = np.array([[5.0, 5], [1, 5], [0, 0], [8, 4], [2, 1], [2, 6]])
+
+
 # Mistakes
 
 STANDARDISED = Mistake(
@@ -201,8 +204,20 @@ assert np.allclose(np.array(result, dtype=float), [[0, 0, 5], [0, 0, 5], [5, 5, 
 )""",
     section=sections.MUTUAL_REACHABILITY,
     behaviours=(
-        Behaviour("min_pts 1", 1, lambda rng, n: (k_dist.distinct_points(rng, n)[0], 1), (3, 4, 6)),
-        Behaviour("different points in the plane", 2, spread_out, (4, 5, 6, 7, 12, 20)),
+        Behaviour(
+            "min_pts 1",
+            1,
+            lambda rng, n: (k_dist.distinct_points(rng, n)[0], 1),
+            sizes=(3, 4, 6),
+            cases={"some equal distances": (SOME_EQUAL_DISTANCES, 1)},
+        ),
+        Behaviour(
+            "different points in the plane",
+            2,
+            spread_out,
+            sizes=(4, 5, 6, 7, 12, 20),
+            cases={"some equal distances": (SOME_EQUAL_DISTANCES, 4)},
+        ),
         k_dist.duplicates_behaviour("duplicates, any min_pts and columns"),
     ),
     fault=fault,

@@ -39,12 +39,17 @@ def fault(value: Any, X: np.ndarray) -> str | None:
 
 # Inputs
 
+LEAST_SPREAD, LARGEST_SCORE = 0.5, 2  # in random inputs
+
 
 def table(rng: np.random.Generator, shape: tuple[int, int]) -> Args:
-    """Columns of very different spreads, none of them constant."""
+    """Columns of very different spreads. Tiny spreads and outliers are left to `CASES`."""
     n, columns = shape
-    values = np.column_stack([rng.choice(40, n, replace=False) - 10 for _ in range(columns)])
-    return (values * rng.choice([0.125, 1, 4, 50], columns, replace=False),)
+    while True:
+        values = np.column_stack([rng.choice(40, n, replace=False) - 10 for _ in range(columns)])
+        X = values * rng.choice([0.125, 1, 4, 50], columns, replace=False)
+        if X.std(axis=0).min() >= LEAST_SPREAD and np.abs(standardise(X)).max() <= LARGEST_SCORE:
+            return (X,)
 
 
 def no_column_is_constant(X: np.ndarray) -> bool:
@@ -205,7 +210,12 @@ assert np.allclose(result, [[-0.5]] * 4 + [[2]]), "this column has mean 2 and st
 """,
     section=sections.SCALING,
     behaviours=(
-        Behaviour("two columns", 1, lambda rng, n: table(rng, (n, 2))),
+        Behaviour(
+            "two columns",
+            1,
+            lambda rng, n: table(rng, (n, 2)),
+            cases={"the least spread": (LEAST_SPREAD * np.c_[[1.0, 3, 3, 1], [80, 20, 6, 14]],)},
+        ),
         Behaviour("1 to 4 columns", 1, table, SHAPES, CASES),
     ),
     fault=fault,

@@ -104,20 +104,25 @@ def is_valid(X: np.ndarray, labels: np.ndarray) -> bool:
 def clustered(
     rng: np.random.Generator, n: int, noise: int = 0, columns: int = 2, is_awkward: bool = False
 ) -> Args:
-    """Overlapping clusters. Awkward ones have a duplicate, a lone point and gaps in the numbers."""
+    """Overlapping clusters. Only awkward ones have duplicates, lone points or unused numbers."""
     while True:
         labels = np.r_[0, 0, 0, 1, 1, rng.integers(3, size=n - 5), [NOISE] * noise].astype(int)
         X = rng.integers(-20, 21, size=(len(labels), columns)) / 2 + 4 * labels[:, None]
         if is_awkward:
             X[1], labels[-1] = X[0], 3
             labels = rng.permutation([0, 2, 5, 9])[labels]
-        if is_valid(X, labels) and (is_awkward or not has_duplicates(X)):
+        is_plain = not has_duplicates(X) and not has_a_lone_point(labels)
+        if is_valid(X, labels) and (is_awkward or is_plain):
             order = rng.permutation(len(labels))
             return X[order], labels[order]
 
 
 def has_duplicates(X: np.ndarray) -> bool:
     return not condensed(euclidean(X)).all()
+
+
+def has_a_lone_point(labels: np.ndarray) -> bool:
+    return 1 in np.bincount(labels[labels != NOISE])
 
 
 def small(rng: np.random.Generator) -> Args:
@@ -140,10 +145,21 @@ AWKWARD = {
     ),
     "large distances": (np.arange(12)[:, None] ** 2 * 1e6, [0, 0, 0, 1] * 3),
 }
+# Three clusters with some equal distances, and then noise, both near to them and far off.
+PLANE = np.c_[[0.0, 3, 4, 9, 12, 2, 5, 5, 30, 13], [0, 4, -3, 6, 10, 11, 13, 5, -20, 9]]
+PLANE_LABELS = np.array([0, 0, 0, 1, 1, 2, 2, NOISE, NOISE, NOISE])
 SIZES = (6, 7, 8, 9, 10, 11, 14)
 BEHAVIOURS = (
-    Behaviour("clusters in the plane", 2, clustered, SIZES),
-    Behaviour("noise", 1, partial(clustered, noise=3), SIZES),
+    Behaviour(
+        "clusters in the plane",
+        2,
+        clustered,
+        SIZES,
+        {"three clusters": (PLANE[:7], PLANE_LABELS[:7])},
+    ),
+    Behaviour(
+        "noise", 1, partial(clustered, noise=3), SIZES, {"near and far": (PLANE, PLANE_LABELS)}
+    ),
     Behaviour(
         "duplicates, lone points, any columns",
         1,
@@ -235,7 +251,7 @@ def may_fail(made: Made, X: np.ndarray, labels: Ints) -> bool:
     """Does the input have something that code with these mistakes does not handle?"""
     return (
         (NO_GAPS in made and adjusted_rand.has_gaps(labels))
-        or (LONE_POINT in made and 1 in np.bincount(labels[labels != NOISE]))
+        or (LONE_POINT in made and has_a_lone_point(labels))
         or (EQUAL_ROWS_DROPPED in made and has_duplicates(X))
     )
 

@@ -158,6 +158,13 @@ def on_diagonal(places: list[int], k: int) -> Args:
 
 
 SLOW_TO_CONVERGE = [0, 1, 8, 12, 15, 19, 22, 25, 27, 29, 31, 33, 34, 36, 90]
+# From most starts, 2-means with the mistake named here does not come to rest on these points.
+HARD_SPLITS = {
+    "city-block distance parts them wrongly": np.c_[[9.0, 1, 7, 14, 8, 0], [20, 1, 20, 0, 8, 2]],
+    "two rounds are too few": np.c_[
+        [45.0, 14, 28, 44, 31, 23, 21, 9, 0, 22], [0, 31, 4, 24, 20, 11, 26, 16, 37, 22]
+    ],
+}
 # Each has two far groups, and only the largest SSE picks the right one to split second.
 WHICH_NEXT = {
     "a pair against many close points": on_diagonal([0, 1, 2, 3, 4, 5, 6, 7, 500, 512], 3),
@@ -466,6 +473,7 @@ for _ in range(10):  # a random start can be lucky
             cases={
                 "2-means needs several rounds": on_diagonal(SLOW_TO_CONVERGE, 2),
                 "all points have the same x": (np.array([[3.0, 0], [3, 9], [3, 1], [3, 7]]), 2),
+                **{why: (X, 2) for why, X in HARD_SPLITS.items()},
             },
         ),
         Behaviour(
@@ -477,7 +485,8 @@ for _ in range(10):  # a random start can be lucky
                 "only the third coordinate parts them": (
                     np.array([[0.0, 0, 0], [1, 0, 90], [9, 1, 2], [10, 0, 95], [4, 1, 99]]),
                     2,
-                )
+                ),
+                **{why: (np.insert(X, 1, 20, axis=1), 2) for why, X in HARD_SPLITS.items()},
             },
             drawn_cases=[DrawnCase("one coordinate", partial(one_split, columns=1), (6, 21))],
         ),
@@ -486,7 +495,11 @@ for _ in range(10):  # a random start can be lucky
             2,
             many_splits,
             sizes=((5, 3), (8, 4), (12, 5)),
-            cases=WHICH_NEXT,
+            cases={
+                **WHICH_NEXT,
+                **{why: (X, 3) for why, X in HARD_SPLITS.items()},
+                "lone points before the last split": on_diagonal([0, 3, 4, 500, 9000], 4),
+            },
             drawn_cases=[
                 DrawnCase("a far pair", partial(many_splits, far_pair=True), [(20, 7), (24, 8)])
             ],
@@ -499,6 +512,8 @@ for _ in range(10):  # a random start can be lucky
             cases={
                 "SSEs that tie": on_diagonal([0, 100, 2, 102], 4),
                 "the older cluster comes next": on_diagonal([0, 3, 900, 930, 932, 1], 6),
+                **{why: (X, len(X)) for why, (X, _) in WHICH_NEXT.items()},
+                **{why: (X, len(X)) for why, X in HARD_SPLITS.items()},
             },
             drawn_cases=[DrawnCase("a far pair", partial(many_splits, far_pair=True), [(20, 20)])],
         ),

@@ -404,6 +404,7 @@ assert np.allclose(
                 "a square and a pair": (
                     city_block([[1, 0], [5, 0], [0, 1], [0, 0], [1, 1], [6, 0]]),
                 ),
+                "a star with equal arms": (city_block([[0, 1], [1, 0], [0, 0], [-1, 0], [0, -1]]),),
             },
         ),
         Behaviour(
@@ -414,6 +415,7 @@ assert np.allclose(
             cases={
                 "all points in one place": (np.zeros((3, 3)),),
                 "three points in one place": (on_a_line(3, 9, 0, 3, 10, 3),),
+                "two triangles, one with a duplicate": (on_a_line(1, 20, 0, 27, 4, 22, 4),),
             },
             drawn_cases=[DrawnCase("large", partial(with_duplicates, unit=LARGE_UNIT), (9,))],
         ),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.distances import city_block, on_a_line
+from grader.assignments.common.distances import city_block, condensed, on_a_line
 from grader.assignments.common.forms import COUNTED_FROM_ONE, MASK, masked_rows
 from grader.assignments.common.inputs import (
     LARGE_UNIT,
@@ -122,9 +122,22 @@ def one_remote_point(
     return (D + 3 * D.max() * (is_remote[:, None] != is_remote),)
 
 
-def from_no_points(rng: np.random.Generator, n: int) -> Args:
-    """Distances that need not obey the triangle inequality."""
-    return (square_matrix(rng.integers(1, 200, n * (n - 1) // 2) / 64),)
+def without_ties(rng: np.random.Generator, n: int, in_the_plane: bool = True) -> Args:
+    """Distances in the plane, or ones that need not obey the triangle inequality."""
+    while True:
+        if in_the_plane:
+            D = grid_distances(rng, n, side=200) / 4
+        else:
+            D = square_matrix(rng.integers(1, 200, n * (n - 1) // 2) / 64)
+        if condensed(D).all() and not has_a_tied_move(D):
+            return (D,)
+
+
+def has_a_tied_move(D: np.ndarray) -> bool:
+    """Does DIANA ever have a choice of points to move?"""
+    order = splinter_group(D)
+    rounds = (np.sort(differences(D, frozenset(order[:moved]))) for moved in range(len(order)))
+    return any(gains[-1] - gains[-2] <= TOLERANCE * D.max() for gains in rounds)
 
 
 def small(rng: np.random.Generator) -> Args:
@@ -181,6 +194,7 @@ TIES = {
         [6, 3, 3, 2, 2, 4, 1, 1], [2, 3, 3, 3, 5, 0, 3, 4]
     ),
     "three points in one place": at([2, 4, 2, 2, 0, 3, 2, 4, 5, 1], [0, 0, 5, 0, 3, 0, 0, 2, 4, 4]),
+    "a point that has left would rather go back": at([3, 3, 6, 1, 5, 3], [0, 3, 1, 0, 4, 0]),
 }
 
 # Other forms
@@ -241,7 +255,10 @@ assert sorted(splinter_group(np.array([
             1,
             one_remote_point,
             sizes=(2, 4, 10),
-            cases={"the last point but one is remote": (on_a_line(0, 3, 1, 40, 2),)},
+            cases={
+                "the last point but one is remote": (on_a_line(0, 3, 1, 40, 2),),
+                "the others' distances add up to more": (on_a_line(0, 9, 45, 1, 3, 7, 12, 14),),
+            },
             drawn_cases=[
                 DrawnCase("the last point", partial(one_remote_point, is_last=True), (3,)),
                 DrawnCase("large", partial(one_remote_point, is_last=True, unit=LARGE_UNIT), (7,)),
@@ -250,10 +267,12 @@ assert sorted(splinter_group(np.array([
         Behaviour(
             "groups of several points",
             2,
-            lambda rng, n: (grid_distances(rng, n, side=200) / 4,),
+            without_ties,
             sizes=(6, 8, 12, 20),
             cases=GROUPS,
-            drawn_cases=[DrawnCase("distances that fit no space", from_no_points, (5, 7, 9, 15))],
+            drawn_cases=[
+                DrawnCase("in no space", partial(without_ties, in_the_plane=False), (5, 7, 9, 15))
+            ],
         ),
         Behaviour(
             "ties and duplicates",

@@ -121,6 +121,8 @@ def a_path(rng: np.random.Generator, n: int, unit: float = 1 / 4) -> Args:
 TWO_FORKS = np.array([[0, 1, 2.0], [0, 2, 3.0], [0, 3, 7.0], [3, 4, 1.0], [3, 5, 4.0]])
 BROOM = np.array([[0, 1, 3], [2, 0, 1], [0, 3, 7], [3, 4, 2], [5, 4, 5], [5, 6, 4.5], [7, 6, 8]])
 BROOM_WITH_TIES = np.c_[BROOM[:, :2], [0, 1, 1, 2, 0, 1, 2]]
+LOPSIDED = np.array([[0, 1, 1], [2, 0, 2], [0, 3, 0.5], [4, 0, 3], [4, 5, 9]])
+LOPSIDED_WITH_TIES = np.c_[LOPSIDED[:, :2], [1, 1, 0, 3, 9]]
 BEHAVIOURS = (
     Behaviour(
         "paths, and a tree with two forks",
@@ -138,6 +140,7 @@ BEHAVIOURS = (
         cases={
             "several tips on both sides of an edge": (trees.FORKED,),
             "fewer points, but more tips": (BROOM,),
+            "fewer points, but longer edges": (LOPSIDED,),
         },
     ),
     Behaviour(
@@ -148,6 +151,7 @@ BEHAVIOURS = (
         cases={
             "ties and zeros between forks": (trees.FORKED_WITH_TIES,),
             "fewer points, but more tips": (BROOM_WITH_TIES,),
+            "fewer points, but longer edges": (LOPSIDED_WITH_TIES,),
         },
     ),
 )

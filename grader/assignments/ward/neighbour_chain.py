@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.distances import euclidean
+from grader.assignments.common.distances import condensed, euclidean
 from grader.assignments.common.merges import Clusters, WrongStep
 from grader.assignments.common.shrinking import drop_a_point, without_row
 from grader.assignments.ward.lance_williams import lance_williams
@@ -165,8 +165,12 @@ def picture(value: Any, X: np.ndarray, method: str) -> Sketch | None:
 def spread_out(
     method: str, rng: np.random.Generator, shape: tuple[int, int], side: float = 50
 ) -> Args:
-    """Points anywhere in a cube, so that heights hardly ever tie."""
-    return rng.uniform(0, side, size=shape).round(2), method
+    """Points in a cube. Their distances all differ, and none is 0."""
+    while True:
+        X = rng.uniform(0, side, size=shape).round(2)
+        distances = np.sort(condensed(euclidean(X)))
+        if np.diff(distances, prepend=0).min() > TOLERANCE * side:
+            return X, method
 
 
 def on_a_grid(method: str, rng: np.random.Generator, n: int) -> Args:
@@ -196,6 +200,9 @@ CASES = {
     "a long chain from the last row": line(31, 30, 28, 24, 16, 0),
     "two merged clusters meet": line(0, 21, 1, 9, 24, 11),
     "nearly equal distances": line(0, 1.003, 2.005, 3.006),
+    "in the plane, the closest pair is in the middle rows": np.array(
+        [[0.0, 0], [3, 4], [20, 1], [21, 3], [9, 30], [3, 38]]
+    ),
 }
 TIED_CASES = {
     "near ties, but no true one": line(41, 0, 22.5, 4, 36.25, 8.5, 17.25, 60.5),

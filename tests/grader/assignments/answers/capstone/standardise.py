@@ -35,6 +35,7 @@ ANSWERS = Answers(
         (divided_by(lambda X: abs(X - X.mean(0)).mean(0)), "mean-absolute-deviation"),
         (divided_by(lambda X: np.sqrt((X**2).mean(0))), "squares-about-zero"),
         (divided_by(lambda X: X.std(0) + 1e-3), "constant-added"),
+        (divided_by(lambda X: X.std(0) + 1e-6), "constant-added"),
         (partial(stats.zscore, ddof=1), "sample-deviation"),
         (lambda X: (X - X.mean()) / X.std(), "not-by-columns"),
         (lambda X: ((X.T - X.mean(1)) / X.std(1)).T, "not-by-columns"),
