@@ -16,7 +16,7 @@ from grader.assignments.common.catalogue import Made, catalogue
 from grader.assignments.common.distances import condensed
 from grader.assignments.common.labels import as_mask, connected_components
 from grader.assignments.divisive.halves import Group, as_rows
-from grader.judge.exercise import Catalogue
+from grader.judge.exercise import Catalogue, Test
 from grader.judge.marks import Mistake
 from grader.judge.values import TOLERANCE
 
@@ -576,15 +576,42 @@ OTHER_METHODS: dict[Mistake, list[Callable[..., bool]]] = {
     WIDEST_GAP: [is_at_the_widest_gap],
     MOVING_BOTH_WAYS: [is_stable],
 }
+
+# A mistake that shows only when all distances are 0, and so goes with any of the others
+
+EMPTY_GROUP = Mistake(
+    "empty-splinter-group",
+    "no splinter group when all distances are 0",
+    "When all distances are 0, you return no point, or stop with an error. The founder leaves even "
+    "then. Only the points that follow it need a difference above 0.",
+    sections.DIANA,
+)
+
+
+def with_empty_group(test: Test, value: Any, D: np.ndarray) -> bool:
+    """As `test`, for code that also crashes or returns no point when all distances are 0."""
+    return test(value, D) if D.any() else value in ([], None)
+
+
+# The catalogue
+
 USUAL_MOVES = [MEANS_NOT_RENEWED, NOT_THE_LARGEST, ONE_PASS, RANKED_BY_ONE_MEAN]
 MEASURES = [*VARIANTS["remaining"], *VARIANTS["means"]]
 in_runs = partial(catalogue, run_could_give, parameters=runs)
 
 # Any two mistakes at different steps, the likely larger sets, and those that are tried alone.
-CATALOGUE: Catalogue = {
+IN_DIANA = {
     **in_runs(*map(list, VARIANTS.values())),
     **in_runs(USUAL_MOVES, OWN_NEIGHBOUR, [*MEASURES, WRONG_FOUNDER], LAST_POINT, up_to=4),
     **in_runs([MEANS_NOT_RENEWED, ONE_PASS], OWN_NEIGHBOUR, MEASURES, WRONG_FOUNDER, up_to=4),
     **catalogue(bookkeeping_gives, [PLACE_FOR_ROW, BEST_NOT_RESET]),
+}
+NO_MISTAKE = {(): [partial(run_could_give, frozenset(), Run(Measure()))]}
+CATALOGUE: Catalogue = {
+    **IN_DIANA,
+    **{
+        (*made, EMPTY_GROUP): [partial(with_empty_group, test) for test in tests]
+        for made, tests in (NO_MISTAKE | IN_DIANA).items()
+    },
     **{(m,): [partial(is_either_half, t) for t in tests] for m, tests in OTHER_METHODS.items()},
 }

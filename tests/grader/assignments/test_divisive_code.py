@@ -22,6 +22,7 @@ from tests.grader.assignments.answers.divisive.cut_edges import components, reac
 from tests.grader.assignments.answers.divisive.spanning_tree import any_distances
 from tests.grader.assignments.answers.divisive.splinter_group import founder_like_any_other
 from tests.grader.assignments.answers.divisive.twists import SCORES
+from tests.grader.assignments.answers.tools import edited
 from tests.grader.assignments.harness import answers_to, functions, judged, quick_and_slow
 
 EXERCISES = functions("divisive")
@@ -86,10 +87,24 @@ def test_when_all_distances_are_0_any_group_is_right_but_none_or_all():
 
 def test_an_empty_splinter_group_costs_one_point_and_is_explained():
     mark = judged(EXERCISES["splinter_group"], founder_like_any_other, 0)
-    assert (mark.score, mark.message) == (3, "Not right for: ties and duplicates.")
+    assert (mark.score, mark.mistakes) == (3, ["empty-splinter-group"])
+    assert mark.message.startswith("Not right for: ties and duplicates. ")
     assert "The founder always leaves" in mark.example
     axes = mark.pictures["A right result"]["axes"]
     assert axes["xlim"] == axes["ylim"] == [-0.05, 1]
+
+
+@pytest.mark.slow
+def test_an_empty_splinter_group_does_not_cost_the_third_for_a_named_mistake():
+    from_sums = edited(founder_like_any_other, " / (len(rest) - 1)", "")
+    mark = judged(EXERCISES["splinter_group"], from_sums, 0)
+    assert (mark.score, mark.mistakes) == (1.3, ["splinter-from-sums", "empty-splinter-group"])
+
+
+@pytest.mark.slow
+def test_a_crash_when_all_distances_are_0_is_not_put_down_to_the_last_point():
+    crashes = edited(founder_like_any_other, "return group", "return group or 1 / 0")
+    assert judged(EXERCISES["splinter_group"], crashes, 0).mistakes == []
 
 
 def test_every_resting_place_of_2_means_is_accepted_and_no_clear_misfit():

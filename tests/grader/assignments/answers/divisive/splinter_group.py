@@ -8,7 +8,7 @@ from scipy.cluster.hierarchy import single, to_tree
 from scipy.spatial.distance import squareform
 
 from tests.grader.assignments.answers.divisive.spanning_tree import any_distances
-from tests.grader.assignments.answers.tools import Answers, making
+from tests.grader.assignments.answers.tools import Answers, edits, making
 
 
 def splinter_by_sets(D, itself=False, rounds=99):
@@ -133,7 +133,12 @@ ANSWERS = Answers(
         (lambda D: [D.sum(axis=1).argmax()], "stopped-after-one-point"),
         (partial(splinter_by_sets, rounds=1), "stopped-after-one-point"),
         (lambda D: [0], None),
-        (founder_like_any_other, None),
+        (founder_like_any_other, "empty-splinter-group"),
+        *edits(
+            founder_like_any_other,
+            (("own-neighbour", "empty-splinter-group"), "(len(rest) - 1)", "len(rest)"),
+            (("two-points-kept", "empty-splinter-group"), "> 1:", "> 1 + bool(group):"),
+        ),
         (splinter_at_once, "means-not-renewed"),
         (partial(splinter_by_sets, itself=True), "own-neighbour"),
         (partial(splinter_by_sets, rounds=2), "one-follower"),
