@@ -51,7 +51,7 @@ own sample of real data and defend the result. It takes about three hours, and f
 method* and *Case studies*.""",
     pencil=(
         pencil_choose_a_method.CHOOSE_A_METHOD,
-        pencil.PUSHED_APART,
+        pencil.MUTUAL_DISTANCES,
         pencil.AGREEMENT,
         pencil_own_data.OWN_PENGUINS,
     ),

@@ -54,8 +54,8 @@ def fault(value: Any, X: np.ndarray, min_pts: int) -> str | None:
 # Inputs
 
 
-def spread_out(rng: np.random.Generator, n: int) -> Args:
-    """Different points, and a min_pts of 3 or more: with less, the result is only the distances."""
+def with_min_pts_above_2(rng: np.random.Generator, n: int) -> Args:
+    """Different points. With a lower min_pts, the result is only their distances."""
     X, _ = k_dist.distinct_points(rng, n)
     return X, int(rng.integers(3, min(n, 6)))
 
@@ -214,7 +214,7 @@ assert np.allclose(np.array(result, dtype=float), [[0, 0, 5], [0, 0, 5], [5, 5, 
         Behaviour(
             "different points in the plane",
             2,
-            spread_out,
+            with_min_pts_above_2,
             sizes=(4, 5, 6, 7, 12, 20),
             cases={"some equal distances": (SOME_EQUAL_DISTANCES, 4)},
         ),

@@ -24,7 +24,7 @@ NAMES = "ABCDEFGHJ"
 # Mutual reachability
 
 
-def draw_pushed_apart(rng: np.random.Generator) -> Instance | None:
+def draw_mutual_distances(rng: np.random.Generator) -> Instance | None:
     """Points P, Q and R, such that Q's core distance decides m(P, Q), and the distance m(P, R)."""
     places = rng.integers(1, 10, size=6).cumsum()
     D = abs(places - places[:, None])
@@ -38,7 +38,7 @@ def draw_pushed_apart(rng: np.random.Generator) -> Instance | None:
     q, r = rng.choice(np.flatnonzero(by_core[p])), rng.choice(np.flatnonzero(by_distance[p]))
 
     def answers(cores: np.ndarray, from_p: np.ndarray) -> dict[str, Any]:
-        return dict(zip(PUSHED_APART.blanks, (*cores[[p, q]], *from_p[[q, r]]), strict=True))
+        return dict(zip(MUTUAL_DISTANCES.blanks, (*cores[[p, q]], *from_p[[q, r]]), strict=True))
 
     mutual = ll.mutual_reachability(places, 3).matrix[p]
     P, Q, R = NAMES[p], NAMES[q], NAMES[r]
@@ -78,7 +78,7 @@ def follow_the_cores(instance: Instance, given: Answers) -> Answers:
     }
 
 
-PUSHED_APART = PencilProblem(
+MUTUAL_DISTANCES = PencilProblem(
     id="pushed_apart",
     title="Mutual reachability",
     points=2,
@@ -95,7 +95,7 @@ PUSHED_APART = PencilProblem(
         ),
     },
     section=sections.MUTUAL_REACHABILITY,
-    draw=draw_pushed_apart,
+    draw=draw_mutual_distances,
     mistakes=(K_DIST_OFF_BY_ONE, ONE_CORE, CORES_ONLY),
     follow=follow_the_cores,
 )
@@ -131,7 +131,7 @@ def draw_agreement(rng: np.random.Generator) -> Instance | None:
     overlaps = groups(3 * found + known)  # of each cluster with each known group
     both = sorted(a + b for group in overlaps for a, b in combinations(group, 2))
     key = dict(zip(AGREEMENT.blanks, (p, q, m, index), strict=True))
-    luck = p * q / PAIRS
+    expected = p * q / PAIRS
     return Instance(
         question=paragraphs(
             f"A method puts nine points into the clusters {', '.join(groups(found))}. Their known "
@@ -144,8 +144,8 @@ def draw_agreement(rng: np.random.Generator) -> Instance | None:
             f"There are N = {PAIRS} pairs. In the clusters, p = {as_sum(found)} = {p}. "
             f"In the known groups, q = {as_sum(known)} = {q}. "
             f"The pairs in both are {', '.join(both)}: m = {m}.",
-            f"Chance gives pq/N = {luck:g}, so the index is ({m} − {luck:g}) / ({(p + q) / 2:g} − "
-            f"{luck:g}) = {index:.3f}.",
+            f"Chance gives pq/N = {expected:g}, so the index is ({m} − {expected:g}) / "
+            f"({(p + q) / 2:g} − {expected:g}) = {index:.3f}.",
         ),
         slips={
             NOT_ADJUSTED.id: key | {"rand_by_hand": 2 * m / (p + q)},
@@ -162,8 +162,8 @@ def follow_the_counts(instance: Instance, given: Answers) -> Answers:
     one_is_right = any(given.get(blank) == instance.key[blank] for blank in blanks)
     if not (is_possible and one_is_right):
         return {}
-    luck = p * q / PAIRS
-    return {"rand_by_hand": (m - luck) / ((p + q) / 2 - luck)}
+    expected = p * q / PAIRS
+    return {"rand_by_hand": (m - expected) / ((p + q) / 2 - expected)}
 
 
 AGREEMENT = PencilProblem(

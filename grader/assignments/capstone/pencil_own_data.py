@@ -21,12 +21,13 @@ from grader.judge.rounding import Fit, agrees, fit
 from lecture_lib import datasets
 from lecture_lib.core.arrays import Ints
 
-SIZE = 90  # birds in a sample
+BIRDS = 90  # in a sample
 COLUMNS = ("bill length", "bill depth", "flipper length", "body mass")
 FLIPPER, MASS = 2, 3  # columns
 HEAVY = 4200  # grams
 MAX_NOISE, MIN_SIZE, MAX_CLUSTERS = 18, 5, 6
-GOOD_ENOUGH, BETTER_THAN_LUCK = 0.3, 0.1  # silhouettes
+MIN_SILHOUETTE = 0.3
+MIN_FOR_MEASURES = 0.1  # labels with a lower silhouette are hardly better than random ones
 MEASURES = {
     "penguin_silhouette": "the silhouette",
     "penguin_rand": "the adjusted Rand index with the rival",
@@ -52,14 +53,14 @@ def measures(X: np.ndarray, found: np.ndarray) -> dict[str, float]:
 
 
 def draw_own_penguins(rng: np.random.Generator) -> Instance | None:
-    X = rng.choice(all_penguins(), SIZE, replace=False)
+    X = rng.choice(all_penguins(), BIRDS, replace=False)
     Z = standardise(X)
     found = ll.kmeans_steps(Z, Z[[X[:, MASS].argmin(), X[:, MASS].argmax()]])[-1].labels
     key, sizes = measures(X, found), np.bincount(found)
     if key["penguin_silhouette"] < 0.45 or sizes.min() < 20:
         return None
     return Instance(
-        question=f"Your sample, penguin_sample, has {SIZE} rows and 4 columns.",
+        question=f"Your sample, penguin_sample, has {BIRDS} rows and 4 columns.",
         key={"penguin_labels": found, **key},
         working=paragraphs(
             "One answer of many. Standardise the columns, and run k-means with k = 2 from the "
@@ -76,7 +77,7 @@ def draw_own_penguins(rng: np.random.Generator) -> Instance | None:
 def given_labels(given: Answers) -> np.ndarray | None:
     """The student's labels, numbered from 0, or None unless they part the birds into clusters."""
     found = np.array(given.get("penguin_labels", []), dtype=int)
-    if len(found) != SIZE or len(set(found.tolist()) - {ll.NOISE}) < 2:
+    if len(found) != BIRDS or len(set(found.tolist()) - {ll.NOISE}) < 2:
         return None
     return np.where(found == ll.NOISE, ll.NOISE, np.unique(found, return_inverse=True)[1])
 
@@ -91,8 +92,8 @@ def unmet_condition(X: np.ndarray, found: np.ndarray) -> str | None:
         return f"Your smallest cluster has size {sizes.min()}, and needs at least {MIN_SIZE}."
     if noise > MAX_NOISE:
         return f"You call {noise} birds noise, and at most {MAX_NOISE} are allowed."
-    if silhouette < GOOD_ENOUGH and fit(GOOD_ENOUGH, silhouette) != Fit.ROUNDED:
-        return f"Your clusters' silhouette is {silhouette:.3f}, which is below {GOOD_ENOUGH}."
+    if silhouette < MIN_SILHOUETTE and fit(MIN_SILHOUETTE, silhouette) != Fit.ROUNDED:
+        return f"Your clusters' silhouette is {silhouette:.3f}, which is below {MIN_SILHOUETTE}."
     if same_clusters_and_noise(found, rival(X)) and not _is_usual_result(X, found):
         return (
             f"Your labels are the rival's: the birds above {HEAVY} g, and the rest. The task asks "
@@ -104,14 +105,14 @@ def unmet_condition(X: np.ndarray, found: np.ndarray) -> str | None:
 def faults(instance: Instance, given: Answers) -> dict[str, str | Fault]:
     """The labels are judged by the task's conditions, and the measures by those labels."""
     X, found = np.array(instance.sample), given_labels(given)
-    needs = f"two clusters or more, with a silhouette of at least {BETTER_THAN_LUCK}"
+    needs = f"two clusters or more, with a silhouette of at least {MIN_FOR_MEASURES}"
     unchecked = {b: f"To earn a mark for {name}, you need {needs}." for b, name in MEASURES.items()}
     if found is None:
-        why = f"You need one label for each of the {SIZE} birds, and at least two clusters."
+        why = f"You need one label for each of the {BIRDS} birds, and at least two clusters."
         return {"penguin_labels": why, **unchecked}
     right, missed = measures(X, found), unmet_condition(X, found)
     wrong: dict[str, str | Fault] = {"penguin_labels": missed} if missed else {}
-    if right["penguin_silhouette"] < BETTER_THAN_LUCK:
+    if right["penguin_silhouette"] < MIN_FOR_MEASURES:
         return wrong | unchecked
     for blank in MEASURES.keys() & given.keys():
         answer, decimals = given[blank], 1 if blank == "penguin_flipper" else 2
@@ -231,7 +232,7 @@ OWN_PENGUINS = PencilProblem(
     title="Cluster your own penguins",
     points=6,
     task=f"""\
-The next cell gives you `penguin_sample`: your own {SIZE} of the Palmer penguins, without their
+The next cell gives you `penguin_sample`: your own {BIRDS} of the Palmer penguins, without their
 species. They were measured by Kristen Gorman and the Palmer Station LTER programme, and published
 by Allison Horst, Alison Hill and Kristen Gorman (CC0). The columns are bill length, bill depth and
 flipper length, in mm, and body mass, in g.
@@ -241,10 +242,10 @@ give four answers, each worth a quarter of the points.
 
 1. `penguin_labels`: one whole number for each row, in order, with −1 for noise. Any method's labels
    are right if they have 2 to {MAX_CLUSTERS} clusters of at least {MIN_SIZE} birds each, at most
-   {MAX_NOISE} noise points, and a silhouette of at least {GOOD_ENOUGH}. A higher one
+   {MAX_NOISE} noise points, and a silhouette of at least {MIN_SILHOUETTE}. A higher one
    earns no more. Sorting the birds by a limit that you pick, as the rival below does, is not a
    clustering method.
-2. `penguin_silhouette`: that silhouette. Standardise all four columns over all {SIZE} birds, and
+2. `penguin_silhouette`: that silhouette. Standardise all four columns over all {BIRDS} birds, and
    use Euclidean distance. Then leave the noise out altogether, and take the mean over the other
    birds.
 3. `penguin_rand`: the adjusted Rand index, as in your `adjusted_rand`, of your labels with a simple
@@ -254,14 +255,14 @@ give four answers, each worth a quarter of the points.
 
 Give the silhouette and the index to two decimals or more, and the length to one or more. These
 three are checked against your own labels, even if those miss a condition, provided that they have
-two clusters or more and a silhouette of at least {BETTER_THAN_LUCK}.
+two clusters or more and a silhouette of at least {MIN_FOR_MEASURES}.
 
 You may explore with any library, but **type or paste your answers in**: `print(labels.tolist())`
 gives a list to paste. Your code is run again for grading, where `scipy.cluster` and scikit-learn do
 not exist and random starts may fall differently. An answer may be computed in its cell only with
 the allowed libraries, and without chance.""",
     blanks={
-        "penguin_labels": labels(f"a list of {SIZE} whole numbers"),
+        "penguin_labels": labels(f"a list of {BIRDS} whole numbers"),
         **{blank: number(description=name) for blank, name in MEASURES.items()},
     },
     section=sections.SILHOUETTE,

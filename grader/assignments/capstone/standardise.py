@@ -42,7 +42,7 @@ def fault(value: Any, X: np.ndarray) -> str | None:
 LEAST_SPREAD, LARGEST_SCORE = 0.5, 2  # in random inputs
 
 
-def table(rng: np.random.Generator, shape: tuple[int, int]) -> Args:
+def random_table(rng: np.random.Generator, shape: tuple[int, int]) -> Args:
     """Columns of very different spreads. Tiny spreads and outliers are left to `CASES`."""
     n, columns = shape
     while True:
@@ -213,10 +213,10 @@ assert np.allclose(result, [[-0.5]] * 4 + [[2]]), "this column has mean 2 and st
         Behaviour(
             "two columns",
             1,
-            lambda rng, n: table(rng, (n, 2)),
+            lambda rng, n: random_table(rng, (n, 2)),
             cases={"the least spread": (LEAST_SPREAD * np.c_[[1.0, 3, 3, 1], [80, 20, 6, 14]],)},
         ),
-        Behaviour("1 to 4 columns", 1, table, SHAPES, CASES),
+        Behaviour("1 to 4 columns", 1, random_table, SHAPES, CASES),
     ),
     fault=fault,
     smaller=drop_a_point(without_row, is_valid=no_column_is_constant),

@@ -280,19 +280,16 @@ def by_group(summary: Callable[[Floats], float], distances: Floats, groups: Ints
 
 
 def wrong_dunn(made: Made, pairs: Pairs) -> list[float]:
-    tops, bottoms = [pairs.between.min()], [pairs.within.max()]
+    between, within = pairs.between.min(), pairs.within.max()
     if CENTROIDS in made:
-        tops = [condensed(euclidean(pairs.centroids)).min()]
+        between = condensed(euclidean(pairs.centroids)).min()
     if WRONG_EXTREME in made:
-        for summary in (np.mean, np.max):
-            tops.append(by_group(summary, pairs.between, pairs.between_groups).min())
-        tops += [pairs.between.mean(), pairs.between.max()]
+        tops = [between, pairs.between.mean(), pairs.between.max()]
+        tops += [by_group(f, pairs.between, pairs.between_groups).min() for f in (np.mean, np.max)]
+        bottoms = [within, pairs.within.mean(), pairs.within.min()]
         bottoms.append(by_group(np.mean, pairs.within, pairs.within_groups).max())
-        bottoms += [pairs.within.mean(), pairs.within.min()]
-    ratios = [top / bottom for top in tops for bottom in bottoms]
-    if WRONG_EXTREME in made:
-        return ratios[1:]  # the first is the right one
-    return [1 / ratio for ratio in ratios] if UPSIDE_DOWN in made else ratios
+        return [top / bottom for top in tops for bottom in bottoms][1:]  # the first is right
+    return [within / between if UPSIDE_DOWN in made else between / within]
 
 
 MEAN_OF_MEANS = Mistake(

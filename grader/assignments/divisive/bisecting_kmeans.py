@@ -279,13 +279,14 @@ def least_gain(points: np.ndarray) -> float:
     if len(points) > MAX_POINTS_TO_ENUMERATE:
         return 0
     sides = np.array(list(product([False, True], repeat=len(points))))[1:-1]
-    to_left, to_right = (((points - c[:, None]) ** 2).sum(axis=2) for c in means(points, sides))
+    centres = half_means(points, sides)
+    to_left, to_right = (((points - centre[:, None]) ** 2).sum(axis=2) for centre in centres)
     to_own = np.where(sides, to_right, to_left)
     has_converged = (to_own <= np.minimum(to_left, to_right) + TOLERANCE).all(axis=1)
     return sse(points) - to_own[has_converged].sum(axis=1).max()
 
 
-def means(points: np.ndarray, sides: np.ndarray) -> list[np.ndarray]:
+def half_means(points: np.ndarray, sides: np.ndarray) -> list[np.ndarray]:
     """The means of the left halves and of the right, for each row of the (m, n) mask `sides`."""
     return [half @ points / half.sum(axis=1, keepdims=True).clip(min=1) for half in (~sides, sides)]
 
@@ -318,25 +319,26 @@ MAX_EARLY_ROUNDS = 10
 def could_end_with(made: Made, X: np.ndarray, halves: Halves) -> bool:
     """Could 2-means with these mistakes end with these halves?"""
     points = X[halves[0] + halves[1]]
-    is_right = np.arange(len(points)) >= len(halves[0])
-    axis, order = None if CENTRE_FROM_ONE_MEAN in made else 0, 1 if CITY_BLOCK in made else 2
-    to_left = np.linalg.norm(points - points[~is_right].mean(axis), order, axis=1)
-    to_right = np.linalg.norm(points - points[is_right].mean(axis), order, axis=1)
-    if (np.where(is_right, to_right - to_left, to_left - to_right) <= CONVERGENCE_TOLERANCE).all():
+    is_on_right = np.arange(len(points)) >= len(halves[0])
+    axis = None if CENTRE_FROM_ONE_MEAN in made else 0
+    order = 1 if CITY_BLOCK in made else 2
+    to_left = np.linalg.norm(points - points[~is_on_right].mean(axis), order, axis=1)
+    to_right = np.linalg.norm(points - points[is_on_right].mean(axis), order, axis=1)
+    if np.where(is_on_right, to_right - to_left, to_left - to_right).max() <= CONVERGENCE_TOLERANCE:
         return True
-    return STOPPED_TOO_SOON in made and is_early_round(points, is_right)
+    return STOPPED_TOO_SOON in made and is_early_round(points, is_on_right)
 
 
-def is_early_round(points: np.ndarray, is_right: np.ndarray) -> bool:
+def is_early_round(points: np.ndarray, is_on_right: np.ndarray) -> bool:
     """Does 2-means, started from some two of the points, pass through these sides?"""
     left, right = (points[rows.ravel()] for rows in np.indices((len(points),) * 2))
     for _ in range(MAX_EARLY_ROUNDS):
         # For each start and point: the squared distance to the left centre less that to the right.
         excess = 2 * (right - left) @ points.T + (left**2 - right**2).sum(axis=1, keepdims=True)
         excess = excess[excess.any(axis=1)]  # the two centres must differ
-        if (np.where(is_right, excess, -excess) >= -TOLERANCE).all(axis=1).any():
+        if (np.where(is_on_right, excess, -excess) >= -TOLERANCE).all(axis=1).any():
             return True
-        left, right = means(points, np.unique(excess > 0, axis=0))
+        left, right = half_means(points, np.unique(excess > 0, axis=0))
     return False
 
 

@@ -147,7 +147,7 @@ def small(rng: np.random.Generator) -> Args:
     return (city_block(rng.permutation(X)),)
 
 
-def at(x: list[int], y: list[int]) -> Args:
+def points_at(x: list[int], y: list[int]) -> Args:
     """The city-block distances of points with these coordinates."""
     return (city_block(np.c_[x, y]),)
 
@@ -163,15 +163,17 @@ GROUPS = {
     "two differences are above 0, and the order of the moves matters": from_pairs(
         [5, 16, 2, 2, 12, 18, 5, 15, 14, 4, 14, 6, 10, 12, 4]
     ),
-    "a second pass moves more points": at(
+    "a second pass moves more points": points_at(
         [6, 8, 5, 2, 9, 1, 3, 9, 7, 0], [0, 1, 7, 3, 2, 9, 2, 7, 9, 7]
     ),
-    "a chain of nearest points": at([9, 4, 9, 2, 5, 8, 5], [3, 0, 9, 9, 2, 8, 6]),
-    "the size of the rest decides": at(
+    "a chain of nearest points": points_at([9, 4, 9, 2, 5, 8, 5], [3, 0, 9, 9, 2, 8, 6]),
+    "the size of the rest decides": points_at(
         [4, 7, 5, 6, 7, 7, 2, 3, 3, 3], [1, 4, 9, 2, 5, 7, 5, 8, 4, 9]
     ),
-    "the choice of founder decides": at([2, 9, 9, 1, 7, 3, 7, 2], [8, 1, 8, 4, 8, 1, 0, 4]),
-    "the size of the group decides": at([5, 2, 8, 9, 0, 3, 8, 1, 7], [9, 1, 7, 5, 5, 0, 0, 4, 6]),
+    "the choice of founder decides": points_at([2, 9, 9, 1, 7, 3, 7, 2], [8, 1, 8, 4, 8, 1, 0, 4]),
+    "the size of the group decides": points_at(
+        [5, 2, 8, 9, 0, 3, 8, 1, 7], [9, 1, 7, 5, 5, 0, 0, 4, 6]
+    ),
     "the founder would end up nearer to the rest": from_pairs(
         [10, 13, 23, 17, 8, 2, 7, 29, 15, 18, 4, 28, 20, 21, 25, 16, 1, 6, 27, 24, 12]
     ),
@@ -190,11 +192,13 @@ TIES = {
     "all distances equal": (2.5 * (1 - np.eye(4)),),
     "all distances are 0, and the founder still leaves": (np.zeros((3, 3)),),
     "all but one point leave": from_pairs([11, 19, 15, 11, 11, 18]),
-    "the nearest point does not have the largest difference": at(
+    "the nearest point does not have the largest difference": points_at(
         [6, 3, 3, 2, 2, 4, 1, 1], [2, 3, 3, 3, 5, 0, 3, 4]
     ),
-    "three points in one place": at([2, 4, 2, 2, 0, 3, 2, 4, 5, 1], [0, 0, 5, 0, 3, 0, 0, 2, 4, 4]),
-    "a point that has left would rather go back": at([3, 3, 6, 1, 5, 3], [0, 3, 1, 0, 4, 0]),
+    "three points in one place": points_at(
+        [2, 4, 2, 2, 0, 3, 2, 4, 5, 1], [0, 0, 5, 0, 3, 0, 0, 2, 4, 4]
+    ),
+    "a point that has left would rather go back": points_at([3, 3, 6, 1, 5, 3], [0, 3, 1, 0, 4, 0]),
 }
 
 # Other forms

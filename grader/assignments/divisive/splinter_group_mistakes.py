@@ -341,7 +341,7 @@ class Replay(NamedTuple):
         if self.run.moves == "none":
             return self.claimed == start
         if self.run.moves == "one look" and self.cluster.size > 2:
-            must_move, may_move = self.positive(self.gains(start, self.founder))
+            must_move, may_move = self.points_above_zero(self.gains(start, self.founder))
             keeps_one_back = len(may_move) == len(self.claimed) == self.cluster.size - 1
             return keeps_one_back or set(must_move) <= self.claimed - start <= set(may_move)
         if self.run.moves.startswith("pass"):
@@ -357,7 +357,7 @@ class Replay(NamedTuple):
     def gains(self, group: Group, newest: int) -> dict[int, float]:
         return gains_by(self.run.measure, self.cluster, group, self.founder, newest)
 
-    def positive(self, gains: dict[int, float]) -> tuple[list[int], list[int]]:
+    def points_above_zero(self, gains: dict[int, float]) -> tuple[list[int], list[int]]:
         """The points whose gains are surely above 0, and those whose gains may be."""
         tolerance = self.cluster.tolerance
         surely = [point for point, gain in gains.items() if gain > tolerance]
@@ -418,7 +418,7 @@ class Replay(NamedTuple):
         """Each set of points that the run may pick next. It stops if they gain nothing."""
         moves, D, rest = self.run.moves, self.cluster.D, list(gains)
         if moves in ("any positive", "all positive") and group != self.claimed:
-            must_move, may_move = self.positive(gains)
+            must_move, may_move = self.points_above_zero(gains)
             if moves == "any positive":
                 return [[point] for point in may_move]
             # Where all would move, the code may keep one back.

@@ -16,7 +16,6 @@ from grader.assignments.common.catalogue import (
     members,
     under_some_methods,
 )
-from grader.assignments.common.pictures import new_row_sketch
 from grader.assignments.ward import updates
 from grader.assignments.ward.sse import first_made
 from grader.assignments.ward.ward_increment import COST_OR_HEIGHT
@@ -173,9 +172,7 @@ for linkage_name, squares in [("centroid", [40, 54]), ("median", [46, 46]), ("wa
         behaviour("Ward, merging clusters of any sizes", "ward"),
     ),
     fault=fault,
-    picture=lambda value, a, b, *rest: new_row_sketch(
-        value, reference(a, b, *rest), {"a": a, "b": b}
-    ),
+    picture=partial(updates.picture, reference),
     smaller=updates.without_a_cluster,
     small=small,
     mistakes=catalogue(

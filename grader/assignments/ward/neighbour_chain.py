@@ -162,7 +162,7 @@ def picture(value: Any, X: np.ndarray, method: str) -> Sketch | None:
 # Inputs
 
 
-def spread_out(
+def untied_points(
     method: str, rng: np.random.Generator, shape: tuple[int, int], side: float = 50
 ) -> Args:
     """Points in a cube. Their distances all differ, and none is 0."""
@@ -173,7 +173,7 @@ def spread_out(
             return X, method
 
 
-def on_a_grid(method: str, rng: np.random.Generator, n: int) -> Args:
+def tied_points(method: str, rng: np.random.Generator, n: int) -> Args:
     """Points on a small grid, at least two of them in one place."""
     X = rng.integers(4, size=(n, 2)).astype(float)
     X[1] = (X[0] + 1) % 4
@@ -217,7 +217,7 @@ TIED_CASES = {
 
 
 def without_ties(name: str, points: float, method: str) -> Behaviour:
-    draw = partial(spread_out, method)
+    draw = partial(untied_points, method)
     cases = {why: (X, method) for why, X in CASES.items()}
     drawn_cases = [
         DrawnCase("large distances", partial(draw, side=50_000), [(8, 1)]),
@@ -229,7 +229,7 @@ def without_ties(name: str, points: float, method: str) -> Behaviour:
 
 def with_ties(name: str, points: float, method: str) -> Behaviour:
     cases = {why: (X, method) for why, X in TIED_CASES.items()}
-    return Behaviour(name, points, partial(on_a_grid, method), (2, 3, 4, 5, 6, 8, 11, 16), cases)
+    return Behaviour(name, points, partial(tied_points, method), (2, 3, 4, 5, 6, 8, 11, 16), cases)
 
 
 # Other forms

@@ -217,8 +217,8 @@ class WrongChain:
         row = self.heights.matrix[last]
         return other in candidates and row[other] <= row[candidates].min() + self.tolerance
 
-    def can_push(self, c: int | None) -> bool:
-        if c is None:
+    def can_push(self, c: int) -> bool:
+        if "no pushes" in self.made:
             return False
         if self.must_push is not None:
             return c == self.must_push
@@ -226,8 +226,8 @@ class WrongChain:
             return False
         return not self.chain or (c not in self.chain and self.is_nearest(self.chain[-1], c))
 
-    def can_merge(self, a: int | None, b: int | None, height: float) -> bool:
-        if a is None or b is None or a == b or self.must_push is not None:
+    def can_merge(self, a: int, b: int, height: float) -> bool:
+        if a == b or self.must_push is not None:
             return False
         if "no pushes" in self.made:
             is_next = self.is_nearest(a, b) and self.is_nearest(b, a)
@@ -240,9 +240,11 @@ class WrongChain:
         return is_next and any(fits)
 
     def can_take(self, step: Step) -> bool:
+        if not all(name in self.names for name in step[:2]):
+            return False
         if len(step) == 1:
-            return "no pushes" not in self.made and self.can_push(self.names.get(step[0]))
-        return self.can_merge(self.names.get(step[0]), self.names.get(step[1]), step[2])
+            return self.can_push(self.names[step[0]])
+        return self.can_merge(self.names[step[0]], self.names[step[1]], step[2])
 
     def take(self, step: Step) -> None:
         if len(step) == 1:
@@ -264,10 +266,8 @@ class WrongChain:
         others = {name: c for name, c in self.names.items() if c not in (a, b)}
         if "any member" in self.made:
             self.names = {name: a if c == b else c for name, c in self.names.items()}
-        elif "new numbers" in self.made:
-            n = len(self.heights.matrix)
-            earlier_merges = n - len(self.in_play) - 1
-            self.names = others | {n + earlier_merges: a}
+        elif "new numbers" in self.made:  # n, n + 1, ..., as in a linkage matrix
+            self.names = others | {max(self.names) + 1: a}
         elif "positions" in self.made:
             self.names = dict(enumerate(self.in_play))
         elif "positions, new last" in self.made:

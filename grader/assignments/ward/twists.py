@@ -8,7 +8,6 @@ import numpy as np
 
 from grader.assignments import sections
 from grader.assignments.common.catalogue import Entry, Variants, catalogue, is_result_of
-from grader.assignments.common.pictures import new_row_sketch
 from grader.assignments.ward import updates
 from grader.assignments.ward.updates import ALPHAS_SWAPPED, WRONG_ALPHAS, WRONG_BETA, WRONG_POWER
 from grader.judge.exercise import Behaviour, CodeExercise
@@ -172,9 +171,7 @@ def twist(
             behaviour("merging clusters of two sizes", 2, equal_sizes=False),
         ),
         fault=fault,
-        picture=lambda value, a, b, *rest: new_row_sketch(
-            value, rule(a, b, *rest), {"a": a, "b": b}
-        ),
+        picture=partial(updates.picture, rule),
         smaller=updates.without_a_cluster,
         small=partial(updates.small_rows, is_ward=False),
         mistakes=catalogue(could_give, updates.SIZES_IGNORED, *MISTAKES_BY_POWER[power], *mistakes),

@@ -11,15 +11,17 @@ import numpy as np
 
 from grader.assignments import sections
 from grader.assignments.common.catalogue import Made, Variants
+from grader.assignments.common.pictures import new_row_sketch
 from grader.assignments.common.shrinking import drop_a_point, unchanged, without_row
 from grader.assignments.ward.sse import first_made
 from grader.judge.exercise import Args
 from grader.judge.marks import Mistake
+from grader.judge.sketch import Sketch
 from grader.judge.values import TOLERANCE, as_numbers, mismatch
 
 Coefficients = Callable[[int, int, Any], Iterable[Any]]  # α_A, α_B, β and γ from n_A, n_B and n_K
 
-# Checking
+# Checking and drawing
 
 POWERS = {1: ("", ""), 2: ("²", "square root"), 3: ("³", "cube root")}
 
@@ -45,6 +47,11 @@ def update_fault(
         f"{why}\nWith n_A = {size_a}, n_B = {size_b} and n_K = {sizes[k]}: {named}.\n"
         f"{total.replace('+ -', '- ')} = {right[k] ** power:.8g}{ending}."
     )
+
+
+def picture(right_update: Callable[..., Any], value: Any, *args: Any) -> Sketch | None:
+    row_a, row_b, *_ = args
+    return new_row_sketch(value, right_update(*args), {"a": row_a, "b": row_b})
 
 
 # Inputs
@@ -190,7 +197,7 @@ ALPHAS_FOR_WARD = Variants(WRONG_ALPHAS, [name for name in ALPHAS if name != "sh
 
 def wrong_coefficients(
     coefficients: Coefficients, made: Made, a: int, b: int, sizes: np.ndarray
-) -> list[np.ndarray]:
+) -> tuple[np.ndarray, ...]:
     """α_A, α_B, β and γ with these mistakes, when clusters of sizes a and b merge."""
     k = first_made(made, OTHER_SIZES, otherwise=np.asarray)(sizes)
     if SIZES_IGNORED in made:
@@ -206,11 +213,11 @@ def wrong_coefficients(
         alpha_a, alpha_b = (alpha * (1 + beta) / (1 - beta) for alpha in (alpha_a, alpha_b))
     if "beta of a quarter" in made:
         beta = -1 / 4
-    tables = ALPHA_FACTORS, ALPHA_FACTORS, BETA_FACTORS, GAMMA_FACTORS
-    return [
-        np.asarray(weight) * first_made(made, factors, otherwise=lambda m, k: 1)(a + b, k)
-        for weight, factors in zip((alpha_a, alpha_b, beta, gamma), tables, strict=True)
-    ]
+    alpha_factor, beta_factor, gamma_factor = (
+        np.asarray(first_made(made, factors, otherwise=lambda m, k: 1)(a + b, k))
+        for factors in (ALPHA_FACTORS, BETA_FACTORS, GAMMA_FACTORS)
+    )
+    return alpha_a * alpha_factor, alpha_b * alpha_factor, beta * beta_factor, gamma * gamma_factor
 
 
 # Mistakes in the power
