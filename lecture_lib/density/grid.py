@@ -14,14 +14,7 @@ from lecture_lib.core.labels import NOISE
 from lecture_lib.core.points import Points
 from lecture_lib.core.progress import tracked
 from lecture_lib.core.tolerance import with_tolerance
-from lecture_lib.spatial.boxes import (
-    MAX_DIMENSIONS,
-    BoxTree,
-    box_gaps,
-    distances_between,
-    norms,
-    select,
-)
+from lecture_lib.spatial.boxes import MAX_DIMENSIONS, Boxes, BoxTree, distances_between, norms, select
 from lecture_lib.spatial.graphs import joined_groups
 from lecture_lib.spatial.neighbours import (
     BATCH,
@@ -42,14 +35,15 @@ def grid_dbscan(points: Points, eps: float, min_pts: int) -> tuple[Ints, Bools]:
     X = points.coordinates.take(distinct.first, axis=0)
     cells = cells_of(X, radius, p)
     core = core_points(X, distinct.counts, cells, min_pts, radius, p)
+    core_rows, other_rows = distinct.first[core], distinct.first[~core]
     labels = np.full(len(X), NOISE)
     if core.any():
-        core_rows, other_rows = distinct.first[core], distinct.first[~core]
         if X.shape[1] <= MAX_DIMENSIONS:
             components = components_by_cells(X[core], cells[core], radius, p)
         else:
             components = components_by_neighbours(X[core], radius, p)
         labels[core] = _numbered_by_lowest_row(components, core_rows)
+    if core.any() and not core.all():
         nearest = nearest_core_rows(points, core_rows, other_rows, radius, min_pts)
         labels[~core] = np.append(labels[distinct.of_row], NOISE)[nearest]
     return labels[distinct.of_row], core[distinct.of_row]
@@ -87,38 +81,53 @@ def components_by_cells(X: Floats, cells: Ints, radius: float, p: int) -> Ints:
     """Each point's component, from 0 with none skipped, when points within `radius` are joined.
 
     Each cell starts as a group. Most pairs of nearby cells are settled by their first points, or
-    by their bounding boxes. Only the points of the other cells are searched.
+    by their bounding boxes. The cells of any other pair are partners, and need a search.
     """
-    _, cells, sizes = np.unique(cells, return_inverse=True, return_counts=True)
+    cells = np.cumsum(np.bincount(cells) > 0)[cells] - 1  # With no number skipped.
+    sizes = np.bincount(cells)
     by_cell, starts = X.T.take(np.argsort(cells, kind="stable"), axis=1), np.cumsum(sizes) - sizes
-    first_points = by_cell.take(starts, axis=1)
-    low = np.minimum.reduceat(by_cell, starts, axis=1)
-    high = np.maximum.reduceat(by_cell, starts, axis=1)
-    longest_diagonal = norms((high - low).max(axis=1, keepdims=True), p).item()
+    first_points, boxes = by_cell.take(starts, axis=1), Boxes.around(by_cell, starts)
+    longest_diagonal = norms((boxes.high - boxes.low).max(axis=1, keepdims=True), p).item()
     corners_within = 1.001 * (radius + longest_diagonal)
-    nearby = kd_tree(low.T).query_pairs(corners_within, p=p, output_type="ndarray")
+    nearby = kd_tree(boxes.low.T).query_pairs(corners_within, p=p, output_type="ndarray")
 
-    groups, is_unsettled = np.arange(len(sizes)), np.zeros(len(sizes), dtype=bool)
+    groups, partners = np.arange(len(sizes)), []
     batches = np.array_split(nearby.T, 1 + 2 * len(nearby) // BATCH, axis=1)
     for i, j in tracked(batches, "Batches of cells", len(batches)):
         touch = distances_between(first_points, i, j, p) <= radius
         groups = joined_groups(groups, *select(touch, i, j))
     for i, j in batches:
         i, j = select(groups.take(i) != groups.take(j), i, j)
-        may_touch = box_gaps(low, high, i, j, p) <= radius
-        is_unsettled[i[may_touch]] = is_unsettled[j[may_touch]] = True
+        partners.append(select(boxes.take(i).gaps(boxes.take(j), p) <= radius, i, j))
 
-    rows = np.flatnonzero(is_unsettled[cells])
+    rows = _rows_near_partners(X, cells, boxes, np.hstack(partners), radius, p)
     if len(rows) == 0:
         return groups[cells]
-    if (sizes[is_unsettled] ** 2.0).sum() <= BATCH / 4:  # Then their neighbours are few to list.
+    if (np.bincount(cells[rows]) ** 2.0).sum() <= BATCH / 4:  # Their neighbours are few to list.
         a, b = kd_tree(X[rows]).query_pairs(radius, p=p, output_type="ndarray").T
     else:
-        boxes = BoxTree(X[rows], p)
-        goal = ConnectingEdges(boxes, groups[cells[rows]], radius)
-        boxes.search(goal)
+        tree = BoxTree(X[rows], p)
+        goal = ConnectingEdges(tree, groups[cells[rows]], radius)
+        tree.search(goal)
         a, b, _ = Edges.concatenate(goal.found)
     return joined_groups(groups, cells[rows[a]], cells[rows[b]])[cells]
+
+
+def _rows_near_partners(
+    X: Floats, cells: Ints, boxes: Boxes, partners: Ints, radius: float, p: int
+) -> Ints:
+    """The rows within `radius` of one box around all their cell's partners, given as (2, m) pairs.
+
+    No other row can join two groups, and most of a search's time goes into building its tree.
+    """
+    cell, partner = partners.ravel(), partners[::-1].ravel()
+    around = Boxes(np.full_like(boxes.low, np.inf), np.full_like(boxes.high, -np.inf))
+    for axis in range(X.shape[1]):
+        np.minimum.at(around.low[axis], cell, boxes.low[axis, partner])
+        np.maximum.at(around.high[axis], cell, boxes.high[axis, partner])
+    rows = np.flatnonzero(np.isin(cells, cell))
+    points = X.T.take(rows, axis=1)
+    return rows[Boxes(points, points).gaps(around.take(cells[rows]), p) <= radius]
 
 
 class ConnectingEdges:

@@ -34,11 +34,32 @@ class Goal(Protocol):
         """Take note of any of these edges that are of use."""
 
 
+class Boxes(NamedTuple):
+    """Bounding boxes, by their lowest and highest corners."""
+
+    low: Floats
+    high: Floats
+
+    @staticmethod
+    def around(columns: Floats, starts: Ints) -> "Boxes":
+        """A box for each run of consecutive points. The runs begin at `starts`."""
+        low = np.minimum.reduceat(columns, starts, axis=1)
+        return Boxes(low, np.maximum.reduceat(columns, starts, axis=1))
+
+    def take(self, i: Ints) -> "Boxes":
+        return Boxes(self.low.take(i, axis=1), self.high.take(i, axis=1))
+
+    def gaps(self, others: "Boxes", p: int) -> Floats:
+        """How far each box is from the matching one of `others`. No two points are nearer."""
+        apart = np.maximum(self.low - others.high, others.low - self.high)
+        return norms(np.maximum(apart, 0), p)
+
+
 class BoxTree:
     """A KD-tree in arrays. Box 1 is the root, and box i splits into boxes 2i and 2i + 1.
 
     The leaves are single rows, some of them listed twice so that their number is a power of two.
-    Each box has its corners `low` and `high`, and the row in its `middle`.
+    Each box has its `corners`, and the row in its `middle`.
     """
 
     def __init__(self, X: Floats, p: int) -> None:
@@ -51,8 +72,9 @@ class BoxTree:
             for k in n >> np.arange(1, n.bit_length())
         ]
         self.middle: np.ndarray = np.tile(leaves.astype(np.int32), 2)
-        self.low = low = self.columns.take(self.middle, axis=1)
-        self.high = high = low.copy()
+        low = self.columns.take(self.middle, axis=1)
+        high = low.copy()
+        self.corners = Boxes(low, high)
         self.widths = np.zeros(2 * n)
         self.capsules = Capsules(low, np.zeros(low.shape), np.zeros(2 * n))
         for level, left, right in self.levels:
@@ -100,7 +122,8 @@ class BoxTree:
         group_i, group_j = goal.box_groups.take(i), goal.box_groups.take(j)
         i, j = select((group_i != group_j) | (group_i == MIXED), i, j)
         limits = goal.limits(i, j)
-        i, j, limits = select(box_gaps(self.low, self.high, i, j, self.p) < limits, i, j, limits)
+        gaps = self.corners.take(i).gaps(self.corners.take(j), self.p)
+        i, j, limits = select(gaps < limits, i, j, limits)
         return select(self.capsules.gaps(i, j) < limits, i, j)
 
     def _wider_first(self, i: Ints, j: Ints) -> list[Ints]:
@@ -117,8 +140,7 @@ def _kd_order(columns: Floats) -> Ints:
     rows = np.arange(2**depth) * n // 2**depth
     for size in len(rows) >> np.arange(depth):
         values, starts = columns.take(rows, axis=1), np.arange(0, len(rows), size)
-        low = np.minimum.reduceat(values, starts, axis=1)
-        high = np.maximum.reduceat(values, starts, axis=1)
+        low, high = Boxes.around(values, starts)
         widest_axis = (high - low).argmax(axis=0)
         # One line for each box: its points' coordinates on its widest axis.
         along = values.reshape(-1, size).take((widest_axis * len(rows) + starts) // size, axis=0)
@@ -165,13 +187,6 @@ class Capsules(NamedTuple):
         half_projections = (abs(_dots(u, direction)) + abs(_dots(v, direction))) / 2
         centres_apart = (1 - ROUNDING) * _dots(between, direction)
         return centres_apart - half_projections - self.radius[i] - self.radius[j]
-
-
-def box_gaps(low: Floats, high: Floats, i: Ints, j: Ints, p: int) -> Floats:
-    """How far boxes i are from boxes j, given all boxes' corners. No two points are nearer."""
-    above = low.take(i, axis=1) - high.take(j, axis=1)
-    below = low.take(j, axis=1) - high.take(i, axis=1)
-    return norms(np.maximum(np.maximum(above, below), 0), p)
 
 
 def distances_between(columns: Floats, a: Ints, b: Ints, p: int) -> Floats:
