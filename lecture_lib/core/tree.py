@@ -1,7 +1,7 @@
 """The tree that every hierarchical method returns, and its cuts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -24,7 +24,7 @@ class Merge(NamedTuple):
     size: int
 
 
-@dataclass(frozen=True, init=False, repr=False, eq=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Tree(ShownAsTable):
     """n leaves, numbered 0 to n-1, and n-1 merges. Merge number s creates cluster n+s.
 
@@ -35,9 +35,10 @@ class Tree(ShownAsTable):
     ([0, 0, 1], [0, 1, 2])
     """
 
-    _matrix: Floats  # One row for each merge. A million `Merge` objects would be slow to make.
+    merges: tuple[Merge, ...]  # Made from `_matrix` on first use, since a million would be slow.
     names: tuple[str, ...]
     tolerance: float
+    _matrix: Floats = field(init=False, compare=False)
 
     def __init__(
         self, merges: Sequence[Merge] | Floats, names: tuple[str, ...], tolerance: float = 0.0
@@ -46,20 +47,11 @@ class Tree(ShownAsTable):
         matrix.flags.writeable = False
         vars(self).update(_matrix=matrix, names=names, tolerance=tolerance)
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Tree):
-            return NotImplemented
-        same_rows = (self.names, self.tolerance) == (other.names, other.tolerance)
-        return same_rows and np.array_equal(self._matrix, other._matrix)
-
-    def __hash__(self) -> int:
-        return hash((self.merges, self.names, self.tolerance))
-
     def __reduce__(self) -> tuple[Any, ...]:
         """Copies and pickles go through the constructor, which makes the array read-only."""
         return Tree, (self._matrix, self.names, self.tolerance)
 
-    @cached_property
+    @cached_property  # type: ignore[no-redef]
     def merges(self) -> tuple[Merge, ...]:
         """The n-1 merges, in order."""
         a, b, sizes = self._whole_columns

@@ -1,4 +1,5 @@
 import copy
+import dataclasses
 import pickle
 
 import numpy as np
@@ -91,6 +92,7 @@ def test_a_tree_is_an_immutable_value():
     twins = ll.agglomerate([0, 1, 5], "single"), pickle.loads(pickle.dumps(tree)), copy.copy(tree)
     assert {tree, *twins} == {tree}
     assert tree not in (ll.agglomerate([0, 1, 6], "single"), ll.Tree(merges, tuple("ABC")), merges)
+    assert dataclasses.replace(tree, names=tuple("ABC")) == ll.Tree(merges, tuple("ABC"))
     for name in ("merges", "names", "tolerance"):
         with pytest.raises(AttributeError):
             setattr(tree, name, ())
