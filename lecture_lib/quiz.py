@@ -16,7 +16,7 @@ from lecture_lib.interactive.widget import Widget, png
 __all__ = ["Choice", "Figure", "Number", "Problem", "Quiz"]
 
 VARIANTS = 8
-MOST_DRAWS = 200
+MAX_DRAWS = 200
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Number:
         """Different problems, the same ones every time."""
         rng = np.random.default_rng(0)
         found: dict[tuple[str, str], Problem] = {}
-        for _ in range(MOST_DRAWS):
+        for _ in range(MAX_DRAWS):
             problem = self.draw(rng)
             found.setdefault((problem.question, problem.working), problem)
             if len(found) == VARIANTS:

@@ -5,12 +5,12 @@ import math
 import os
 import platform
 import re
-from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks.speed.jobs import Job
 from benchmarks.speed.measure import Measurement
+from lecture_lib.datasets.csv_files import write_csv
 from lecture_lib.datasets.timings import Timing
 
 NO_PEER = Measurement(math.nan, math.nan, math.nan)
@@ -62,10 +62,5 @@ def save(folder: Path, part: str, rows: list[Timing], ran_on: str) -> None:
     index = folder / "machines.csv"
     known = index.read_text("utf-8").splitlines()[1:] if index.exists() else []
     machines = {row[0]: row[1] for row in csv.reader(known)} | {part: ran_on}
-    _write(folder / f"{part}.csv", [Timing._fields, *rows])
-    _write(index, [("part", "machine"), *sorted(machines.items())])
-
-
-def _write(path: Path, rows: Iterable[Iterable[object]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows(rows)
+    write_csv(folder / f"{part}.csv", [Timing._fields, *rows])
+    write_csv(index, [("part", "machine"), *sorted(machines.items())])

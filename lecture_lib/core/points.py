@@ -18,6 +18,7 @@ from lecture_lib.core.checks import (
 )
 from lecture_lib.core.distances import Distances, Rows, Similarities, column_order
 from lecture_lib.core.metrics import METRICS
+from lecture_lib.core.progress import progress
 from lecture_lib.core.tables import ShownAsTable, Table
 
 BLOCK_ENTRIES = 10**6
@@ -142,6 +143,22 @@ def blocks(
     for start in range(0, len(rows), step):
         some = rows[start : start + step]
         yield some, data.between(some, columns)
+
+
+def tracked_blocks(
+    data: Data,
+    rows: Ints,
+    columns: Ints,
+    entries: int = BLOCK_ENTRIES,
+    task: str = "Rows of distances",
+) -> Iterator[tuple[Ints, Floats]]:
+    """`blocks`, with a report of progress."""
+    with progress(task, len(rows)) as report:
+        done = 0
+        for some, block in blocks(data, rows, columns, entries):
+            yield some, block
+            done += len(some)
+            report(done)
 
 
 def _looks_like_distances(table: Floats) -> bool:

@@ -158,8 +158,8 @@ def _formula(step: MergeStep, other: int, here: Floats, there: Floats) -> str:
     """The new cluster's entry for row `other` of `before`, with the numbers put in."""
     to_a, to_b = (f"{step.before[row, other]:.2f}" for row in (step.i, step.j))
     a, b, k = (len(step.clusters[row]) for row in (step.i, step.j, other))
-    across, up = abs(here - there)
-    squared = f"{round(across, 2):g}² + {round(up, 2):g}²"
+    dx, dy = abs(here - there)
+    squared = f"{round(dx, 2):g}² + {round(dy, 2):g}²"
     return {
         "single": f"min({to_a}, {to_b})",
         "complete": f"max({to_a}, {to_b})",

@@ -14,7 +14,14 @@ from lecture_lib.core.labels import NOISE
 from lecture_lib.core.points import Points
 from lecture_lib.core.progress import tracked
 from lecture_lib.core.tolerance import with_tolerance
-from lecture_lib.spatial.boxes import MAX_DIMENSIONS, Boxes, BoxTree, distances_between, norms, select
+from lecture_lib.spatial.boxes import (
+    MAX_DIMENSIONS,
+    Boxes,
+    BoxTree,
+    distances_between,
+    norms,
+    select,
+)
 from lecture_lib.spatial.graphs import joined_groups
 from lecture_lib.spatial.neighbours import (
     BATCH,
@@ -83,7 +90,7 @@ def components_by_cells(X: Floats, cells: Ints, radius: float, p: int) -> Ints:
     Each cell starts as a group. Most pairs of nearby cells are settled by their first points, or
     by their bounding boxes. The cells of any other pair are partners, and need a search.
     """
-    cells = np.cumsum(np.bincount(cells) > 0)[cells] - 1  # With no number skipped.
+    cells = _numbered_consecutively(cells)
     sizes = np.bincount(cells)
     by_cell, starts = X.T.take(np.argsort(cells, kind="stable"), axis=1), np.cumsum(sizes) - sizes
     first_points, boxes = by_cell.take(starts, axis=1), Boxes.around(by_cell, starts)
@@ -135,7 +142,7 @@ class ConnectingEdges:
 
     def __init__(self, boxes: BoxTree, groups: Ints, radius: float) -> None:
         self.boxes, self.radius = boxes, radius
-        self.groups = np.unique(groups, return_inverse=True)[1]
+        self.groups = _numbered_consecutively(groups)
         self.box_groups = boxes.box_groups(self.groups)
         self.found: list[Edges] = []
 
@@ -167,7 +174,7 @@ def components_by_neighbours(X: Floats, radius: float, p: int) -> Ints:
     crowded = np.flatnonzero(near[:, -1])
     while len(crowded) > 0:
         last_group = groups.max()
-        numbers = np.unique(groups[crowded], return_inverse=True)[1]
+        numbers = _numbered_consecutively(groups[crowded])
         for bit in range(int(numbers.max()).bit_length()):
             has_bit = (numbers >> bit) & 1 == 1
             for here, there in permutations([crowded[has_bit], crowded[~has_bit]]):
@@ -201,6 +208,12 @@ def nearest_core_rows(
     for batch in np.array_split(ties, 1 + len(ties) * min_pts // BATCH):
         nearest[batch], _ = lowest_of_nearest(other_rows[batch], min_pts)
     return nearest
+
+
+def _numbered_consecutively(groups: Ints) -> Ints:
+    """The same groups in the same order, with no number skipped. Unlike np.unique, in O(n) time."""
+    is_used = np.bincount(groups) > 0
+    return np.cumsum(is_used)[groups] - 1
 
 
 def _numbered_by_lowest_row(groups: Ints, rows: Ints) -> Ints:

@@ -1,53 +1,55 @@
 """Bottom-up clustering: the functions to call."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from lecture_lib.core.checks import check_choice, check_memory, rows_and_depths
 from lecture_lib.core.distances import Similarities
+from lecture_lib.core.edges import Edges
 from lecture_lib.core.points import Data, Points, as_data
 from lecture_lib.core.tree import Tree
 from lecture_lib.hierarchy.centres import merges_of_centres
-from lecture_lib.hierarchy.chain import (
-    ChainStep,
-    by_chain,
-    chain_merges,
-    follow_chain,
-    sorted_by_height,
-)
+from lecture_lib.hierarchy.chain import ChainStep, chain_merges, follow_chain, sorted_by_height
 from lecture_lib.hierarchy.clusters import Cluster
-from lecture_lib.hierarchy.heap import by_heap
+from lecture_lib.hierarchy.heap import pop_merges
 from lecture_lib.hierarchy.linkages import Linkage, linkage_for
 from lecture_lib.hierarchy.proximities import LazyProximities
-from lecture_lib.hierarchy.steps import MergeStep, tree_of_steps
+from lecture_lib.hierarchy.steps import MergeStep
 from lecture_lib.hierarchy.textbook import agnes, recompute
 from lecture_lib.spatial.spanning import MAX_TEXTBOOK_ROWS, fast_spanning_tree
 
 MAX_SCANNED = 200
 
 
-def by_fast_method(data: Data, linkage: Linkage) -> Tree:
-    """The tree, by the method that suits the linkage and stores no full matrix."""
+def _merges_of_steps(steps: Iterable[MergeStep]) -> Edges:
+    return Edges.of((s.clusters[s.i].rows[0], s.clusters[s.j].rows[0], s.height) for s in steps)
+
+
+def _merges_by_chain(data: Data, linkage: Linkage) -> Edges:
+    found = (merge for _, merge in follow_chain(data, linkage) if merge is not None)
+    return sorted_by_height(Edges.of(found))
+
+
+def _merges_without_matrix(data: Data, linkage: Linkage) -> Edges:
     if linkage.name == "single":
-        merges = fast_spanning_tree(data).shortest_first()
-    elif not linkage.needs_euclidean:
+        return fast_spanning_tree(data).shortest_first()
+    if not linkage.needs_euclidean:
         clusters = LazyProximities(data, linkage)
-        merges = sorted_by_height(chain_merges(clusters, np.arange(len(data))))
-    elif isinstance(data, Points):
-        merges = merges_of_centres(data, linkage)
-    else:
-        raise ValueError(f"the fast method for {linkage.name} linkage needs points")
-    return merges.to_tree(data.names, data.tolerance)
+        return sorted_by_height(chain_merges(clusters, np.arange(len(data))))
+    if isinstance(data, Points):
+        return merges_of_centres(data, linkage)
+    raise ValueError(f"the fast method for {linkage.name} linkage needs points")
 
 
-ALGORITHMS: dict[str, Callable[[Data, Linkage], Tree]] = {
-    "definition": lambda data, linkage: tree_of_steps(recompute(data, linkage), data),
-    "scan": lambda data, linkage: tree_of_steps(agnes(data, linkage), data),
-    "heap": by_heap,
-    "chain": by_chain,
-    "fast": by_fast_method,
+# Each gives the merges in the tree's order, as edges between a row of either cluster.
+ALGORITHMS: dict[str, Callable[[Data, Linkage], Edges]] = {
+    "definition": lambda data, linkage: _merges_of_steps(recompute(data, linkage)),
+    "scan": lambda data, linkage: _merges_of_steps(agnes(data, linkage)),
+    "heap": lambda data, linkage: Edges.of(pop_merges(data, linkage)),
+    "chain": _merges_by_chain,
+    "fast": _merges_without_matrix,
 }
 
 
@@ -91,7 +93,7 @@ def agglomerate_by(algorithm: str, data: Any, linkage: str, *, metric: str = "eu
     rule = linkage_for(data, linkage)
     if algorithm != "fast":
         check_memory(len(data), matrices=3 if algorithm in ("heap", "chain") else 6)
-    return ALGORITHMS[algorithm](data, rule)
+    return ALGORITHMS[algorithm](data, rule).to_tree(data.names, data.tolerance)
 
 
 def merge_steps(data: Any, linkage: str, *, metric: str = "euclidean") -> list[MergeStep]:

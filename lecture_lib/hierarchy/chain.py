@@ -10,7 +10,6 @@ from lecture_lib.core.edges import Edge, Edges
 from lecture_lib.core.points import Data
 from lecture_lib.core.progress import tracked
 from lecture_lib.core.tolerance import with_tolerance
-from lecture_lib.core.tree import Tree
 from lecture_lib.hierarchy.linkages import Linkage
 from lecture_lib.hierarchy.proximities import Proximities
 
@@ -48,12 +47,6 @@ def follow_chain(data: Data, linkage: Linkage) -> Iterator[ChainStep]:
         else:
             chain.append(int(nearest[0]))
             yield ChainStep(tuple(chain), None)
-
-
-def by_chain(data: Data, linkage: Linkage) -> Tree:
-    """The chain's merges, sorted by height. O(n²) time."""
-    merges = Edges.of(merge for _, merge in follow_chain(data, linkage) if merge is not None)
-    return sorted_by_height(merges).to_tree(data.names, data.tolerance)
 
 
 def sorted_by_height(merges: Edges) -> Edges:

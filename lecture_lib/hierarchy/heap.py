@@ -6,9 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from lecture_lib.core.arrays import Floats, Ints
-from lecture_lib.core.edges import Edge, Edges
+from lecture_lib.core.edges import Edge
 from lecture_lib.core.points import Data
-from lecture_lib.core.tree import Tree
 from lecture_lib.hierarchy.linkages import Linkage
 from lecture_lib.hierarchy.proximities import Proximities
 
@@ -52,8 +51,3 @@ def _without_stale_front(queue: Ints, born: Floats, birth: float) -> Ints:
     while start < len(queue) and born[queue[start]] > birth:
         start += 1
     return queue[start:]
-
-
-def by_heap(data: Data, linkage: Linkage) -> Tree:
-    """The tree of the heap's merges."""
-    return Edges.of(pop_merges(data, linkage)).to_tree(data.names, data.tolerance)

@@ -1,14 +1,11 @@
 """The steps of agglomerative clustering, as data for tables, figures and answer keys."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lecture_lib.core.arrays import Floats
 from lecture_lib.core.distances import matrix_table
-from lecture_lib.core.edges import Edges
 from lecture_lib.core.points import Data
 from lecture_lib.core.tables import ShownAsTable, Table, cluster_name
-from lecture_lib.core.tree import Tree
 from lecture_lib.hierarchy.clusters import Cluster
 from lecture_lib.hierarchy.linkages import Linkage
 
@@ -64,9 +61,3 @@ class MergeStep(ShownAsTable):
 def merged(clusters: list[Cluster], i: int, j: int) -> list[Cluster]:
     """The clusters after cluster j has joined cluster i."""
     return [c + clusters[j] if k == i else c for k, c in enumerate(clusters) if k != j]
-
-
-def tree_of_steps(steps: Iterable[MergeStep], data: Data) -> Tree:
-    """The tree that the steps build."""
-    edges = ((s.clusters[s.i].rows[0], s.clusters[s.j].rows[0], s.height) for s in steps)
-    return Edges.of(edges).to_tree(data.names, data.tolerance)

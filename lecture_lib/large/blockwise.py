@@ -7,8 +7,7 @@ import numpy as np
 
 from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.checks import check_count
-from lecture_lib.core.points import BLOCK_ENTRIES, Data, as_data, blocks
-from lecture_lib.core.progress import progress
+from lecture_lib.core.points import BLOCK_ENTRIES, Data, as_data, tracked_blocks
 from lecture_lib.spatial.neighbours import (
     distinct_points,
     kd_tree,
@@ -34,18 +33,6 @@ def distance_blocks(
     check_count("entries", entries, 1)
     everyone = np.arange(len(data))
     return tracked_blocks(data, everyone, everyone, entries)
-
-
-def tracked_blocks(
-    data: Data, rows: Ints, columns: Ints, entries: int = BLOCK_ENTRIES
-) -> Iterator[tuple[Ints, Floats]]:
-    """`blocks` of distances from the rows to the columns, with a report of progress."""
-    with progress("Rows of distances", len(rows)) as report:
-        done = 0
-        for some, block in blocks(data, rows, columns, entries):
-            report(done)
-            yield some, block
-            done += len(some)
 
 
 def nearest_among(data: Data, rows: Ints, known: Ints) -> tuple[Floats, Ints]:

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from lecture_lib.core.edges import Edges
-from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.points import Data, as_data, tracked_blocks
 from lecture_lib.core.tree import Tree, check_tree
-from lecture_lib.large.blockwise import nearest_among, tracked_blocks
+from lecture_lib.large.blockwise import nearest_among
 from lecture_lib.spatial.graphs import spanning_forest
 
 
@@ -27,7 +27,8 @@ def add_to_single_link(tree: Tree, data: Any, *, metric: str = "euclidean") -> T
     for rows, block in tracked_blocks(data, everyone[tree.n :], everyone):
         new, earlier = np.nonzero(rows[:, None] > everyone)
         offered = Edges(rows[new], earlier, block[new, earlier])
-        edges = _spanning_tree(Edges.concatenate([edges, offered]), len(data))
+        edges = Edges.concatenate([edges, offered]).shortest_first()
+        edges = edges.take(np.sort(spanning_forest(edges.a, edges.b, len(data))))
     return edges.to_tree(data.names, data.tolerance)
 
 
@@ -71,9 +72,3 @@ def _edges_of(tree: Tree) -> Edges:
     for merge in tree.merges:
         row.append(row[merge.a])
     return Edges.of((row[a], row[b], height) for a, b, height, _ in tree.merges)
-
-
-def _spanning_tree(edges: Edges, n: int) -> Edges:
-    """The edges of a minimum spanning tree among these, shortest first."""
-    edges = edges.shortest_first()
-    return edges.take(np.sort(spanning_forest(edges.a, edges.b, n)))

@@ -14,7 +14,7 @@ from lecture_lib.density.kdist import knee
 from lecture_lib.density.optics import Optics
 from lecture_lib.plot.style import (
     GREY,
-    MOST_TICK_LABELS,
+    MAX_TICK_LABELS,
     axes_or_new,
     colour_of,
     draw_level,
@@ -65,13 +65,13 @@ def reachability(walk: Optics, *, eps: float | None = None, ax: Axes | None = No
     for label in np.unique(labels):
         colour = GREY if label == NOISE else colour_of(label)
         bars = np.where(labels == label, heights, np.nan)
-        if n <= MOST_TICK_LABELS:
+        if n <= MAX_TICK_LABELS:
             ax.bar(np.flatnonzero(labels == label), bars[labels == label], color=colour)
         else:
             ax.stairs(bars, edges, fill=True, color=colour, linewidth=0.8, edgecolor=colour)
     if eps is not None:
         draw_level(ax, eps, "eps")
-    if n <= MOST_TICK_LABELS:
+    if n <= MAX_TICK_LABELS:
         ax.set_xticks(range(n), [walk.data.names[row] for row in walk.order], parse_math=False)
     ax.set(xlabel="points, in the order visited", ylabel="reachability", ylim=(0, top))
     ax.margins(x=0.02)

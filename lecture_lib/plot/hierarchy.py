@@ -16,7 +16,7 @@ from lecture_lib.core.tree import Tree, check_tree
 from lecture_lib.hierarchy.steps import MergeStep
 from lecture_lib.plot.style import (
     GREY,
-    MOST_TICK_LABELS,
+    MAX_TICK_LABELS,
     axes_or_new,
     colour_of,
     draw_level,
@@ -25,7 +25,7 @@ from lecture_lib.plot.style import (
 )
 
 UNDONE = -1  # in place of a cluster, for a merge that the cut undoes
-MOST_ROWS = 15  # of a matrix that is drawn
+MAX_ROWS = 15  # of a matrix that is drawn
 
 
 def dendrogram(
@@ -104,7 +104,7 @@ def _mark_leaves(ax: Axes, labels: Ints) -> None:
     """Put each cluster's shape under its leaves; in a crowded tree, under the middle one."""
     for label in range(labels.max() + 1):
         x = np.flatnonzero(labels == label)
-        if len(labels) > MOST_TICK_LABELS:
+        if len(labels) > MAX_TICK_LABELS:
             x = x[[len(x) // 2]]
         colour, marker = colour_of(label), marker_of(label)
         ax.scatter(x, np.zeros(len(x)), c=colour, marker=marker, zorder=3, clip_on=False)
@@ -112,7 +112,7 @@ def _mark_leaves(ax: Axes, labels: Ints) -> None:
 
 def _name_leaves(ax: Axes, names: list[str]) -> None:
     """Write the names along the axis or, if they are too many, their number."""
-    if len(names) > MOST_TICK_LABELS:
+    if len(names) > MAX_TICK_LABELS:
         ax.set_xticks([])
         ax.set_xlabel(f"{len(names):,} points", labelpad=10)
     else:
@@ -150,7 +150,7 @@ def merge(step: MergeStep, *, axes: Sequence[Axes] | None = None) -> Sequence[Ax
     if not isinstance(step, MergeStep):
         raise ValueError("step must be one item of the list that merge_steps returns")
     if axes is None:
-        n = min(len(step.before), MOST_ROWS)
+        n = min(len(step.before), MAX_ROWS)
         axes = plt.subplots(1, 2, figsize=(2 + n, 0.8 + 0.4 * n), layout="constrained")[1]
     before, after = axes
     _draw_grid(before, step.before, step.names_before, bold=[(step.i, step.j)])
@@ -166,8 +166,8 @@ def _draw_grid(
 ) -> Axes:
     """Draw a square matrix as numbers, with entry (row, column) at x = column, y = row."""
     n = len(names)
-    if n > MOST_ROWS:
-        raise ValueError(f"a matrix of {n} rows is too large to read; the most is {MOST_ROWS}")
+    if n > MAX_ROWS:
+        raise ValueError(f"a matrix of {n} rows is too large to read; the most is {MAX_ROWS}")
     ax = axes_or_new(ax, size=(1 + 0.6 * n, 0.6 + 0.4 * n))
     for (row, column), value in np.ndenumerate(values):
         text = ax.text(column, row, _short_number(value), ha="center", va="center")

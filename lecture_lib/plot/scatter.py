@@ -14,7 +14,7 @@ from lecture_lib.core.points import as_points
 from lecture_lib.density.dbscan import dbscan
 from lecture_lib.plot.style import GREY, axes_or_new, colour_of, marker_of
 
-MOST_NAMED = 15
+MAX_NAMED = 15
 
 
 def clusters(points: Any, labels: Any = None, *, ax: Axes | None = None) -> Axes:
@@ -48,7 +48,7 @@ def clusters(points: Any, labels: Any = None, *, ax: Axes | None = None) -> Axes
         legend = ax.legend(groups, np.unique(labels), markerscale=(40 / size) ** 0.5)
         for text in legend.get_texts():
             text.set_parse_math(False)
-    if n <= MOST_NAMED:
+    if n <= MAX_NAMED:
         _name_points(ax, xy, points.names)
 
     ax.set_xlabel("x")

@@ -12,7 +12,7 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 # One more shape than colours, so that 42 clusters pass before a pairing repeats.
 MARKERS = ("o", "s", "^", "D", "v", "P", "*")
 GREY = "#808080"
-MOST_TICK_LABELS = 30  # with more points than this, an axis does not name them
+MAX_TICK_LABELS = 30  # with more points than this, an axis does not name them
 
 
 def colour_of(cluster: int) -> str:

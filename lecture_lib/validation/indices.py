@@ -8,8 +8,7 @@ import numpy as np
 from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.labels import as_labels, members
 from lecture_lib.core.pairwise import cdist
-from lecture_lib.core.points import as_data, as_euclidean_points, blocks
-from lecture_lib.core.progress import progress
+from lecture_lib.core.points import as_data, as_euclidean_points, tracked_blocks
 from lecture_lib.core.sse import deviations
 from lecture_lib.core.tolerance import RELATIVE_ERROR
 
@@ -27,12 +26,8 @@ def silhouette_values(data: Any, labels: Any, *, metric: str = "euclidean") -> F
     clusters = _at_least_two(labels)
     sizes = np.array([len(rows) for rows in clusters])
     by_cluster, values = np.concatenate(clusters), np.full(len(data), np.nan)
-    with progress("Silhouettes", int(sizes.sum())) as report:
-        done = 0
-        for rows, block in blocks(data, by_cluster, by_cluster):
-            values[rows] = _silhouettes(block, labels[rows], sizes)
-            done += len(rows)
-            report(done)
+    for rows, block in tracked_blocks(data, by_cluster, by_cluster, task="Silhouettes"):
+        values[rows] = _silhouettes(block, labels[rows], sizes)
     return values
 
 

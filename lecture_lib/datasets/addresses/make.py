@@ -6,6 +6,8 @@ from collections import Counter
 from importlib.metadata import distribution
 from pathlib import Path
 
+from lecture_lib.datasets.csv_files import write_csv
+
 WORDS = 500
 COMMONEST_SHARE = 0.8
 # Capitals keep these headings apart from the words.
@@ -44,8 +46,7 @@ def main() -> None:
         + [bag[word] for word in words]
         for address, bag in zip(addresses, bags, strict=True)
     ]
-    with Path(__file__).with_name("counts.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([[*HEADINGS, *words], *rows])
+    write_csv(Path(__file__).with_name("counts.csv"), [[*HEADINGS, *words], *rows])
 
 
 if __name__ == "__main__":

@@ -1,12 +1,13 @@
 """Remake counts.csv: `pip install scanpy==1.11.5`, then run this file."""
 
-import csv
 from importlib import import_module
 from importlib.metadata import distribution
 from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
+
+from lecture_lib.datasets.csv_files import write_csv
 
 GENES = 150
 
@@ -27,10 +28,9 @@ def main() -> None:
         raise ValueError("the stored values no longer lead back to whole counts")
 
     rows = np.column_stack([types, totals, counts.round().astype(int)]).tolist()
-    with Path(__file__).with_name("counts.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows(
-            [["type", "total", *genes[most_variable]], *rows]
-        )
+    write_csv(
+        Path(__file__).with_name("counts.csv"), [["type", "total", *genes[most_variable]], *rows]
+    )
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 """Remake alignment.csv: `pip install cogent3`, then run this file."""
 
-import csv
 import re
 from importlib.metadata import distribution
 from pathlib import Path
+
+from lecture_lib.datasets.csv_files import write_csv
 
 # Each major group is one branch of cogent3's reference tree. These are its first and last leaves.
 BRANCHES = {
@@ -29,8 +30,7 @@ def main() -> None:
         for group, (first, last) in BRANCHES.items()
         for name in leaves[leaves.index(first) : leaves.index(last) + 1]
     ]
-    with Path(__file__).with_name("alignment.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([["species", "group", "sequence"], *rows])
+    write_csv(Path(__file__).with_name("alignment.csv"), [["species", "group", "sequence"], *rows])
 
 
 if __name__ == "__main__":

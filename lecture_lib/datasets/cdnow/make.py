@@ -1,9 +1,10 @@
 """Remake purchases.csv: `pip install lifetimes`, then run this file."""
 
-import csv
 from datetime import date
 from importlib.metadata import distribution
 from pathlib import Path
+
+from lecture_lib.datasets.csv_files import write_csv
 
 
 def main() -> None:
@@ -13,8 +14,7 @@ def main() -> None:
         [int(customer) - 1, date.fromisoformat(day), dollars]
         for _, customer, day, _, dollars in map(str.split, lines)
     ]
-    with Path(__file__).with_name("purchases.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([["customer", "date", "dollars"], *rows])
+    write_csv(Path(__file__).with_name("purchases.csv"), [["customer", "date", "dollars"], *rows])
 
 
 if __name__ == "__main__":

@@ -1,12 +1,13 @@
 """Remake both CSV files: `npm install vega-datasets`, then run this file from the same folder."""
 
-import csv
 import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
+
+from lecture_lib.datasets.csv_files import write_csv
 
 SOURCE = Path("node_modules/vega-datasets/data")
 
@@ -41,10 +42,9 @@ def coast_rows() -> Iterator[list[object]]:
 
 
 def main() -> None:
-    for name, rows in [("earthquakes.csv", earthquake_rows()), ("coasts.csv", coast_rows())]:
-        table = list(rows)
-        with Path(__file__).with_name(name).open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file, lineterminator="\n").writerows(table)
+    folder = Path(__file__).parent
+    write_csv(folder / "earthquakes.csv", list(earthquake_rows()))
+    write_csv(folder / "coasts.csv", list(coast_rows()))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 """Remake gapminder.csv: `npm install vega-datasets`, then run this file from the same folder."""
 
-import csv
 import json
 from operator import itemgetter
 from pathlib import Path
+
+from lecture_lib.datasets.csv_files import write_csv
 
 SOURCE = Path("node_modules/vega-datasets/data/gapminder.json")
 COLUMNS = ["country", "region", "year", "life_expectancy", "fertility"]
@@ -22,8 +23,7 @@ def main() -> None:
     records = sorted(json.loads(SOURCE.read_bytes()), key=itemgetter("country", "year"))
     figures = itemgetter("year", "life_expect", "fertility")
     rows = [[record["country"], REGIONS[record["cluster"]], *figures(record)] for record in records]
-    with Path(__file__).with_name("gapminder.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([COLUMNS, *rows])
+    write_csv(Path(__file__).with_name("gapminder.csv"), [COLUMNS, *rows])
 
 
 if __name__ == "__main__":

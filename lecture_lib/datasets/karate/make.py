@@ -1,8 +1,9 @@
 """Remake members.csv: `pip install networkx`, then run this file."""
 
-import csv
 from importlib import import_module
 from pathlib import Path
+
+from lecture_lib.datasets.csv_files import write_csv
 
 
 def main() -> None:
@@ -11,8 +12,7 @@ def main() -> None:
         [member + 1, side, " ".join(str(friend + 1) for friend in sorted(club[member]))]
         for member, side in club.nodes(data="club")
     ]
-    with Path(__file__).with_name("members.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([["member", "side", "friends"], *rows])
+    write_csv(Path(__file__).with_name("members.csv"), [["member", "side", "friends"], *rows])
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ import gzip
 from importlib.metadata import distribution
 from pathlib import Path
 
+from lecture_lib.datasets.csv_files import write_csv
+
 # Our names say what was rated. River's also say which way round, and that is in doubt.
 COLUMNS = {
     "form_handler": "empty_server_form_handler",
@@ -27,8 +29,7 @@ def main() -> None:
             [CLASSES[site["is_phishing"]], *(f"{float(site[old]):g}" for old in COLUMNS.values())]
             for site in csv.DictReader(lines)
         ]
-    with Path(__file__).with_name("phishing.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([["class", *COLUMNS], *rows])
+    write_csv(Path(__file__).with_name("phishing.csv"), [["class", *COLUMNS], *rows])
 
 
 if __name__ == "__main__":

@@ -55,16 +55,13 @@ def load() -> Timings:
     >>> sizes.tolist()
     [125, 250, 500, 1000]
     """
-    machines = {row["part"]: row["machine"] for row in _records("machines")}
-    parts = {part: [_timing(row) for row in _records(part)] for part in machines}
-    return Timings(parts, machines)
+    _, rows = read_csv(__name__, "machines.csv")
+    machines = dict(rows)
+    return Timings({part: _read_part(part) for part in machines}, machines)
 
 
-def _records(name: str) -> list[dict[str, str]]:
-    header, rows = read_csv(__name__, f"{name}.csv")
-    return [dict(zip(header, row, strict=True)) for row in rows]
-
-
-def _timing(record: dict[str, str]) -> Timing:
-    """The record with each field converted from text to its declared type."""
-    return Timing._make(kind(record[name]) for name, kind in Timing.__annotations__.items())
+def _read_part(part: str) -> list[Timing]:
+    """A part's rows, with each field converted from text to its declared type."""
+    header, rows = read_csv(__name__, f"{part}.csv")
+    types = [Timing.__annotations__[name] for name in header]
+    return [Timing._make(kind(text) for kind, text in zip(types, row, strict=True)) for row in rows]

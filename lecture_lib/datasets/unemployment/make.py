@@ -1,8 +1,9 @@
 """Remake unemployment.csv: `npm install vega-datasets`, then run this file from the same folder."""
 
-import csv
 import json
 from pathlib import Path
+
+from lecture_lib.datasets.csv_files import write_csv
 
 SOURCE = Path("node_modules/vega-datasets/data/unemployment-across-industries.json")
 
@@ -15,9 +16,7 @@ def main() -> None:
     months = sorted({month for month, _ in rates})
     industries = sorted({industry for _, industry in rates})
     rows = [[month, *(rates[month, industry] for industry in industries)] for month in months]
-    target = Path(__file__).with_name("unemployment.csv")
-    with target.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([["month", *industries], *rows])
+    write_csv(Path(__file__).with_name("unemployment.csv"), [["month", *industries], *rows])
 
 
 if __name__ == "__main__":

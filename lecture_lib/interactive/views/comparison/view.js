@@ -1,7 +1,7 @@
 // The linkage comparison. Each linkage's button is a small picture of its clusters.
 
 function start(root, samples) {
-  const ui = wake(root);
+  const ui = activate(root);
   const first = Object.values(samples)[0];
   const linkages = Object.keys(first.runs);
   let chosen = linkages[0];
@@ -26,7 +26,7 @@ function start(root, samples) {
     ui.tree.setAttribute("aria-label", `The dendrogram of ${chosen} linkage, cut into ${clusters}`);
     ui.count.textContent = ui.k.value;
     ui.note.textContent = note;
-    say(
+    announce(
       ui.status,
       `${ui.sample.value}, ${chosen} linkage: ${clusters}. Scores: ${scoresInWords(scores)}.`,
     );
@@ -49,10 +49,10 @@ function start(root, samples) {
   const ks = Object.keys(first.runs[chosen].cuts);
   set(ui.k, { min: ks[0], max: ks.at(-1), value: first.k });
   ui.k.addEventListener("input", show);
-  offer(ui.sample, Object.keys(samples));
+  addOptions(ui.sample, Object.keys(samples));
   ui.sample.addEventListener("change", () => {
     ui.k.value = samples[ui.sample.value].k;
     show();
   });
-  keepShown(root, show);
+  showNowAndOnResize(root, show);
 }

@@ -4,10 +4,10 @@ const BY_HEIGHT = "A height: drag the line";
 const BY_NUMBER = "A number of clusters";
 
 function start(root, samples) {
-  const ui = wake(root);
+  const ui = activate(root);
   const run = () => samples[ui.sample.value].runs[ui.linkage.value];
   let dragged = 0; // The height, when the strategy is BY_HEIGHT.
-  let judge; // The last strategy that had a curve, which stays in view.
+  let plotted; // The last strategy that had a curve, which stays in view.
 
   /** The height and the number of clusters that the strategy asks for. */
   function chosenCut({ merges, cuts, strategies }) {
@@ -28,7 +28,7 @@ function start(root, samples) {
     const clusters = clustersInWords(labels);
     const level = height === Number(height.toFixed(2)) ? height.toFixed(2) : String(height);
     dragged = height;
-    if (ui.strategy.value in strategies) judge = ui.strategy.value;
+    if (ui.strategy.value in strategies) plotted = ui.strategy.value;
 
     const frame = drawDendrogram(ui.tree, merges, { kinds: kindsOfMerges(merges, labels), labels });
     if (k > 1) drawRing(frame.layer, frame.nodes[points.length + lowestUndone], 6);
@@ -36,15 +36,15 @@ function start(root, samples) {
     placeLine(frame, { value: height, least: 0, most: cuts[0].height, text });
     drawClusters(drawPlane(ui.points, points), points, labels, 4.2);
     ui.points.setAttribute("aria-label", `The points: ${clusters}`);
-    drawEvidence(ui.evidence, strategies[judge], k);
+    drawEvidence(ui.evidence, strategies[plotted], k);
 
     ui.k.max = points.length;
     ui.k.value = ui.count.textContent = k;
     ui.height.textContent = level;
     ui.inconsistency.textContent = k > 1 ? inconsistency[lowestUndone].toFixed(2) : "none";
-    ui.rule.textContent = `${judge}: k = ${strategies[judge].k}. ${strategies[judge].rule}`;
+    ui.rule.textContent = `${plotted}: k = ${strategies[plotted].k}. ${strategies[plotted].rule}`;
     const undone = k > 1 ? `Inconsistency ${ui.inconsistency.textContent}.` : "No merge is undone.";
-    say(ui.status, `A cut at height ${level} leaves ${clusters}. ${undone}`);
+    announce(ui.status, `A cut at height ${level} leaves ${clusters}. ${undone}`);
   }
 
   function cutAt(height) {
@@ -57,9 +57,9 @@ function start(root, samples) {
     moveTo: (height) => cutAt(Number(height.toFixed(2))),
     nudge: (up) => cutAt(run().cuts[clamp(ui.k.value - up, 1, run().cuts.length) - 1].height),
   });
-  offer(ui.sample, Object.keys(samples));
-  offer(ui.linkage, Object.keys(samples[ui.sample.value].runs));
-  offer(ui.strategy, [BY_HEIGHT, BY_NUMBER, ...Object.keys(run().strategies)]);
+  addOptions(ui.sample, Object.keys(samples));
+  addOptions(ui.linkage, Object.keys(samples[ui.sample.value].runs));
+  addOptions(ui.strategy, [BY_HEIGHT, BY_NUMBER, ...Object.keys(run().strategies)]);
   ui.strategy.value = Object.keys(run().strategies)[0];
   for (const select of [ui.sample, ui.linkage, ui.strategy])
     select.addEventListener("change", show);
@@ -67,5 +67,5 @@ function start(root, samples) {
     ui.strategy.value = BY_NUMBER;
     show();
   });
-  keepShown(root, show);
+  showNowAndOnResize(root, show);
 }

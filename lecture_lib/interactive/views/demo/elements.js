@@ -1,7 +1,7 @@
 // Finding, making and wiring elements.
 
-/** The elements marked data-part, by name. The notice for readers without scripts goes. */
-function wake(root) {
+/** Removes the notice for readers without scripts, and returns the data-part elements by name. */
+function activate(root) {
   root.querySelector(".demo-asleep").remove();
   const parts = [...root.querySelectorAll("[data-part]")];
   return Object.fromEntries(parts.map((part) => [part.dataset.part, part]));
@@ -24,22 +24,22 @@ function emptied(element) {
   return element;
 }
 
-function offer(select, names) {
+function addOptions(select, names) {
   for (const name of names) add(select, "option", {}, name);
 }
 
 /** Unlike `disabled`, this leaves the keyboard's focus on a button that has just run out. */
-function allow(button, allowed) {
-  button.setAttribute("aria-disabled", !allowed);
+function setEnabled(button, enabled) {
+  button.setAttribute("aria-disabled", !enabled);
 }
 
 /** Writes to a live region, but does not make a screen reader repeat itself. */
-function say(region, text) {
+function announce(region, text) {
   if (region.textContent !== text) region.textContent = text;
 }
 
 /** Calls `show` now, and again whenever the demo's width changes. */
-function keepShown(root, show) {
+function showNowAndOnResize(root, show) {
   let width = root.clientWidth;
   show();
   new ResizeObserver(() => {

@@ -4,17 +4,17 @@ const POINTER_REACH = 24;
 
 /** Of the rows, the one whose spot is nearest to (x, y). */
 function nearestRow(spots, rows, [x, y]) {
-  const away = (row) => Math.hypot(spots[row][0] - x, spots[row][1] - y);
-  const row = [...rows].sort((a, b) => away(a) - away(b))[0];
-  return { row, away: row === undefined ? Infinity : away(row) };
+  const distance = (row) => Math.hypot(spots[row][0] - x, spots[row][1] - y);
+  const row = [...rows].sort((a, b) => distance(a) - distance(b))[0];
+  return { row, distance: row === undefined ? Infinity : distance(row) };
 }
 
 /** `now()` gives the points' spots and the chosen row. `choose` takes a row, or undefined. */
 function watchPoints(svg, now, choose) {
   function point(event) {
     const { spots } = now();
-    const { row, away } = nearestRow(spots, spots.keys(), pointerIn(svg, event));
-    choose(away <= POINTER_REACH ? row : undefined);
+    const { row, distance } = nearestRow(spots, spots.keys(), pointerIn(svg, event));
+    choose(distance <= POINTER_REACH ? row : undefined);
   }
   svg.addEventListener("click", point);
   svg.addEventListener("pointermove", (event) => event.pointerType !== "touch" && point(event));

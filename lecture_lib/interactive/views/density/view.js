@@ -5,7 +5,7 @@ const INVITATION =
   "Hover over a point or tap it to see its circle, or focus the plot and use the arrow keys.";
 
 function start(root, data) {
-  const ui = wake(root);
+  const ui = activate(root);
   const sample = () => data.samples[ui.sample.value];
   const curve = () => sample().byMinPts[ui.minPts.value];
   let step = Infinity;
@@ -26,11 +26,11 @@ function start(root, data) {
     const frame = drawKDist(ui.curve, curve(), state, { top, minPts, inspected });
     placeLine(frame, { value: eps, least: ui.eps.min, most: ui.eps.max, text: eps.toFixed(2) });
     if (inspected === undefined) {
-      say(ui.inspected, INVITATION);
+      announce(ui.inspected, INVITATION);
     } else {
       const neighbours = nearest[inspected].slice(0, counts[data.eps.indexOf(eps)][inspected]);
       drawNeighbourhood(plane, inspected, neighbours);
-      say(
+      announce(
         ui.inspected,
         pointInWords(run, inspected, { neighbours, minPts, kDist: curve().kDist[inspected] }),
       );
@@ -40,9 +40,9 @@ function start(root, data) {
     ui.minPtsValue.textContent = minPts;
     ui.step.max = last;
     ui.step.value = step;
-    for (const button of [ui.restart, ui.back]) allow(button, step > 0);
-    allow(ui.forward, step < last);
-    say(ui.status, stepInWords(run, step, state));
+    for (const button of [ui.restart, ui.back]) setEnabled(button, step > 0);
+    setEnabled(ui.forward, step < last);
+    announce(ui.status, stepInWords(run, step, state));
   }
 
   function goTo(wanted) {
@@ -69,7 +69,7 @@ function start(root, data) {
   function pause() {
     clearInterval(timer);
     timer = undefined;
-    say(ui.play, "Play");
+    announce(ui.play, "Play");
     ui.status.removeAttribute("aria-live");
   }
 
@@ -88,7 +88,7 @@ function start(root, data) {
   );
   for (const kind of ["core", "border", "noise"]) drawKind(ui[kind], [0, 0], kind, -1, 4.2);
 
-  offer(ui.sample, Object.keys(data.samples));
+  addOptions(ui.sample, Object.keys(data.samples));
   const choices = Object.keys(sample().byMinPts);
   set(ui.minPts, { min: choices[0], max: choices.at(-1), value: data.first.minPts });
   set(ui.eps, { min: data.eps[0], max: data.eps.at(-1), value: data.first.eps });
@@ -103,5 +103,5 @@ function start(root, data) {
   ui.back.addEventListener("click", () => goTo(step - 1));
   ui.forward.addEventListener("click", () => goTo(step + 1));
   ui.play.addEventListener("click", () => (timer ? pause() : play()));
-  keepShown(root, show);
+  showNowAndOnResize(root, show);
 }

@@ -1,7 +1,7 @@
 // The playground: every change to the board builds the tree afresh.
 
 function start(root, data) {
-  const ui = wake(root);
+  const ui = activate(root);
   const board = new Board(ui.points, data, show);
   const reset = () => board.load(data.layouts[ui.layout.value]);
 
@@ -33,9 +33,9 @@ function start(root, data) {
     ui.count.textContent = ui.k.value;
     ui.room.textContent = `${names.length} of at most ${data.names.length} points`;
     ui.remove.textContent = `Remove ${board.chosen?.name ?? ""}`.trim();
-    allow(ui.remove, Boolean(board.chosen));
-    allow(ui.add, !board.full);
-    say(ui.status, `${news} ${words}`.trim());
+    setEnabled(ui.remove, Boolean(board.chosen));
+    setEnabled(ui.add, !board.full);
+    announce(ui.status, `${news} ${words}`.trim());
   }
 
   function showTree(merges, names, labels) {
@@ -61,8 +61,8 @@ function start(root, data) {
     );
   }
 
-  offer(ui.layout, Object.keys(data.layouts));
-  offer(ui.linkage, Object.keys(COEFFICIENTS));
+  addOptions(ui.layout, Object.keys(data.layouts));
+  addOptions(ui.linkage, Object.keys(COEFFICIENTS));
   ui.layout.addEventListener("change", reset);
   ui.reset.addEventListener("click", reset);
   ui.linkage.addEventListener("change", () => show());
@@ -74,5 +74,5 @@ function start(root, data) {
     (board.chosen?.handle ?? ui.add).focus({ preventScroll: true });
   });
   reset();
-  keepShown(root, show);
+  showNowAndOnResize(root, show);
 }

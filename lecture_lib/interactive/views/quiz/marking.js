@@ -5,12 +5,12 @@ function markChoice(question, place) {
 }
 
 function markNumber(question, text) {
-  const typed = readNumber(text, question.decimals);
-  if (!Number.isFinite(typed)) return { right: null, why: "Type a number, such as 4.5 or 9/2." };
-  const matches = (value) => agrees(typed, value, question.decimals);
+  const given = readNumber(text, question.decimals);
+  if (!Number.isFinite(given)) return { right: null, why: "Type a number, such as 4.5 or 9/2." };
+  const matches = (value) => agrees(given, value, question.decimals);
   if (matches(question.answer)) return { right: true, why: "" };
-  const slip = question.slips.find(({ value }) => matches(value));
-  return { right: false, why: slip?.why ?? "Try again, or open the worked answer." };
+  const mistake = question.slips.find(({ value }) => matches(value));
+  return { right: false, why: mistake?.why ?? "Try again, or open the worked answer." };
 }
 
 /** Reads 4.5, 4,5 and 9/2; and 1,000 where a whole number is asked for. */
@@ -23,9 +23,9 @@ function readNumber(text, decimals) {
 }
 
 /** Equal after rounding. A count must be exact. */
-function agrees(typed, value, decimals) {
-  const slack = decimals === 0 && Number.isInteger(value) ? 0 : 0.5 * 10 ** -decimals;
-  return Math.abs(typed - value) <= slack + 1e-9;
+function agrees(given, value, decimals) {
+  const tolerance = decimals === 0 && Number.isInteger(value) ? 0 : 0.5 * 10 ** -decimals;
+  return Math.abs(given - value) <= tolerance + 1e-9;
 }
 
 function rightAnswer(question) {

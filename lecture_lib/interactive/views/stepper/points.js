@@ -4,12 +4,12 @@
 function hullOf(points) {
   const turn = (o, a, b) => (a[0] - o[0]) * (b[1] - o[1]) - (a[1] - o[1]) * (b[0] - o[0]);
   const side = (ordered) => {
-    const kept = [];
+    const corners = [];
     for (const point of ordered) {
-      while (kept.length > 1 && turn(kept.at(-2), kept.at(-1), point) <= 0) kept.pop();
-      kept.push(point);
+      while (corners.length > 1 && turn(corners.at(-2), corners.at(-1), point) <= 0) corners.pop();
+      corners.push(point);
     }
-    return kept;
+    return corners;
   };
   const sorted = [...points].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
   return [...side(sorted), ...side(sorted.reverse())];

@@ -1,7 +1,7 @@
 // The merge stepper. The library has worked out every scene; this shows one at a time.
 
 function start(root, data) {
-  const ui = wake(root);
+  const ui = activate(root);
   let step = 0;
 
   function show() {
@@ -18,10 +18,10 @@ function start(root, data) {
     for (const line of scene.working) add(ui.working, "li", {}, line);
     ui.rule.textContent = run.rule;
     ui.progress.textContent = `Step ${step} of ${last}`;
-    say(ui.status, scene.words);
-    allow(ui.back, step > 0);
-    allow(ui.reset, step > 0);
-    allow(ui.forward, step < last);
+    announce(ui.status, scene.words);
+    setEnabled(ui.back, step > 0);
+    setEnabled(ui.reset, step > 0);
+    setEnabled(ui.forward, step < last);
   }
 
   function showTree({ merges, axis }, { clusters, fresh }) {
@@ -39,11 +39,11 @@ function start(root, data) {
     show();
   }
 
-  offer(ui.linkage, Object.keys(data.runs));
+  addOptions(ui.linkage, Object.keys(data.runs));
   ui.linkage.addEventListener("change", show);
   ui.back.addEventListener("click", () => goTo(step - 1));
   ui.forward.addEventListener("click", () => goTo(step + 1));
   ui.reset.addEventListener("click", () => goTo(0));
   onKeys(ui.back.parentElement, { ArrowLeft: -1, ArrowRight: 1 }, (by) => goTo(step + by));
-  keepShown(root, show);
+  showNowAndOnResize(root, show);
 }
