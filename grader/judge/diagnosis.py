@@ -28,8 +28,8 @@ from grader.judge.trials import (
     Trial,
     has_new_result,
     points_earned,
+    reference_result,
     retry_with,
-    right_result,
 )
 from grader.judge.values import matches
 
@@ -231,7 +231,7 @@ def _explains_all(exercise: CodeExercise, made: Mistakes, trials: Sequence[Trial
         if test(trial.reply.value, *trial.args):
             return True
         is_excused = bool(trial.reply.error) and has_evidence
-        return is_excused and not test(right_result(exercise, trial.args), *trial.args)
+        return is_excused and not test(reference_result(exercise, trial.args), *trial.args)
 
     def shows(mistake: Mistake) -> bool:
         rest = tuple(m for m in made if m is not mistake)

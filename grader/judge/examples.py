@@ -16,8 +16,8 @@ from grader.judge.trials import (
     Trial,
     check_reply,
     has_new_result,
+    reference_result,
     retry_with,
-    right_result,
 )
 from grader.judge.values import as_plain, format_call, format_value
 
@@ -76,7 +76,7 @@ def examples(
 
 def pictures(exercise: CodeExercise, trial: Trial) -> dict[str, Sketch]:
     """The trial's result beside a right one, on the same scale."""
-    right = right_result(exercise, trial.args)
+    right = reference_result(exercise, trial.args)
 
     def sketch(value: object) -> Sketch | None:
         if exercise.picture:
@@ -187,6 +187,6 @@ def _example_text(exercise: CodeExercise, trial: Trial, fault: str | None, edit:
         returned = "returned nothing. Is a `return` missing?"
     else:
         returned = f"returned {format_value(trial.reply.value)}"
-    right = f"A right result is {format_value(right_result(exercise, trial.args))}"
+    right = f"A right result is {format_value(reference_result(exercise, trial.args))}"
     lines = [format_call(exercise.id, trial.args), returned, fault, right, edit and f"\n{edit}"]
     return "\n".join(filter(None, lines))

@@ -82,6 +82,9 @@ class CodeExercise:
 
     `smaller(*args)` yields the arguments with one point taken out. `small(rng)` draws a tiny input,
     in which ties and duplicates are common; every course tries the same 100 of those.
+
+    `fallbacks` maps a solution that needs SciPy to a function that gives its results without. It
+    is keyed by the solution, so that it never stands in for one that an instructor has put there.
     """
 
     solution: Callable[..., Any]
@@ -96,6 +99,7 @@ class CodeExercise:
     name: str = ""
     small: Callable[[np.random.Generator], Args] | None = None
     forms: Sequence[Form] = ()
+    fallbacks: Mapping[Callable[..., Any], Callable[..., Any]] = field(default_factory=dict)
 
     @property
     def id(self) -> str:

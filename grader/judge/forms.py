@@ -13,7 +13,7 @@ import numpy as np
 from grader.judge.exercise import Args, CodeExercise, Form
 from grader.judge.marks import Mistake
 from grader.judge.reply import Reply
-from grader.judge.trials import WRONG_FORM_SHARE, Correction, Trial, right_result
+from grader.judge.trials import WRONG_FORM_SHARE, Correction, Trial, reference_result
 from grader.judge.values import as_numbers
 
 MAX_VALUES = 4  # that a function may return side by side
@@ -91,7 +91,7 @@ def _general_forms(exercise: CodeExercise) -> list[Form]:
     def unrounded(value: Any, *args: Any) -> Any:
         key = tuple(map(id, args))
         if key not in right_results:
-            right_results[key] = right_result(exercise, args), args
+            right_results[key] = reference_result(exercise, args), args
         return _unrounded(value, right_results[key][0])
 
     return [

@@ -99,12 +99,22 @@ def fault_in(reply: Reply, exercise: CodeExercise, args: Args) -> str | None:
         return f"It stopped{inside}: {reply.error}{line}"
     if exercise.fault:
         return exercise.fault(reply.value, *args)
-    return mismatch(reply.value, right_result(exercise, args))
+    return mismatch(reply.value, reference_result(exercise, args))
 
 
 def right_result(exercise: CodeExercise, args: Args) -> Any:
     """What the model solution returns, as JSON. The arguments are not changed."""
     return as_plain(exercise.solution(*deepcopy(args)))
+
+
+def reference_result(exercise: CodeExercise, args: Args) -> Any:
+    """As `right_result`, but from the solution's fallback if it needs a package that is missing."""
+    try:
+        return right_result(exercise, args)
+    except ImportError:
+        if exercise.solution not in exercise.fallbacks:
+            raise
+        return as_plain(exercise.fallbacks[exercise.solution](*args))
 
 
 def failed_behaviours(trials: Sequence[Trial]) -> list[Behaviour]:

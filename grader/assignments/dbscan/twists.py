@@ -1,6 +1,7 @@
 """The twist: DBSCAN under a rule that the book does not print, for neighbours or core points.
 
-Only the model solutions use SciPy. Stored releases hold a digest of their code.
+The model solutions use SciPy, and must stay as they are: stored releases hold a digest of their
+code. Where SciPy is missing, `labels_without_scipy` gives their results.
 """
 
 from collections.abc import Callable, Iterator
@@ -34,6 +35,7 @@ from grader.assignments.dbscan.inputs import WITH_BORDERS, WITHOUT_BORDERS, has_
 from grader.assignments.dbscan.neighbourhood import STRICT_EPS, wrong_neighbours
 from grader.assignments.dbscan.point_kinds import MIN_PTS_MINUS_ONE, MIN_PTS_PLUS_ONE, wrong_min_pts
 from grader.assignments.dbscan.validity import (
+    core_components,
     first_fault,
     has_core_neighbour,
     near_and_core,
@@ -359,6 +361,14 @@ def fault(rule: Rule, value: Any, *args: Any) -> str | None:
     return why
 
 
+def labels_without_scipy(rule: Rule, *args: Any) -> Ints:
+    """The model solution's labels. It numbers every component in order, lone points included."""
+    near, core = rule.near_and_core(*args)
+    _, number = np.unique(core_components(near, core), return_inverse=True)
+    labels = valid_labels(near, core)
+    return np.where(labels == NOISE, NOISE, number[labels])
+
+
 def could_give(rule: Rule, made: Made, test: GrowthTest, value: Any, *args: Any) -> bool:
     X, _, min_pts, _ = args
     labels, found = whole_numbers(value, len(X)), rule.apply(made, *args)
@@ -496,6 +506,7 @@ def twist(rule: Rule) -> CodeExercise:
             parameters=growth_tests,
         ),
         forms=LABEL_FORMS,
+        fallbacks={rule.solution: partial(labels_without_scipy, rule)},
     )
 
 
