@@ -48,7 +48,10 @@ LONG_STRINGS = {
 }
 BEHAVIOURS = (
     inputs.behaviour(
-        "clumps and noise", inputs.clumps, ((2, SPARSE_FIRST), (3, DENSE_FIRST), (4, SHUFFLED))
+        "clumps and noise",
+        inputs.clumps,
+        ((2, SPARSE_FIRST), (3, DENSE_FIRST), (4, SHUFFLED)),
+        cases=inputs.WIDE_CLUMP,
     ),
     inputs.behaviour(
         "points exactly eps apart",
@@ -56,7 +59,12 @@ BEHAVIOURS = (
         ((1, SHUFFLED), (2, SPARSE_FIRST), (3, DENSE_FIRST)),
         cases=ON_A_SLANT,
     ),
-    inputs.behaviour("exactly min_pts neighbours", inputs.exactly_min_pts, inputs.FROM_MIN_PTS_1),
+    inputs.behaviour(
+        "exactly min_pts neighbours",
+        inputs.exactly_min_pts,
+        inputs.FROM_MIN_PTS_1,
+        cases=inputs.WIDE_PAIR,
+    ),
     inputs.behaviour(
         "long clusters",
         inputs.long_clusters,
@@ -65,7 +73,9 @@ BEHAVIOURS = (
         cases=LONG_STRINGS,
     ),
     inputs.behaviour("border points", inputs.borders),
-    inputs.behaviour("border points between clusters", inputs.bridges),
+    inputs.behaviour(
+        "border points between clusters", inputs.bridges, cases=inputs.BRIDGE_ON_A_SLANT
+    ),
     inputs.behaviour("small clusters and thin strings", inputs.small_and_thin),
     inputs.ANY_DATA,
 )

@@ -189,6 +189,21 @@ def scene_input(scene: Scene, rng: np.random.Generator, n: int, order: int, eps:
     return (X + rng.integers(-16, 17, 2)) * eps / EPS, eps, min_pts
 
 
+def scene_case(points: object, min_pts: int) -> Args:
+    """A constructed case in the units of a scene, scaled to eps 1 as the scenes are."""
+    return as_case(np.array(points) / EPS, 1.0, min_pts)
+
+
+# What the scenes draw only now and then. As constructed cases, they count in every course.
+WIDE_CLUMP = {"a clump wider than eps / 2": scene_case([(0, -2), (1, 2), (2, 2), (0, 30)], 2)}
+WIDE_PAIR = {"a pair more than eps / 2 apart": scene_case([(0, -2), (2, 2), (0, 30)], 2)}
+SLANTED_CLUMP = np.array([(7, 0), (10, -2), (11, 0), (12, 1)])
+BORDER_ON_A_SLANT = {"differences that partly cancel": scene_case([(0, 0), *SLANTED_CLUMP], 3)}
+BRIDGE_ON_A_SLANT = {
+    "differences that partly cancel": scene_case([*-SLANTED_CLUMP, (0, 0), *SLANTED_CLUMP], 4)
+}
+
+
 def behaviour(
     name: str,
     scene: Scene,

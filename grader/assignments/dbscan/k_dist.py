@@ -129,7 +129,13 @@ assert np.allclose(np.array(result, dtype=float), [5, 0, 0]), "an equal row is a
 """,
     section=sections.K_DIST,
     behaviours=(
-        Behaviour("different points in the plane", 1, without_ties, (3, 4, 5, 7, 12, 20)),
+        Behaviour(
+            "different points in the plane",
+            1,
+            without_ties,
+            sizes=(3, 4, 5, 7, 12, 20),
+            cases={"min_pts above 2": (np.array([[0.0, 0], [1, 0], [3, 4], [-2, 7]]), 3)},
+        ),
         duplicates_behaviour("ties, duplicates, any min_pts and columns"),
     ),
     fault=fault,

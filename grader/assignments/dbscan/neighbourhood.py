@@ -239,7 +239,19 @@ assert sorted(neighbourhood(np.array([[7.0], [1.0], [7.0]]), 2, 0.5)) == [0, 2],
 )""",
     section=sections.NEIGHBOURHOOD,
     behaviours=(
-        Behaviour("points in the plane", 1, none_at_eps, (3, 6, 9, 12, 16, 20, 25)),
+        Behaviour(
+            "points in the plane",
+            1,
+            none_at_eps,
+            sizes=(3, 6, 9, 12, 16, 20, 25),
+            cases={
+                "within eps in each column, but not in all": (
+                    np.array([[0.0, 0], [3, 3], [1, 2]]),
+                    0,
+                    3.5,
+                )
+            },
+        ),
         Behaviour(
             "duplicates, exactly eps and 1 to 3 columns",
             1,

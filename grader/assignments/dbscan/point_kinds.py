@@ -391,8 +391,13 @@ assert list(point_kinds(np.array([[0.0, 0.0], [0.0, 1.0], [0.0, 5.0]]), 1.5, 3))
 )""",
     section=sections.POINT_KINDS,
     behaviours=(
-        inputs.behaviour("core points and noise", inputs.exactly_min_pts, inputs.FROM_MIN_PTS_1),
-        inputs.behaviour("border points", inputs.borders),
+        inputs.behaviour(
+            "core points and noise",
+            inputs.exactly_min_pts,
+            inputs.FROM_MIN_PTS_1,
+            cases=inputs.WIDE_PAIR,
+        ),
+        inputs.behaviour("border points", inputs.borders, cases=inputs.BORDER_ON_A_SLANT),
         inputs.ANY_DATA,
     ),
     fault=fault,

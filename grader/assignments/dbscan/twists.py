@@ -5,7 +5,7 @@ code. Where SciPy is missing, `labels_without_scipy` gives their results.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
 from typing import Any
@@ -31,7 +31,12 @@ from grader.assignments.dbscan.dbscan_mistakes import (
     growth_tests,
     passes,
 )
-from grader.assignments.dbscan.inputs import WITH_BORDERS, WITHOUT_BORDERS, has_enough_points
+from grader.assignments.dbscan.inputs import (
+    WITH_BORDERS,
+    WITHOUT_BORDERS,
+    as_case,
+    has_enough_points,
+)
 from grader.assignments.dbscan.neighbourhood import STRICT_EPS, wrong_neighbours
 from grader.assignments.dbscan.point_kinds import MIN_PTS_MINUS_ONE, MIN_PTS_PLUS_ONE, wrong_min_pts
 from grader.assignments.dbscan.validity import (
@@ -245,6 +250,8 @@ class Rule:
     near: Callable[..., list[Bools]] = ordinary_near
     counts: Callable[..., list[Ints]] = ordinary_counts
     is_per_row: bool = True  # whether `extra` has an entry for each point
+    cases_without_borders: dict[str, Args] = field(default_factory=dict)  # that need the rule
+    cases_with_borders: dict[str, Args] = field(default_factory=dict)
 
     def apply(
         self, made: Made, X: np.ndarray, eps: float, min_pts: int, extra: Any
@@ -294,6 +301,18 @@ hold 3, 3, 2 and 2 points. So P and Q are core, and all four points make one clu
         mistakes=(SIGN_KEPT, ONE_PERIOD),
         near=wrapped_near,
         is_per_row=False,
+        cases_without_borders={
+            "core points on both sides of an edge": (
+                *as_case([(15, 1), (14, 0), (15, 9), (15, 1)], 2.0, 3),
+                SIDES.astype(float),
+            )
+        },
+        cases_with_borders={
+            "border points across both edges": (
+                *as_case([(15, 8), (0, 0), (15, 8), (15, 0)], 2.0, 4),
+                SIDES.astype(float),
+            )
+        },
     ),
     "days": Rule(
         dated,
@@ -347,6 +366,12 @@ P, Q, R and S hold 2, 3, 3 and 2 ponds. So Q and R are core, and all four make o
         neutral_extra=lambda X: np.zeros(len(X)),
         mistakes=(ONE_RADIUS, OVERLAP_AS_GAP),
         near=disc_near,
+        cases_without_borders={
+            "ponds that need both radii": (
+                *as_case([(2, 2), (1, 5), (5, 3), (3, 2)], 2.0, 3),
+                np.array([0.5, 0, 1, 0]),
+            )
+        },
     ),
 }
 
@@ -480,14 +505,14 @@ def twist(rule: Rule) -> CodeExercise:
                 2,
                 partial(without_borders, rule),
                 sizes=(30, 31, 32, 34, 35, 39),
-                cases=with_neutral_rule(rule, WITHOUT_BORDERS),
+                cases=with_neutral_rule(rule, WITHOUT_BORDERS) | rule.cases_without_borders,
             ),
             Behaviour(
                 "border points too",
                 2,
                 partial(with_borders, rule),
                 sizes=BORDER_CASES,
-                cases=with_neutral_rule(rule, WITH_BORDERS),
+                cases=with_neutral_rule(rule, WITH_BORDERS) | rule.cases_with_borders,
             ),
         ),
         fault=partial(fault, rule),

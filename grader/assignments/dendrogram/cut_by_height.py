@@ -163,11 +163,11 @@ assert same_clusters(
                 "junctions with the same whole part": (trees.TWO_BRANCHES, 2.375),
                 "a leaf four merges below its cluster's top": (trees.LONG_CHAIN, 4.0),
                 "a junction just above the cut": (trees.LONG_CHAIN, 2.499),
+                "only row 0 is kept, and leaf 0 is alone": (trees.TWO_BRANCHES, 0.625),
             },
             drawn_cases=[
                 trees.large_heights(in_a_gap),
                 DrawnCase("three large clusters", partial(in_a_gap, gap=-3), (20,)),
-                DrawnCase("many lone leaves", partial(in_a_gap, gap=6), (19, 20)),
             ],
         ),
         Behaviour(
@@ -194,6 +194,7 @@ assert same_clusters(
                 "all heights equal": (trees.ALL_TIED, 1.5),
                 "three merges at 0": (trees.STARTS_AT_ZERO, 0.0),
                 "two clusters join at the cut": (trees.TWO_BRANCHES, 2.5),
+                "only row 0 is kept, and leaf 0 is alone": (trees.TWO_BRANCHES, 0.5),
             },
             drawn_cases=[
                 DrawnCase("no ties", partial(at_a_row, heights=distinct_heights), (5,)),
@@ -201,7 +202,6 @@ assert same_clusters(
                 DrawnCase("the root", partial(at_a_row, heights=distinct_heights, row=-1), (3,)),
                 DrawnCase("a tied root", partial(at_a_row, row=-1), (4,)),
                 DrawnCase("a merge at 0", partial(at_a_row, row=0), (6,)),
-                DrawnCase("many lone leaves", partial(at_a_row, row=5), (19, 20)),
             ],
         ),
     ),

@@ -160,11 +160,11 @@ assert same_clusters(
                 "a leaf four merges below its cluster's top": (trees.LONG_CHAIN, 3),
                 "two clusters join, and two leaves stay alone": (trees.TWO_BRANCHES, 3),
                 "two clusters of three leaves": (trees.TWO_BRANCHES, 4),
+                "only row 0 is kept, and leaf 0 is alone": (trees.TWO_BRANCHES, 7),
             },
             drawn_cases=[
                 trees.large_heights(without_ties),
                 DrawnCase("large clusters", partial(without_ties, k=3), (20,)),
-                DrawnCase("many lone leaves", partial(without_ties, k=14), (19, 20)),
             ],
         ),
         Behaviour(

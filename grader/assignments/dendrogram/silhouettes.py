@@ -174,6 +174,9 @@ assert np.allclose(
             cases={
                 "labels from 1": labelled([9, 0, 7, 1, 20, 24], [1, 2, 1, 2, 3, 3]),
                 "low labels, none of them below k": labelled([9, 0, 7, 1], [5, 3, 5, 3]),
+                "three clusters that interleave": labelled(
+                    [0, 10, 16, 1, 24, 28], [2, 2, 5, 5, 7, 7]
+                ),
                 "labels above 256": labelled([9, 0, 7, 1, 3], [259, 257, 259, 257, 257]),
             },
         ),
@@ -183,7 +186,8 @@ assert np.allclose(
             clusters_of_sizes,
             sizes=((1, 1), (1, 2), (1, 1, 3), (1, 4, 3), (1, 1, 4, 3)),
             cases={
-                "the nearest cluster is a lone point": labelled([20, 3, 0, 24, 1], [2, 1, 0, 2, 0])
+                "the nearest cluster is a lone point": labelled([20, 3, 0, 24, 1], [2, 1, 0, 2, 0]),
+                "a lone point beside a wide cluster": labelled([10, 12, 1, 2, 24], [0, 1, 1, 2, 2]),
             },
         ),
         Behaviour(

@@ -223,7 +223,8 @@ def behaviours(rule: Rule) -> list[Behaviour]:
             partial(random_limit, rule, tied_heights, -NUDGE),
             sizes=sizes,
             cases=every_limit(rule, "a bushy tree with ties", BUSHY_WITH_TIES, NUDGE)
-            | every_limit(rule, "two branches with ties", np.floor(TWO_BRANCHES), NUDGE),
+            | every_limit(rule, "two branches with ties", np.floor(TWO_BRANCHES), NUDGE)
+            | every_limit(rule, "two branches with ties", np.floor(TWO_BRANCHES), -NUDGE),
         ),
     ]
 

@@ -19,7 +19,7 @@ from grader.assignments.common.shrinking import (
     drop_a_point,
     without_row_and_column,
 )
-from grader.assignments.linkage.agglomerate_mistakes import CATALOGUE
+from grader.assignments.linkage.agglomerate_mistakes import CATALOGUE, meets_a_tie
 from grader.assignments.linkage.cluster_distance import small_distances
 from grader.assignments.linkage.methods import any_method, for_each_method
 from grader.assignments.linkage.update_row import update_row
@@ -114,6 +114,14 @@ def run_sketch(value: Any, D: np.ndarray, method: str) -> Sketch | None:
 # Inputs
 
 
+def without_ties(rng: np.random.Generator, n: int, unit: float = 1 / 8) -> Args:
+    """Distances on which no linkage meets a tie. Means can tie even if all distances differ."""
+    while True:
+        D = distinct_distances(rng, n, unit)
+        if not meets_a_tie(D, "average"):
+            return (D,)
+
+
 def small(rng: np.random.Generator) -> Args:
     """A tiny input. One in ten is huge, so a large number for infinity costs only one point."""
     D = far_apart() if rng.random() < 0.1 else small_distances(rng, int(rng.integers(2, 7)))
@@ -124,6 +132,7 @@ CASES = {
     "two merged clusters meet": (on_a_line(0, 21, 1, 9, 24, 11),),
     "one cluster grows from the last row": (on_a_line(31, 15, 7, 3, 1, 0),),
     "the sizes decide the order under average linkage": (on_a_line(0, 1, 4, 13, 24),),
+    "merged clusters in the first rows": (on_a_line(11, 1, 4, 9, 0),),
     "nearly equal distances": (on_a_line(0, 1.003, 2.005, 3.006),),
     "distances that break the triangle inequality": (
         square_matrix(np.array([1.0, 20, 7, 2, 30, 4])),
@@ -135,18 +144,20 @@ TIED_CASES = {
     "two separate pairs tie, with no duplicates": (on_a_line(0, 10, 11, 1, 25),),
     "two tied pairs share a point": (on_a_line(0, 4, 2, 9),),
     "a tie that appears only after a merge": (square_matrix(np.array([1.0, 4, 9, 4, 10, 4])),),
+    "a mean that only just misses a tie": (
+        square_matrix(np.array([1.0, 4, 20, 21, 6.004, 22, 23, 24, 25, 5])),
+    ),
     "all distances equal": (2 * (1 - np.eye(5)),),
     "three points in one place": (on_a_line(3, 0, 3, 7, 3),),
     "all points in one place": (np.zeros((4, 4)),),
 }
-LARGE = DrawnCase("large distances", lambda rng, n: (distinct_distances(rng, n, LARGE_UNIT),), (7,))
 WITHOUT_TIES = Behaviour(
     "{} linkage",
     2,
-    lambda rng, n: (distinct_distances(rng, n),),
+    without_ties,
     sizes=(2, 3, 4, 5, 6, 9, 12, 20),
     cases=CASES,
-    drawn_cases=[LARGE],
+    drawn_cases=[DrawnCase("large distances", partial(without_ties, unit=LARGE_UNIT), (7,))],
 )
 WITH_TIES = Behaviour(
     "{} linkage with ties and duplicates",

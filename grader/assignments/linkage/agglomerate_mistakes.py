@@ -294,9 +294,8 @@ def could_give(made: Made, value: Any, D: np.ndarray, method: str) -> bool:
     if value is None:
         if "indexed by two lists" in made and len(D) >= 5:  # clusters of 2 and 3 points may meet
             return True
-        return ZEROS_SKIPPED in made or (
-            TIES_MIXED in made and _meets_a_tie(FaultyRun(made - ORDERED, D, method))
-        )
+        stops_at_a_tie = TIES_MIXED in made and meets_a_tie(D, method, made - ORDERED)
+        return stops_at_a_tie or ZEROS_SKIPPED in made
     if value == []:
         return ZEROS_SKIPPED in made or (LAST_MERGE_MISSING in made and len(D) == 2)
     if not isinstance(value, list) or len(value) > 2 * len(D):
@@ -383,7 +382,9 @@ def _is_tie(pairs: list[Pair]) -> bool:
     return len({frozenset(pair) for pair in pairs}) > 1
 
 
-def _meets_a_tie(run: FaultyRun) -> bool:
+def meets_a_tie(D: np.ndarray, method: str, made: Made = frozenset()) -> bool:
+    """Does a run with these mistakes ever have to choose between equally close pairs?"""
+    run = FaultyRun(made, D, method)
     while len(run.row_of) > 2:
         _, pairs = run.next_merge()
         if len(pairs) == 0 or _is_tie(pairs):

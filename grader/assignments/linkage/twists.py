@@ -113,6 +113,7 @@ BEHAVIOURS = [
         cases={
             "a inside b": (on_a_line(8, 0, 1, 11, 15, 28), [0], [1, 2, 3, 4, 5]),
             "b inside a": (on_a_line(8, 0, 1, 11, 15, 28), [1, 2, 3, 4, 5], [0]),
+            "an outsider between them": (on_a_line(10, 0, 1, 4, 12, 17), [1, 2, 3], [4, 5]),
             "small distances": (on_a_line(0, 1, 5, 7, 16) / 1024, [0, 1], [2, 3, 4]),
         },
     ),
@@ -125,6 +126,7 @@ BEHAVIOURS = [
             "each point has a twin across": (on_a_line(0, 5, 0, 5), [0, 1], [2, 3]),
             "twins inside a cluster": (on_a_line(0, 0, 3, 7, 7), [0, 1, 2], [3, 4]),
             "a tie at the middle distance": (on_a_line(4, 3, 1, 7, 12), [0], [1, 2, 3, 4]),
+            "an outsider between twins": (on_a_line(4, 0, 0, 10, 10), [1, 2], [3, 4]),
             "all points in one place": (np.zeros((3, 3)), [0, 2], [1]),
         },
     ),

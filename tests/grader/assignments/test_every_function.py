@@ -121,6 +121,23 @@ def test_a_wrong_function_loses_the_same_marks_in_any_course(name, key, place):
         assert (mark.score, set(mark.mistakes)) == (marks[0].score, ids(mistakes)), mark.text
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "key"), FUNCTIONS)
+def test_a_wrong_function_fails_the_same_behaviours_in_any_course(name, key):
+    """If not, add a constructed case, or keep the generator from drawing another's inputs."""
+    exercise = functions(name)[key]
+
+    def fails(function, inputs):
+        return any(fault_in(reply(function, args), exercise, args) for args in inputs)
+
+    for behaviour in exercise.behaviours:
+        drawn = [behaviour.random_inputs(seeded_generator(seed)) for seed in range(30)]
+        for place, (function, _) in enumerate(answers_to(name, key).wrong):
+            if not fails(function, behaviour.cases.values()):
+                outcomes = {fails(function, inputs) for inputs in drawn}
+                assert len(outcomes) == 1, (behaviour.name, place)
+
+
 @pytest.mark.parametrize(("name", "key"), FUNCTIONS)
 def test_every_function_has_constructed_cases_and_small_inputs(name, key):
     exercise = functions(name)[key]

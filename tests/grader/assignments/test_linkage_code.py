@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist, directed_hausdorff
 
 import lecture_lib as ll
-from grader.assignments.linkage.agglomerate import first_fault
+from grader.assignments.linkage.agglomerate import first_fault, without_ties
 from grader.assignments.linkage.cluster_distance import reference
 from grader.assignments.linkage.twists import TWISTS, hausdorff
 from tests.grader.assignments.answers.linkage import (
@@ -37,6 +37,14 @@ EXERCISES = functions("linkage")
 )
 def test_a_bug_costs_the_behaviours_that_it_touches(name, function, score):
     assert judged(EXERCISES[name], function, 0).score == score
+
+
+def test_no_mean_ties_for_the_closest_pair_in_the_behaviours_without_ties():
+    rng = np.random.default_rng(0)
+    for _ in range(30):
+        [D] = without_ties(rng, 20)
+        for step in ll.merge_steps(ll.Distances(D), "average"):
+            assert np.isclose(step.before, step.height, rtol=1e-9).sum() == 2
 
 
 def test_the_example_is_shrunk_to_the_fewest_points_that_show_the_mistake():
