@@ -33,11 +33,10 @@ from grader.judge.trials import (
 )
 from grader.judge.values import matches
 
-MAX_BESIDE_CATALOGUE = 2  # forms or slips of Python that are named with catalogued mistakes
-
 Mistakes = tuple[Mistake, ...]
+MAX_BESIDE_CATALOGUE = 2  # forms or slips of Python that are named with catalogued mistakes
 EVIDENCE_BESIDE_ERRORS = 3  # wrong values that mistakes must explain before errors are put on them
-EVIDENCE_IN_ONE_BEHAVIOUR = 5
+EVIDENCE_IN_ONE_BEHAVIOUR = 5  # wrong values that a partial explanation needs there
 
 
 @dataclass(frozen=True)
@@ -63,10 +62,9 @@ def diagnose(exercise: CodeExercise, trials: Sequence[Trial], source: Source | N
     made = explanation(exercise, trials)
     forms = list(form_corrections(exercise, _probes(trials)))
     first, last = _repairs_to_try(exercise, trials, source)
+    must_fix_all = made is not None  # since the catalogue explains the results as they are
     for corrections in (forms, first):
-        if found := _diagnosis_by_correction(
-            exercise, trials, corrections, must_fix_all=made is not None
-        ):
+        if found := _diagnosis_by_correction(exercise, trials, corrections, must_fix_all):
             return found
     if made is not None:
         return Diagnosis(trials, None, made, is_complete=True)
@@ -81,10 +79,8 @@ def _repairs_to_try(
     if source is None or source.is_random:
         return (), ()
     fresh = fresh_start(source)
-    finished = [trial for trial in trials if not trial.reply.fatal]
-    if any(
-        has_new_result(probe, retry_with(exercise, probe, fresh)) for probe in _probes(finished)
-    ):
+    probes = _probes([trial for trial in trials if not trial.reply.fatal])
+    if any(has_new_result(probe, retry_with(exercise, probe, fresh)) for probe in probes):
         return [fresh], ()  # every edit starts afresh too, so the effect of one could not be seen
     return first_repairs(source), last_repairs(source)
 
@@ -134,10 +130,9 @@ def _is_progress(before: Sequence[Trial], after: Sequence[Trial], correction: Co
     if correction.share:
         return True
     pairs = list(zip(before, after, strict=True))
-    breaks = any(new.fault and not old.fault for old, new in pairs)
-    fixes = any(old.fault and not new.fault for old, new in pairs)
-    if breaks:
+    if any(new.fault and not old.fault for old, new in pairs):
         return False
+    fixes = any(old.fault and not new.fault for old, new in pairs)
     return fixes or correction.mistakes[0] in [STATE_KEPT, *FIRST_REPAIRS.values()]
 
 

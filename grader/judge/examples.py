@@ -56,21 +56,26 @@ def examples(
     def attempt_corrected(args: Args) -> Trial:
         return retry_with(exercise, attempt(args), correction) if correction else attempt(args)
 
+    def clearest(rate: Rating, heading: str) -> Example:
+        """The smallest failed trial among those with the highest rating, shrunk."""
+        failed = sorted((t for t in diagnosis.trials if t.fault), key=lambda t: t.size)
+        first_clear = next((t for t in failed if rate(t) == Clarity.CLEAR), None)
+        trial = shrink(exercise, attempt_corrected, first_clear or max(failed, key=rate), rate)
+        return Example(trial, heading + _example_text(exercise, trial, trial.fault))
+
+    def rate_unexplained(trial: Trial) -> int:
+        return Clarity.NOT_SHOWN if could_give(exercise, made, trial) else Clarity.CLEAR
+
     found: list[Example] = []
     if correction and correction.mistakes:
         found.append(_correction_example(exercise, attempt, trials, diagnosis.trials, correction))
     later = "After that correction, " if found else ""
     for mistake in made:
-        rate = _mistake_rating(exercise, mistake, made)
-        trial = _clearest(exercise, attempt_corrected, diagnosis.trials, rate)
         heading = _heading(f"{later}this shows “{mistake.name}”") if later or len(made) > 1 else ""
-        found.append(Example(trial, heading + _example_text(exercise, trial, trial.fault)))
+        found.append(clearest(_mistake_rating(exercise, mistake, made), heading))
     if not found or not diagnosis.is_complete:
-        trial = _clearest(
-            exercise, attempt_corrected, diagnosis.trials, _unexplained_rating(exercise, made)
-        )
         heading = _heading(f"{later}this is wrong for another reason") if found else ""
-        found.append(Example(trial, heading + _example_text(exercise, trial, trial.fault)))
+        found.append(clearest(rate_unexplained, heading))
     return found
 
 
@@ -134,21 +139,6 @@ def _mistake_rating(exercise: CodeExercise, mistake: Mistake, made: Mistakes) ->
         return Clarity.AMBIGUOUS if is_ambiguous else Clarity.CLEAR
 
     return rate
-
-
-def _unexplained_rating(exercise: CodeExercise, made: Mistakes) -> Rating:
-    """A function that rates a failed trial as clear if the mistakes made do not account for it."""
-    return lambda trial: Clarity.NOT_SHOWN if could_give(exercise, made, trial) else Clarity.CLEAR
-
-
-def _clearest(
-    exercise: CodeExercise, attempt: Attempt, trials: Sequence[Trial], rate: Rating
-) -> Trial:
-    """The smallest failed trial among those with the highest rating, shrunk."""
-    failed = sorted((trial for trial in trials if trial.fault), key=lambda trial: trial.size)
-    first_clear = next((trial for trial in failed if rate(trial) == Clarity.CLEAR), None)
-    clearest = first_clear or max(failed, key=rate)
-    return shrink(exercise, attempt, clearest, rate)
 
 
 def shrink(exercise: CodeExercise, attempt: Attempt, trial: Trial, rate: Rating) -> Trial:

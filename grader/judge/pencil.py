@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import combinations
 from numbers import Real
 from typing import Any
 
@@ -94,9 +95,8 @@ def draw_pool(problem: PencilProblem, rng: np.random.Generator, size: int) -> li
     """Different instances, on each of which the key and all the mistakes can be told apart."""
     pool: dict[str, Instance] = {}
     for _ in range(MAX_DRAWS * size):
-        if (drawn := problem.draw(rng)) and _are_distinguishable(
-            [drawn.key, *drawn.slips.values()]
-        ):
+        drawn = problem.draw(rng)
+        if drawn and _are_distinguishable([drawn.key, *drawn.slips.values()]):
             stored = Instance(**as_plain(vars(drawn)))
             pool[repr([stored.question, stored.figure, stored.sample])] = stored
         if len(pool) == size:
@@ -177,10 +177,8 @@ def _faults(problem: PencilProblem, instance: Instance, given: Answers) -> list[
         if name not in given:
             faults.append(Fault(f"You gave no answer for {problem.described(name)} ({name})."))
         elif fault := found.get(name):
-            follows = fit(given[name], implied.get(name))
-            faults.append(
-                _with_follow_through(Fault(fault) if isinstance(fault, str) else fault, follows)
-            )
+            fault = Fault(fault) if isinstance(fault, str) else fault
+            faults.append(_with_follow_through(fault, fit(given[name], implied.get(name))))
     return faults
 
 
@@ -250,5 +248,5 @@ def _are_distinguishable(answer_sets: list[Answers]) -> bool:
             return abs(float(a) - float(b)) > 2 * HALF_A_HUNDREDTH + FLOAT_ERROR
         return bool(a != b)
 
-    pairs = ((a, b) for n, a in enumerate(answer_sets) for b in answer_sets[:n])
-    return all(any(differ(a.get(name), b[name]) for name in b) for a, b in pairs)
+    pairs = combinations(answer_sets, 2)
+    return all(any(differ(a[name], b.get(name)) for name in a) for a, b in pairs)

@@ -254,9 +254,7 @@ def with_root(node: ast.AST) -> Iterator[ast.AST]:
     match node:
         case ast.Call(ast.Name("sum") | ast.Attribute(_, "sum")) if _has_a_square(node):
             yield _expression("np.sqrt({})", node)
-        case ast.FunctionDef(body=[*above, ast.Return(ast.expr() as result)]) if _has_a_square(
-            node
-        ):
+        case ast.FunctionDef(body=[*above, ast.Return(result)]) if result and _has_a_square(node):
             yield _replaced(node, body=[*above, ast.Return(_expression("np.sqrt({})", result))])
 
 

@@ -131,20 +131,14 @@ def numbers_sketch(value: Any, expected: Any) -> Sketch | None:
     wrong = ~np.isclose(table, expected, rtol=TOLERANCE, atol=TOLERANCE)
     cells = [[j, i, f"{x:.4g}", bool(wrong[i, j])] for (i, j), x in np.ndenumerate(table)]
     rows, columns = table.shape
-    axes: dict[str, Any] = {
-        "xlim": [-0.5, columns - 0.5],
-        "ylim": [rows - 0.5, -0.5],
-        "xticks": [*range(columns)],
-    }
+    bounds = {"xlim": [-0.5, columns - 0.5], "ylim": [rows - 0.5, -0.5]}
+    axes: dict[str, Any] = {**bounds, "xticks": [*range(columns)]}
     if numbers.ndim == 2:
         axes |= {"yticks": [*range(rows)], "xlabel": "column", "ylabel": "row"}
     else:
         axes |= {"yticks": [], "xlabel": "entry"}
-    return {
-        "cells": cells,
-        "axes": axes,
-        "alt": f"A table of numbers, of which {wrong.sum()} are marked as wrong.",
-    }
+    alt = f"A table of numbers, of which {wrong.sum()} are marked as wrong."
+    return {"cells": cells, "axes": axes, "alt": alt}
 
 
 def drawable(value: Any, shape: tuple[int, ...]) -> np.ndarray | None:

@@ -13,8 +13,6 @@ from grader.judge.reply import Reply
 from grader.judge.values import as_plain, mismatch
 
 Call = Callable[[Args], Reply]
-
-
 WRONG_FORM_SHARE = 0.75  # of the points, for right content in another form
 
 

@@ -22,9 +22,7 @@ def as_numbers(value: Any, shape: tuple[int, ...]) -> np.ndarray | None:
 def matches(value: Any, expected: Any) -> bool:
     """Is the value the expected number or array, to within rounding?"""
     numbers = as_numbers(value, np.shape(expected))
-    return numbers is not None and bool(
-        (np.abs(numbers - expected) <= _absolute_tolerance(expected)).all()
-    )
+    return numbers is not None and bool(_is_close(numbers, expected).all())
 
 
 def mismatch(value: Any, expected: Any) -> str | None:
@@ -35,7 +33,7 @@ def mismatch(value: Any, expected: Any) -> str | None:
     if numbers is None:
         kind = f"numbers in the shape {right.shape}" if right.ndim else "one number"
         return f"The result should be {kind}."
-    place = np.argwhere(~(np.abs(numbers - right) <= _absolute_tolerance(right)))[0].tolist()
+    place = np.argwhere(~_is_close(numbers, right))[0].tolist()
     which = f"The first wrong entry is {place}: it" if place else "It"
     return (
         f"{which} is {format_value(numbers[*place])}, and should be {format_value(right[*place])}."
@@ -49,8 +47,8 @@ def as_plain(value: Any) -> Any:
     )
 
 
-def _absolute_tolerance(expected: Any) -> float:
-    return TOLERANCE * np.abs(expected).max(initial=1.0)
+def _is_close(numbers: np.ndarray, expected: Any) -> np.ndarray:
+    return np.abs(numbers - expected) <= TOLERANCE * np.abs(expected).max(initial=1.0)
 
 
 class _ShortRepr(reprlib.Repr):

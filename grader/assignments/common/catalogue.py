@@ -4,7 +4,7 @@ A detector `could_give(made, value, *args)` says whether code that makes just th
 set `made` could return `value` for these arguments. The value is None after an error.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, product
@@ -63,6 +63,14 @@ def catalogue(
 def members(entries: Iterable[Entry]) -> Made:
     """All that can stand for these entries in `made`."""
     return frozenset(member for entry in entries for member in _choices(entry))
+
+
+def first_made(made: Made, table: Mapping[Any, Any], otherwise: Any) -> Any:
+    """The table's entry for the first of its mistakes or variants that is made, if one is."""
+    for key in table:
+        if key in made:
+            return table[key]
+    return otherwise
 
 
 def is_result_of(wrong: Callable[..., Any]) -> Test:

@@ -66,7 +66,6 @@ K_DIST_OFF_BY_ONE = Mistake(
     "(minPts − 1)-th nearest other point.",
     sections.K_DIST,
 )
-# k-dist
 K_DIST_TWO_TOO_FAR = Mistake(
     "k-dist-two-too-far",
     "k-dist two neighbours too far",
@@ -123,11 +122,7 @@ WRONG_LISTS = (
     LIST_NOT_EMPTIED,
     HALF_FILLED,
 )
-PLACES_TOO_FAR = {
-    K_DIST_OFF_BY_ONE: 1,
-    K_DIST_TWO_TOO_FAR: 2,
-    K_DIST_TOO_NEAR: -1,
-}
+PLACES_TOO_FAR = {K_DIST_OFF_BY_ONE: 1, K_DIST_TWO_TOO_FAR: 2, K_DIST_TOO_NEAR: -1}
 WRONG_PICKS = (
     *PLACES_TOO_FAR,
     NEAREST_ONLY,
@@ -144,9 +139,8 @@ def wrong_k_dists(made: Made, D: Floats, min_pts: int) -> Iterator[Floats]:
     place = min_pts - 1 + sum(PLACES_TOO_FAR.get(mistake, 0) for mistake in made)
     if NEAREST_ONLY in made:
         place = 1
-    is_not_handled = (MIN_PTS_OF_ONE in made and min_pts == 1) or (
-        MIN_PTS_OF_ALL in made and min_pts == n
-    )
+    if (MIN_PTS_OF_ONE in made and min_pts == 1) or (MIN_PTS_OF_ALL in made and min_pts == n):
+        place = -1  # in the padding of NaN
     for ranked in _ranked(made, D):
         padded = np.column_stack([ranked, np.full((n, 2), np.nan)])
         if FARTHEST_ONLY in made:
@@ -156,7 +150,7 @@ def wrong_k_dists(made: Made, D: Floats, min_pts: int) -> Iterator[Floats]:
                 yield padded[:, start:stop].mean(axis=1) if start < stop else padded[:, -1]
             yield padded[:, :min_pts].sum(axis=1)
         else:
-            yield padded[:, -1 if is_not_handled else place]
+            yield padded[:, place]
 
 
 def _ranked(made: Made, D: Floats) -> list[Floats]:

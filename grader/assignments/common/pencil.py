@@ -11,8 +11,6 @@ import lecture_lib as ll
 from lecture_lib.core.arrays import Bools
 
 LETTERS = "ABCDEFGHIJK"
-
-
 DOUBLE_ROUNDING_ERROR = 0.0101
 
 

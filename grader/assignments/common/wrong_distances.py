@@ -15,7 +15,6 @@ SQUARED = Mistake(
     "You used squared distances where the task needs distances. Take the square root.",
     sections.NEIGHBOURHOOD,
 )
-# Distances
 CITY_BLOCK = Mistake(
     "city-block-distance",
     "city-block distance",
@@ -42,14 +41,7 @@ TWO_COLUMNS = Mistake(
     "X may have one column, or more than two. Add up the squared differences in all of them.",
     sections.SCALING,
 )
-
-
-WRONG_DISTANCES = (
-    SQUARED,
-    CITY_BLOCK,
-    LARGEST_DIFFERENCE,
-    SUM_BEFORE_SQUARE,
-)
+WRONG_DISTANCES = (SQUARED, CITY_BLOCK, LARGEST_DIFFERENCE, SUM_BEFORE_SQUARE)
 
 
 def wrong_lengths(made: Made, differences: np.ndarray) -> Floats:

@@ -51,9 +51,9 @@ def fault(value: Any, X: np.ndarray, row: int, eps: float) -> str | None:
 
 def picture(value: Any, X: np.ndarray, row: int, eps: float) -> Sketch | None:
     listed = as_mask(value, len(X))
-    sketch = None if listed is None else with_circles(np.where(listed, 0, NOISE), X, eps)
-    if listed is None or sketch is None:
+    if listed is None:
         return None
+    sketch = with_circles(np.where(listed, 0, NOISE), X, eps) or {}
     alt = f"Dots mark the listed rows, {np.flatnonzero(listed).tolist()}, and crosses the others."
     return sketch | {"circles": sketch["circles"][row : row + 1], "lines": [], "alt": alt}
 

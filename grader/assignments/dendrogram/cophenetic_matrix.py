@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.assignments import sections
 from grader.assignments.common import forms
-from grader.assignments.common.catalogue import Made, catalogue
+from grader.assignments.common.catalogue import Made, catalogue, first_made
 from grader.assignments.common.inputs import distinct_heights, tied_heights
 from grader.assignments.dendrogram import trees
 from grader.assignments.dendrogram.cut_by_height import SIZE_FOR_HEIGHT
@@ -96,7 +96,7 @@ def wrong_heights(made: Made, Z: np.ndarray) -> list[np.ndarray]:
     if ROW_FOR_HEIGHT in made:
         return [first + np.arange(len(Z)) for first in (0, 1, len(Z) + 1)]
     heights = Z[:, 3 if SIZE_FOR_HEIGHT in made else 2]
-    factor = 2 if UP_AND_DOWN in made else 0.5 if HALF_THE_HEIGHT in made else 1
+    factor = first_made(made, {UP_AND_DOWN: 2, HALF_THE_HEIGHT: 0.5}, otherwise=1)
     return [factor * heights]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogue import Made, Variants, catalogue
+from grader.assignments.common.catalogue import Made, Variants, catalogue, first_made
 from grader.assignments.common.cuts import K_IS_N, K_IS_ONE, SAME_CLUSTERS_SOURCE, TIES_GO_TOGETHER
 from grader.assignments.common.inputs import distinct_heights, tied_heights
 from grader.assignments.common.labels import as_labels
@@ -108,7 +108,7 @@ def could_give(made: Made, value: Any, Z: np.ndarray, k: int) -> bool:
         "k merges": k,
         "k - 1 merges": k - 1,
     }
-    count = next((merges_kept[variant] for variant in merges_kept if variant in made), n - k)
+    count = first_made(made, merges_kept, otherwise=n - k)
     if not 0 <= count < n:  # code that aims at an impossible number may do anything
         return True
     if TIES_GO_TOGETHER in made:

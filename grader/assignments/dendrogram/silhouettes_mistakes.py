@@ -13,7 +13,14 @@ import numpy as np
 
 from grader.assignments import sections
 from grader.assignments.common.caching import memoize
-from grader.assignments.common.catalogue import Entry, Made, Variants, catalogue, members
+from grader.assignments.common.catalogue import (
+    Entry,
+    Made,
+    Variants,
+    catalogue,
+    first_made,
+    members,
+)
 from grader.judge.exercise import Catalogue
 from grader.judge.marks import Mistake
 from grader.judge.values import TOLERANCE
@@ -183,7 +190,7 @@ def candidates_for_b(made: Made, D: np.ndarray, member: np.ndarray) -> np.ndarra
         least = np.where(other & is_counted, means, np.inf).min(axis=1, keepdims=True)
         return np.minimum.accumulate(least)
 
-    ways: dict[Mistake | str, Callable[[], np.ndarray]] = {
+    ways = {
         NEAREST_OUTSIDER: lambda: to_nearest_member(D, member),
         "pooled": lambda: total(sums) / (n - own_size),
         "mean of means": lambda: total(means) / (k - 1),
@@ -210,7 +217,7 @@ def candidates_for_b(made: Made, D: np.ndarray, member: np.ndarray) -> np.ndarra
         # Last, because any mistake in b itself takes its place.
         "no zeros, in b too": lambda: sums / ((D > 0) @ member.astype(int)),
     }
-    return next((ways[way]() for way in ways if way in made), means)
+    return first_made(made, ways, otherwise=lambda: means)()
 
 
 # In both a and b
@@ -362,21 +369,20 @@ def wrong_score(made: Made, a: float, b: float) -> float:
         return 0
     if a == b == 0:
         return nan if BOTH_ZERO_UNDEFINED in made else 0
-    divisor = max(a, b)
-    for variant in made.intersection(DIVISORS):
-        divisor = DIVISORS[variant](a, b)
+    divisor = first_made(made, DIVISORS, otherwise=max)(a, b)
     score = (b - a) / divisor if divisor else nan
     if SIGN_REVERSED in made:
         return -score
-    return abs(score) if "absolute" in made else max(score, 0) if "clipped" in made else score
+    if "absolute" in made:
+        return abs(score)
+    return max(score, 0) if "clipped" in made else score
 
 
 def wrong_lone_score(made: Made, b: float) -> float:
     if "lone a is 0" in made:
         return wrong_score(made, 0, b)
-    if LONE_POINT_UNDEFINED in made:
-        return nan
-    return 1 if "lone score is 1" in made else -1 if LONE_POINT_SCORES_MINUS_ONE in made else 0
+    scores = {LONE_POINT_UNDEFINED: nan, "lone score is 1": 1, LONE_POINT_SCORES_MINUS_ONE: -1}
+    return first_made(made, scores, otherwise=0)
 
 
 # In the loops and the result

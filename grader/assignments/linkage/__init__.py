@@ -9,7 +9,6 @@ from grader.assignments.linkage import (
     twists,
     update_row,
 )
-from grader.assignments.linkage.pencil import COORDINATES, SIMILARITIES
 from grader.judge.assignment import Assignment, WrittenQuestion
 
 TWO_ROADS = WrittenQuestion(
@@ -45,8 +44,8 @@ hours, and follows the chapters *Merging by hand* and *Min, max and average*."""
         pencil.FIRST_MERGE,
         pencil.MATRIX_UPDATE,
         pencil.BLOCK,
-        COORDINATES,
-        SIMILARITIES,
+        pencil.COORDINATES,
+        pencil.SIMILARITIES,
         pencil_whole_run.WHOLE_RUN,
     ),
     code=(

@@ -15,10 +15,7 @@ from grader.assignments.common.inputs import (
 )
 from grader.assignments.common.merges import Clusters, WrongStep
 from grader.assignments.common.pictures import table_sketch
-from grader.assignments.common.shrinking import (
-    drop_a_point,
-    without_row_and_column,
-)
+from grader.assignments.common.shrinking import drop_a_point, without_row_and_column
 from grader.assignments.linkage.agglomerate_mistakes import CATALOGUE, meets_a_tie
 from grader.assignments.linkage.cluster_distance import small_distances
 from grader.assignments.linkage.methods import any_method, for_each_method
@@ -26,7 +23,7 @@ from grader.assignments.linkage.update_row import update_row
 from grader.judge.exercise import Args, Behaviour, CodeExercise, DrawnCase, Form
 from grader.judge.marks import Mistake
 from grader.judge.sketch import Sketch, drawable, tree_sketch
-from grader.judge.values import as_numbers, format_value
+from grader.judge.values import as_numbers
 from lecture_lib.core.pairwise import square_matrix
 
 
@@ -78,16 +75,10 @@ def first_wrong_merge(rows: np.ndarray, D: np.ndarray, method: str) -> WrongStep
         apart, lowest = clusters.heights_from(i)[j], clusters.lowest_height()
         together = clusters.sizes[i] + clusters.sizes[j]
         if abs(apart - lowest) > clusters.tolerance:
-            why = (
-                f"{joins}, which are {format_value(apart)} apart, "
-                f"but a pair is at {format_value(lowest)}."
-            )
+            why = f"{joins}, which are {apart:.8g} apart, but a pair is at {lowest:.8g}."
             return WrongStep(step, why)
         if not abs(height - apart) <= clusters.tolerance:  # also true of NaN
-            why = (
-                f"{joins} at height {format_value(height)}, "
-                f"but they are {format_value(apart)} apart."
-            )
+            why = f"{joins} at height {height:.8g}, but they are {apart:.8g} apart."
             return WrongStep(step, why)
         if size != together:
             why = f"{joins} with size {size:g}, but together they hold {together:g}."

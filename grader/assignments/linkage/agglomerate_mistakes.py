@@ -37,11 +37,7 @@ from grader.assignments.linkage.cluster_distance import (
     wrong_distance,
 )
 from grader.assignments.linkage.methods import MEASURES, MIX_UPS, method_used
-from grader.assignments.linkage.update_row import (
-    UNWEIGHTED_ROWS,
-    WRONG_AVERAGES,
-    wrong_row,
-)
+from grader.assignments.linkage.update_row import UNWEIGHTED_ROWS, WRONG_AVERAGES, wrong_row
 from grader.judge.marks import Mistake
 from grader.judge.values import TOLERANCE, as_numbers
 
@@ -152,25 +148,13 @@ MISTAKES: list[Entry] = [
     LEFT_IN_PLAY,
     MERGED_WITH_ITSELF,
     Variants(
-        ENTRIES_LEFT_AT_ZERO,
-        [
-            "entries left at 0",
-            "0 below the diagonal",
-            "0 above the diagonal",
-        ],
+        ENTRIES_LEFT_AT_ZERO, ["entries left at 0", "0 below the diagonal", "0 above the diagonal"]
     ),
 ]
 AVERAGE_ONLY = members([*WRONG_AVERAGES, *WRONG_MEANS, STALE_WEIGHTS])
-OPTIONAL = members([STALE_ROWS])  # each method may have its own update
 # Only the clusters' numbers show these, so they cannot be seen where the numbers are wrong.
 NEED_NUMBERS = {TIES_MIXED, LEFT_IN_PLAY, MERGED_WITH_ITSELF, "entries left at 0"}
-COMMON = [
-    UNWEIGHTED_ROWS,
-    COMPLETE_WITH_MIN,
-    WRONG_NUMBERS,
-    WRONG_SIZES,
-    ZEROS_SKIPPED,
-]
+COMMON = [UNWEIGHTED_ROWS, COMPLETE_WITH_MIN, WRONG_NUMBERS, WRONG_SIZES, ZEROS_SKIPPED]
 # With these, it matters which of the two merging clusters the code takes for the first.
 ORDERED = {
     *("first size grown", "second size grown", "sizes grow by 1"),
@@ -405,6 +389,6 @@ def _has_squared_heights(made: Made, rows: Sequence[Row], D: np.ndarray, method:
     return is_squared and not _could_record(rest, rows, D, method)
 
 
-CATALOGUE = catalogue(
-    under_some_methods(could_give, OPTIONAL), *MISTAKES, up_to=1, common=COMMON, up_to_with_common=2
-)
+# Each method may have its own update, so rows may be stale under some methods only.
+detector = under_some_methods(could_give, members([STALE_ROWS]))
+CATALOGUE = catalogue(detector, *MISTAKES, up_to=1, common=COMMON, up_to_with_common=2)

@@ -12,6 +12,7 @@ from grader.assignments.common.catalogue import (
     Made,
     Variants,
     catalogue,
+    first_made,
     is_result_of,
     under_some_methods,
 )
@@ -23,11 +24,7 @@ from grader.assignments.common.inputs import (
     grid_distances,
 )
 from grader.assignments.common.merges import COMPLETE_WITH_MIN, ZEROS_SKIPPED
-from grader.assignments.common.shrinking import (
-    drop_a_point,
-    renumbered,
-    without_row_and_column,
-)
+from grader.assignments.common.shrinking import drop_a_point, renumbered, without_row_and_column
 from grader.assignments.linkage.distance_matrix import SQUARED
 from grader.assignments.linkage.methods import (
     MEASURES,
@@ -251,7 +248,7 @@ def distances_seen(made: Made, D: np.ndarray, a: Rows, b: Rows) -> np.ndarray:
         "block of the union": product(a + b, repeat=2),
         "whole rows": product(a, range(len(D))),
     }
-    pairs = next((pairings[variant] for variant in pairings if variant in made), product(a, b))
+    pairs = first_made(made, pairings, otherwise=product(a, b))
     seen = D[a, b] if "indexed by two lists" in made else np.array([D[pair] for pair in pairs])
     return distances_counted(seen, made)
 
@@ -278,7 +275,7 @@ def wrong_distance(made: Made, D: np.ndarray, a: Rows, b: Rows, method: str) -> 
     if "median" in made:
         return float(np.median(seen))
     total = seen.sum()
-    averages: dict[object, float] = {
+    averages = {
         "midrange": (seen.min() + seen.max()) / 2,
         DIVIDED_BY_POINTS: total / (len(a) + len(b)),
         "by nothing": total,
@@ -289,7 +286,7 @@ def wrong_distance(made: Made, D: np.ndarray, a: Rows, b: Rows, method: str) -> 
         "by a, plus b": total / len(a) + len(b),
         "by all pairs": total / (len(a) * len(b)),
     }
-    return next((averages[variant] for variant in averages if variant in made), total / len(seen))
+    return first_made(made, averages, otherwise=total / len(seen))
 
 
 is_wrong_distance = under_some_methods(is_result_of(wrong_distance), frozenset({ZEROS_SKIPPED}))

@@ -12,6 +12,7 @@ from grader.assignments.common.catalogue import (
     Made,
     Variants,
     catalogue,
+    first_made,
     is_result_of,
 )
 from grader.assignments.common.forms import (
@@ -20,10 +21,7 @@ from grader.assignments.common.forms import (
     matrix_from_pairs,
     matrix_from_triangle,
 )
-from grader.assignments.common.shrinking import (
-    drop_a_point,
-    without_row,
-)
+from grader.assignments.common.shrinking import drop_a_point, without_row
 from grader.judge.exercise import Args, Behaviour, CodeExercise, DrawnCase, Form
 from grader.judge.marks import Mistake
 from grader.judge.values import as_numbers, matches, mismatch
@@ -114,29 +112,23 @@ WRONG_AXIS = Mistake(
     sections.PROXIMITY_MATRIX,
 )
 
+COLUMNS_USED = {
+    "first two": [0, 1],
+    "up to two": slice(2),
+    "first": [0],
+    "last": [-1],
+    "all but first": slice(1, None),
+    "all but last": slice(-1),
+}
 MISTAKES: list[Entry] = [
     SQUARED,
     HALF_FOR_ROOT,
     CITY_BLOCK,
     Variants(
         SQUARED_AT_WRONG_STEP,
-        [
-            "squared after adding",
-            "squared before subtracting",
-            "absolute, not squared",
-        ],
+        ["squared after adding", "squared before subtracting", "absolute, not squared"],
     ),
-    Variants(
-        COORDINATES_MISSED,
-        [
-            "first two",
-            "up to two",
-            "first",
-            "last",
-            "all but first",
-            "all but last",
-        ],
-    ),
+    Variants(COORDINATES_MISSED, list(COLUMNS_USED)),
     MEAN_OF_SQUARES,
     Variants(WRONG_AXIS, ["columns as points", "added over points"]),
 ]
@@ -146,16 +138,7 @@ def wrong_matrix(made: Made, X: np.ndarray) -> np.ndarray:
     """What code with these mistakes returns."""
     if "columns as points" in made:
         X = X.T
-    columns: dict[str, list[int] | slice] = {
-        "first two": [0, 1],
-        "up to two": slice(2),
-        "first": [0],
-        "last": [-1],
-        "all but first": slice(1, None),
-        "all but last": slice(-1),
-    }
-    for variant in made & columns.keys():
-        X = X[:, columns[variant]]
+    X = X[:, first_made(made, COLUMNS_USED, otherwise=slice(None))]
     differences = X[:, np.newaxis] - X
     terms = differences**2
     if "squared before subtracting" in made:

@@ -57,19 +57,13 @@ METHOD_IGNORED = {
     )
     for method in METHODS
 }
-
-
 MIX_UPS = [COMPLETE_WITH_MIN, SINGLE_WITH_MAX, *METHOD_IGNORED.values()]
 
 
 def method_used(made: Made, method: str) -> str:
     """The linkage that code with these mistakes uses when it is asked for `method`."""
-    is_swapped_for = {
-        "single": method == "complete" and COMPLETE_WITH_MIN in made,
-        "complete": method == "single" and SINGLE_WITH_MAX in made,
-        "average": False,
-    }
-    for other in METHODS:
-        if is_swapped_for[other] or METHOD_IGNORED[other] in made:
-            return other
-    return method
+    if METHOD_IGNORED["single"] in made or (method == "complete" and COMPLETE_WITH_MIN in made):
+        return "single"
+    if METHOD_IGNORED["complete"] in made or (method == "single" and SINGLE_WITH_MAX in made):
+        return "complete"
+    return "average" if METHOD_IGNORED["average"] in made else method

@@ -90,9 +90,7 @@ def draw_block(rng: np.random.Generator) -> Instance | None:
     total = crossing.sum()
     if total % 3:
         return None
-    key: dict[str, float | str] = {
-        f"block_{m}": ll.cluster_distance(data, a, b, m) for m in METHODS
-    }
+    key = {f"block_{m}": ll.cluster_distance(data, a, b, m) for m in METHODS}
     return Instance(
         question="How far is the cluster AB from the cluster CDE under single, complete\n"
         "and average linkage?\n\n" + matrix_table("Distances", "AB", "CDE", crossing),
@@ -121,6 +119,7 @@ BLOCK = PencilProblem(
     draw=draw_block,
     mistakes=(DIVIDED_BY_POINTS, COMPLETE_WITH_MIN),
 )
+
 CENTROID_FOR_AVERAGE = Mistake(
     "centroid-for-average",
     "the centroid's distance in place of the average",
@@ -143,9 +142,8 @@ def draw_coordinates(rng: np.random.Generator) -> Instance | None:
     X += rng.integers(4, size=2) - X.min(axis=0)
     data = ll.Points(X, names="ABCD")
     distances = data.matrix[3, :3].round(6)
-    average, centroid = (
-        ll.cluster_distance(data, [0, 1, 2], [3], m) for m in ("average", "centroid")
-    )
+    average = ll.cluster_distance(data, [0, 1, 2], [3], "average")
+    centroid = ll.cluster_distance(data, [0, 1, 2], [3], "centroid")
 
     def answers(three: np.ndarray, last: float) -> Answers:
         return dict(zip(TO_D, three, strict=True)) | {"abc_to_d": round(last, 6)}
@@ -196,6 +194,7 @@ COORDINATES = PencilProblem(
     mistakes=(CENTROID_FOR_AVERAGE, DIVIDED_BY_POINTS, SQUARED),
     follow=follow_own_distances,
 )
+
 MIN_MAX_SWAPPED = Mistake(
     "similarity-min-max-swapped",
     "min and max swapped for similarities",

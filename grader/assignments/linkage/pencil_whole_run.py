@@ -30,9 +30,8 @@ def draw_distances(rng: np.random.Generator) -> np.ndarray | None:
     for to_pair, to_third in [((d03 + d13) / 2, d23), ((d04 + d14) / 2, d24)]:
         average, unweighted = (2 * to_pair + to_third) / 3, (to_pair + to_third) / 2
         is_suitable &= (average % 1 == 0) & (average != unweighted)
-        is_suitable &= (second < np.minimum(to_pair, to_third)) & (
-            d34 < np.minimum(average, unweighted)
-        )
+        is_suitable &= second < np.minimum(to_pair, to_third)
+        is_suitable &= d34 < np.minimum(average, unweighted)
     is_suitable &= d03 + d13 + d23 != d04 + d14 + d24
     return ll.Distances(d[is_suitable.argmax()]).matrix if is_suitable.any() else None
 
@@ -83,17 +82,17 @@ def follow(instance: Instance, given: Answers) -> Answers:
         return {}
     sizes = dict.fromkeys(range(5), 1)
     implied: dict[str, float] = {}
-    has_diverged = False
+    has_diverged = False  # from the key, after which the student works on rounded numbers
+
+    def imply(blank: str, value: float) -> None:
+        implied[blank] = allow_double_rounding(value, given.get(blank)) if has_diverged else value
+
     for height, blanks in zip(HEIGHTS, ROWS, strict=True):
         pairs = sorted(combinations(sizes, 2), key=lambda pair: D[pair])
         if height == HEIGHTS[0]:
             chosen = [(i, j) for i, j in pairs if NAMES[i] + NAMES[j] == given.get("run_pair")]
         else:
-            implied[height] = (
-                allow_double_rounding(D[pairs[0]], given.get(height))
-                if has_diverged
-                else D[pairs[0]]
-            )
+            imply(height, D[pairs[0]])
             chosen = [p for p in pairs if agrees(given.get(height), D[p])]
         i, j = (chosen or pairs)[0]
         has_diverged |= (i, j) != pairs[0]
@@ -101,9 +100,7 @@ def follow(instance: Instance, given: Answers) -> Answers:
         sizes[i] += sizes.pop(j)
         others = dict(zip(blanks, (k for k in sizes if k != i), strict=False))
         for blank, k in others.items():
-            implied[blank] = (
-                allow_double_rounding(row[k], given.get(blank)) if has_diverged else row[k]
-            )
+            imply(blank, row[k])
         own = {k: given[blank] for blank, k in others.items() if blank in given}
         if any(not least <= entry <= most for entry in own.values()):
             break

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.assignments.common.catalogue import Entry, Made, Variants
+from grader.assignments.common.catalogue import Entry, Made, Variants, first_made
 from grader.assignments.common.merges import ZEROS_SKIPPED
 from grader.assignments.linkage.cluster_distance import REPEATS_DROPPED, Rows, distances_counted
 from grader.judge.marks import Mistake
@@ -15,8 +15,7 @@ def mean_of(distances: np.ndarray, made: Made, counts: Mapping[Any, float]) -> f
     """The mean, or the sum divided by the count that one of the variants made uses."""
     if not len(distances):
         return np.nan
-    count = next((counts[variant] for variant in counts if variant in made), len(distances))
-    return distances.sum() / count
+    return distances.sum() / first_made(made, counts, otherwise=len(distances))
 
 
 # Minimax linkage
@@ -290,13 +289,13 @@ def wrong_closer_half(made: Made, D: np.ndarray, a: Rows, b: Rows) -> float:
         return np.nan
     if "longest first" in made:
         listed = listed[::-1]
-    counts: dict[object, int] = {
+    counts = {
         HALF_ROUNDED_DOWN: m // 2,
         "one more": m // 2 + 1,
         "one too many": (m + 1) // 2 + 1,
         "rounded to even": round(m / 2),
     }
-    count = next((counts[variant] for variant in counts if variant in made), (m + 1) // 2)
+    count = first_made(made, counts, otherwise=(m + 1) // 2)
     half = listed[count:] if "second half" in made else listed[:count]
     if "up to the median" in made:
         half = listed[listed <= np.median(listed)]

@@ -11,6 +11,7 @@ from grader.assignments.common.catalogue import (
     Made,
     Variants,
     catalogue,
+    first_made,
     is_result_of,
     members,
     under_some_methods,
@@ -171,9 +172,7 @@ def wrong_average(
     if "divided by a, plus b" in made:
         return total / size_a + size_b
     divisors = {"not divided": 1, "divided by 2": 2, "divided by the product": size_a * size_b}
-    return total / next(
-        (divisors[variant] for variant in divisors if variant in made), size_a + size_b
-    )
+    return total / first_made(made, divisors, otherwise=size_a + size_b)
 
 
 EXERCISE = CodeExercise(

@@ -10,10 +10,7 @@ import lecture_lib as ll
 from grader.assignments.dbscan import ASSIGNMENT
 from grader.assignments.dbscan.twists import RULES
 from grader.assignments.dbscan.validity import first_fault, near_and_core, valid_labels
-from tests.grader.assignments.answers.dbscan.dbscan import (
-    joined_by_shared_borders,
-    odd_rows_first,
-)
+from tests.grader.assignments.answers.dbscan.dbscan import joined_by_shared_borders, odd_rows_first
 from tests.grader.assignments.answers.dbscan.neighbourhood import any_input
 from tests.grader.assignments.answers.dbscan.point_kinds import with_right_neighbours
 from tests.grader.assignments.harness import (

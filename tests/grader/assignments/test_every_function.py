@@ -13,14 +13,7 @@ from grader.judge.code import judge_code
 from grader.judge.trials import fault_in
 from grader.judge.values import as_plain
 from grader.pages.pictures import image_url
-from tests.grader.assignments.harness import (
-    FUNCTIONS,
-    answers_to,
-    functions,
-    ids,
-    judged,
-    reply,
-)
+from tests.grader.assignments.harness import FUNCTIONS, answers_to, functions, ids, judged, reply
 
 WRONG = [
     (name, key, place)
