@@ -103,7 +103,9 @@ def _diagnosis_by_correction(
             if not any(trial.fault for trial in after):
                 return Diagnosis(after, correction, is_complete=True)
             is_candidate = may_leave_faults and _is_progress(trials, after, correction)
-            if is_candidate and (made := explanation(exercise, after)):
+            if not is_candidate or (correction.mistakes and _is_trivial(after)):
+                continue
+            if made := explanation(exercise, after):
                 second_best = Diagnosis(after, correction, made, is_complete=True)
     return second_best
 
@@ -175,7 +177,7 @@ def explanation(exercise: CodeExercise, trials: Sequence[Trial]) -> Mistakes | N
 
     If several sets of that size do, the evidence supports only the mistakes that they share.
     """
-    is_trivial = _is_trivial([trial for trial in trials if not trial.reply.error])
+    is_trivial = _is_trivial(trials)
     candidates = [made for made in exercise.explanations if len(made) == 1 or not is_trivial]
     wrong_first = sorted(trials, key=lambda trial: (not trial.returned_wrong, trial.size))
     for _, same_size in groupby(sorted(candidates, key=len), key=len):
@@ -243,9 +245,11 @@ def _explains_all(exercise: CodeExercise, made: Mistakes, trials: Sequence[Trial
 def _is_trivial(trials: Sequence[Trial]) -> bool:
     """Could these results come from code that does none of the work?
 
-    Several mistakes can add up to that by chance, so such results are evidence only for a single
-    one. They repeat the first argument or its largest entry, or depend only on the input's size.
+    Several mistakes, wrong forms included, can add up to that by chance, so such results are
+    evidence only for a single one. They repeat the first argument or its largest entry, or depend
+    only on the input's size.
     """
+    trials = [trial for trial in trials if not trial.reply.error]
     with_array = [t for t in trials if t.args and isinstance(t.args[0], np.ndarray) and t.size]
     for shortcut in (np.asarray, np.max):
         if with_array and all(matches(t.reply.value, shortcut(t.args[0])) for t in with_array):

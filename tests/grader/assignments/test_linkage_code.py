@@ -33,6 +33,7 @@ EXERCISES = functions("linkage")
         ("agglomerate", agglomerate.with_scipy({"average": "weighted"}), 6),
         ("agglomerate", lambda D, m: agglomerate.by_definition(D, m, agglomerate.above_zero), 6),
         ("agglomerate", lambda D, m: agglomerate.by_definition(D, m, agglomerate.below_999), 3),
+        ("agglomerate", lambda D, m: [(0, 1, 0.0, 2)] * (len(D) - 1), 0),
     ],
 )
 def test_a_bug_costs_the_behaviours_that_it_touches(name, function, score):
