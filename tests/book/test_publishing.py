@@ -63,15 +63,15 @@ def test_a_directive_with_no_plain_form_fails_the_build(small_book):
 
 
 @pytest.mark.parametrize(
-    ("url", "site"),
+    ("url", "published"),
     [
         ("https://github.com/a-b/c.d/", "https://a-b.github.io/c.d/"),
         ("git@github.com:A/c.git", "https://a.github.io/c/"),
         ("https://github.com/A/a.github.io", "https://a.github.io/"),
     ],
 )
-def test_the_sites_address(url, site):
-    assert Repository.at(url).site == site
+def test_the_sites_address(url, published):
+    assert Repository.at(url).site == published
 
 
 @pytest.mark.parametrize("url", ["https://example.org/a/b", "https://github.com/a/b; ls", "a/b"])
