@@ -177,6 +177,8 @@ def explanation(exercise: CodeExercise, trials: Sequence[Trial]) -> Mistakes | N
 
     If several sets of that size do, the evidence supports only the mistakes that they share.
     """
+    if all(trial.reply.error for trial in trials):
+        return None  # any mistake can crash, so errors alone are no evidence
     is_trivial = _is_trivial(trials)
     candidates = [made for made in exercise.explanations if len(made) == 1 or not is_trivial]
     wrong_first = sorted(trials, key=lambda trial: (not trial.returned_wrong, trial.size))

@@ -12,12 +12,12 @@ from grader.assignments.common.catalogue import (
     Made,
     Variants,
     catalogue,
+    first_made,
     is_result_of,
     members,
     under_some_methods,
 )
 from grader.assignments.ward import updates
-from grader.assignments.ward.sse import first_made
 from grader.assignments.ward.ward_increment import COST_OR_HEIGHT
 from grader.judge.exercise import Args, Behaviour, CodeExercise, DrawnCase
 from grader.judge.marks import Mistake

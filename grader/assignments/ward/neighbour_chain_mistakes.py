@@ -13,7 +13,14 @@ import numpy as np
 import lecture_lib as ll
 from grader.assignments import sections
 from grader.assignments.common.caching import memoize
-from grader.assignments.common.catalogue import Entry, Made, Variants, catalogue, members
+from grader.assignments.common.catalogue import (
+    Entry,
+    Made,
+    Variants,
+    catalogue,
+    first_made,
+    members,
+)
 from grader.assignments.common.distances import euclidean
 from grader.assignments.common.merges import (
     COMPLETE_WITH_MIN,
@@ -23,7 +30,7 @@ from grader.assignments.common.merges import (
 )
 from grader.assignments.ward import updates
 from grader.assignments.ward.lance_williams import MIDPOINT, WRONG_SCALES
-from grader.assignments.ward.sse import ERRORS_UNSQUARED, ONE_MEAN, first_made
+from grader.assignments.ward.sse import ERRORS_UNSQUARED, ONE_MEAN
 from grader.assignments.ward.ward_increment import COST_OR_HEIGHT, NO_SIZE_FACTOR, UNION
 from grader.judge.marks import Mistake
 from grader.judge.values import TOLERANCE

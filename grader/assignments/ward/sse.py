@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogue import Entry, Made, Variants, catalogue, is_result_of
+from grader.assignments.common.catalogue import (
+    Entry,
+    Made,
+    Variants,
+    catalogue,
+    first_made,
+    is_result_of,
+)
 from grader.assignments.common.shrinking import drop_a_point, without_row
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.marks import Mistake
@@ -68,11 +75,6 @@ BEHAVIOURS = (
 )
 
 # Mistakes
-
-
-def first_made(made: Made, table: Mapping[Any, Any], otherwise: Any) -> Any:
-    """The table's entry for the first of its mistakes or variants that is made, if one is."""
-    return next((entry for key, entry in table.items() if key in made), otherwise)
 
 
 COORDINATES_MISSED = Mistake(

@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 
 from grader.assignments import sections
-from grader.assignments.common.catalogue import Made, Variants
+from grader.assignments.common.catalogue import Made, Variants, first_made
 from grader.assignments.common.pictures import new_row_sketch
 from grader.assignments.common.shrinking import drop_a_point, unchanged, without_row
-from grader.assignments.ward.sse import first_made
 from grader.judge.exercise import Args
 from grader.judge.marks import Mistake
 from grader.judge.sketch import Sketch

@@ -10,6 +10,7 @@ from grader.assignments import NAMES, built_in
 from grader.course.assignments import fault_in as fault_in_definition
 from grader.judge.assignment import GENERAL_MISTAKES, seeded_generator
 from grader.judge.code import judge_code
+from grader.judge.reply import Reply
 from grader.judge.trials import fault_in
 from grader.judge.values import as_plain
 from grader.pages.pictures import image_url
@@ -172,6 +173,14 @@ def test_a_blank_gets_0_and_no_name(name, key):
 
     mark = judged(functions(name)[key], blank, 0)
     assert (mark.score, mark.mistake) == (0, None), mark.text
+
+
+@pytest.mark.parametrize(("name", "key"), FUNCTIONS)
+def test_an_endless_loop_gets_0_and_no_name(name, key):
+    stopped = Reply(error="It ran for too long.", fatal=True)
+    for seed in range(10):
+        mark = judge_code(functions(name)[key], lambda args: stopped, seeded_generator(seed))
+        assert (mark.score, mark.mistake) == (0, None), mark.text
 
 
 @pytest.mark.slow

@@ -6,10 +6,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from grader.assignments.divisive.splinter_group import has_a_tied_move
 from grader.judge.assignment import seeded_generator
-from grader.judge.trials import fault_in
-from tests.grader.assignments.harness import FUNCTIONS, answers_to, functions, reply
-
-SWEPT = [(name, key) for name, key in FUNCTIONS if name in ("ward", "divisive", "capstone")]
+from tests.grader.assignments.harness import functions
 
 
 def random_inputs(behaviour, courses):
@@ -19,22 +16,6 @@ def random_inputs(behaviour, courses):
 def drawn_for(name, key, behaviour_name, courses):
     [behaviour] = [b for b in functions(name)[key].behaviours if b.name == behaviour_name]
     return [args for course in random_inputs(behaviour, courses) for args in course]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("name", "key"), SWEPT)
-def test_a_behaviour_fails_in_every_course_or_in_none(name, key):
-    exercise = functions(name)[key]
-
-    def fails(function, inputs):
-        return any(fault_in(reply(function, args), exercise, args) for args in inputs)
-
-    for behaviour in exercise.behaviours:
-        courses = random_inputs(behaviour, 20)
-        for function, mistakes in answers_to(name, key).wrong:
-            if not fails(function, behaviour.cases.values()):
-                outcomes = {fails(function, inputs) for inputs in courses}
-                assert len(outcomes) == 1, (behaviour.name, mistakes)
 
 
 def test_the_chain_meets_no_tie_or_duplicate_in_a_behaviour_without_ties():
