@@ -1,4 +1,4 @@
-"""`python -m benchmarks.hard_cases [NAME ...]`: search small inputs for missing hard cases.
+"""`python -m benchmarks.hard_cases [ASSIGNMENT ...]`: search small inputs for missing hard cases.
 
 For each wrong answer in the tests that an exercise's fixed inputs let through, it prints the
 smallest failing input that it finds. Add that input to the `cases` of a behaviour.
@@ -39,6 +39,8 @@ def missing_case(exercise: CodeExercise, wrong: Callable[..., Any], any_input: A
 
 
 def main(names: list[str]) -> int:
+    if unknown := set(names) - set(NAMES):
+        sys.exit(f"No assignment is called {min(unknown)}. Choose from: {', '.join(NAMES)}.")
     warnings.simplefilter("ignore")
     missing = 0
     for name in names:
