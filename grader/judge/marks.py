@@ -1,6 +1,7 @@
 """A mark, and the mistakes and sections of the book that it can point to."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from grader.judge.sketch import Sketch
 
@@ -22,8 +23,19 @@ class Mistake:
     advice: str
     section: Section | None = None
 
+    def __hash__(self) -> int:
+        return hash(self.id)  # quicker than all the fields, and detectors look up very many
+
     def __str__(self) -> str:
         return f"The mistake: {self.name}. {self.advice}"
+
+
+class Status(StrEnum):
+    """A provisional mark lost points, and waits for a person because the loss may be unfair."""
+
+    ANSWERED = "answered"
+    NOT_ANSWERED = "not answered"
+    PROVISIONAL = "provisional"
 
 
 @dataclass(frozen=True)
@@ -42,6 +54,11 @@ class Mark:
     section: Section | None = None
     pictures: dict[str, Sketch] = field(default_factory=dict)
     other_mistakes: list[str] = field(default_factory=list)
+    status: Status = Status.ANSWERED
+
+    @classmethod
+    def not_answered(cls, max_score: float, section: Section | None = None) -> "Mark":
+        return cls(0.0, max_score, "Not answered.", section=section, status=Status.NOT_ANSWERED)
 
     @property
     def mistakes(self) -> list[str]:

@@ -1,13 +1,13 @@
-"""Who can be reached from whom, with the chain of points that shows it."""
+"""DBSCAN's reachability and connectedness, with the chains of points that show them."""
 
 from collections import deque
 from typing import Any
 
 import numpy as np
 
-from lecture_lib.arrays import Bools, Ints
-from lecture_lib.data.checks import as_length, check_count
-from lecture_lib.data.points import Data, as_data
+from lecture_lib.core.arrays import Bools, Ints
+from lecture_lib.core.checks import as_length, check_count
+from lecture_lib.core.points import Data, as_data
 from lecture_lib.density.dbscan import dbscan, within
 
 

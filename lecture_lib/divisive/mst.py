@@ -3,17 +3,14 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
-from lecture_lib.data.checks import check_room
-from lecture_lib.data.points import Data, as_data
+from lecture_lib.core.checks import check_memory
+from lecture_lib.core.edges import Edge, Edges
+from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.tolerance import equalise_ties, with_tolerance
+from lecture_lib.core.tree import Tree
 from lecture_lib.divisive.scheme import SplitStep
-from lecture_lib.fast.linkage import MOST_PLAIN, spanning_tree
-from lecture_lib.fast.prim import in_prims_order
-from lecture_lib.hierarchy.edges import Edge, prim, tree_of_edges
-from lecture_lib.hierarchy.tree import Tree
-from lecture_lib.rounding import levelled, widened
+from lecture_lib.spatial.spanning import MAX_TEXTBOOK_ROWS, fast_spanning_tree, in_prims_order, prim
 
 
 def minimum_spanning_tree(data: Any, *, metric: str = "euclidean") -> list[Edge]:
@@ -26,13 +23,13 @@ def minimum_spanning_tree(data: Any, *, metric: str = "euclidean") -> list[Edge]
     [Edge(a=0, b=2, length=5.0), Edge(a=2, b=1, length=4.0)]
     """
     data = as_data(data, metric)
-    if len(data) > MOST_PLAIN:
-        return list(in_prims_order(spanning_tree(data)))
+    if len(data) > MAX_TEXTBOOK_ROWS:
+        return list(in_prims_order(fast_spanning_tree(data)))
     return list(
         prim(
             len(data),
             lengths=lambda row, others: data.between([row], others)[0],
-            widen=lambda length: widened(length, data.blur),
+            tie_limit=lambda length: with_tolerance(length, data.tolerance),
         )
     )
 
@@ -46,7 +43,7 @@ def mst_divisive(data: Any, *, metric: str = "euclidean") -> Tree:
     [4.0, 5.0]
     """
     data = as_data(data, metric)
-    return tree_of_edges(reversed(_longest_first(data)), data.names, data.blur)
+    return Edges.of(reversed(_longest_first(data))).to_tree(data.names, data.tolerance)
 
 
 def mst_steps(data: Any, *, metric: str = "euclidean") -> list[SplitStep]:
@@ -59,22 +56,17 @@ def mst_steps(data: Any, *, metric: str = "euclidean") -> list[SplitStep]:
     {1, 2}     2
     """
     data = as_data(data, metric)
-    check_room(len(data))
-    edges = _longest_first(data)
-    ends = np.array([(a, b) for a, b, _ in edges]).T
-    steps = []
-    for cuts, (a, b, length) in enumerate(edges, start=1):
-        # Every edge gets weight 1: SciPy would read a length of 0 as no edge at all.
-        left = coo_array(
-            (np.ones(len(edges) - cuts), tuple(ends[:, cuts:])), shape=(len(data),) * 2
-        )
-        _, pieces = connected_components(left, directed=False)
+    check_memory(len(data))
+    # Putting the edges back, last cut first, joins the two pieces that each cut left.
+    pieces, steps = np.arange(len(data)), []
+    for a, b, length in reversed(_longest_first(data)):
         parts = sorted((np.flatnonzero(pieces == pieces[end]) for end in (a, b)), key=np.min)
         steps.append(SplitStep(data, tuple(parts), "edge length", length))
-    return steps
+        pieces[parts[1]] = pieces[parts[0][0]]
+    return steps[::-1]
 
 
 def _longest_first(data: Data) -> list[Edge]:
     edges = minimum_spanning_tree(data)
-    lengths = levelled(np.array([edge.length for edge in edges]), data.blur)
+    lengths = equalise_ties(np.array([edge.length for edge in edges]), data.tolerance)
     return [edges[place] for place in np.argsort(-lengths, kind="stable")]

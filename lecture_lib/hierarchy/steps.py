@@ -1,16 +1,13 @@
 """The steps of agglomerative clustering, as data for tables, figures and answer keys."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lecture_lib.arrays import Floats
-from lecture_lib.data.distances import matrix_table
-from lecture_lib.data.points import Data
+from lecture_lib.core.arrays import Floats
+from lecture_lib.core.distances import matrix_table
+from lecture_lib.core.points import Data
+from lecture_lib.core.tables import ShownAsTable, Table, cluster_name
 from lecture_lib.hierarchy.clusters import Cluster
-from lecture_lib.hierarchy.edges import Edge, tree_of_edges
 from lecture_lib.hierarchy.linkages import Linkage
-from lecture_lib.hierarchy.tree import Tree
-from lecture_lib.tables import ShownAsTable, Table, cluster_name
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -64,9 +61,3 @@ class MergeStep(ShownAsTable):
 def merged(clusters: list[Cluster], i: int, j: int) -> list[Cluster]:
     """The clusters after cluster j has joined cluster i."""
     return [c + clusters[j] if k == i else c for k, c in enumerate(clusters) if k != j]
-
-
-def tree_of(steps: Iterable[MergeStep], data: Data) -> Tree:
-    """The tree that the steps build."""
-    edges = (Edge(s.clusters[s.i].rows[0], s.clusters[s.j].rows[0], s.height) for s in steps)
-    return tree_of_edges(edges, data.names, data.blur)

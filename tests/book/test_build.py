@@ -9,8 +9,8 @@ from urllib.request import ProxyHandler, build_opener
 import nbformat
 import pytest
 
-from grader.book import site as book
 from grader.errors import CourseError
+from grader.site import build as book
 
 
 def write_page(checkout, code):
@@ -46,6 +46,7 @@ def pages(checkout, monkeypatch):
     return names
 
 
+@pytest.mark.slow
 def test_this_python_runs_the_pages_quietly(checkout, tmp_path, monkeypatch, capfd):
     other = tmp_path / "jupyter" / "kernels" / "python3"
     other.mkdir(parents=True)
@@ -60,6 +61,7 @@ def test_this_python_runs_the_pages_quietly(checkout, tmp_path, monkeypatch, cap
     assert capfd.readouterr() == ("", "")
 
 
+@pytest.mark.slow
 def test_a_warning_fails_the_build_and_keeps_the_earlier_site(checkout, tmp_path):
     (checkout / "p.ipynb").unlink()
     (checkout / "p.md").write_text("# Page\n\n{ref}`no-such-label`")
@@ -72,6 +74,7 @@ def test_a_warning_fails_the_build_and_keeps_the_earlier_site(checkout, tmp_path
     assert (site / "index.html").read_text() == "earlier"
 
 
+@pytest.mark.slow
 def test_a_failing_cell_is_reported_with_its_error(checkout):
     write_page(checkout, "1 / 0")
     with pytest.raises(CourseError, match="ZeroDivisionError"):
@@ -111,8 +114,8 @@ def test_without_jupyter_book_the_error_names_the_extra(checkout, monkeypatch):
 
 def test_the_site_is_served_on_loopback(tmp_path):
     (tmp_path / "index.html").write_text("the book")
-    code = "import pathlib, grader.book.site as s; s.serve(pathlib.Path('index.html'))"
-    command = [sys.executable, "-c", code]
+    code = "import pathlib, grader.site.build as s; s.serve_site(pathlib.Path(), print)"
+    command = [sys.executable, "-u", "-c", code]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
@@ -124,4 +127,4 @@ def test_the_site_is_served_on_loopback(tmp_path):
 
 def test_an_unbuilt_site_is_not_served(tmp_path):
     with pytest.raises(CourseError, match="Build it first"):
-        book.serve(tmp_path)
+        book.serve_site(tmp_path, print)

@@ -10,9 +10,9 @@ import pytest
 import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from grader.book import site as book
-from grader.book.repository import BRANCH, Repository
 from grader.errors import CourseError
+from grader.site import build as book
+from grader.site.repository import BRANCH, Repository
 
 ROOT = Path(__file__).parents[2]
 
@@ -40,6 +40,7 @@ def small_book(tmp_path, monkeypatch):
     return write
 
 
+@pytest.mark.slow
 def test_colab_links_and_installing_follow_from_the_repository(small_book):
     site = small_book("https://github.com/Owner/course.git", "{eval}`x`, as {ref}`part` says.")
     book.build(site)
@@ -55,21 +56,22 @@ def test_colab_links_and_installing_follow_from_the_repository(small_book):
     assert cells[-1].source == f"42, as {link} says."
 
 
+@pytest.mark.slow
 def test_a_directive_with_no_plain_form_fails_the_build(small_book):
     with pytest.raises(CourseError, match="no plain form for {epigraph}"):
         book.build(small_book("", "```{epigraph}\nWords\n```"))
 
 
 @pytest.mark.parametrize(
-    ("url", "site"),
+    ("url", "published"),
     [
         ("https://github.com/a-b/c.d/", "https://a-b.github.io/c.d/"),
         ("git@github.com:A/c.git", "https://a.github.io/c/"),
         ("https://github.com/A/a.github.io", "https://a.github.io/"),
     ],
 )
-def test_the_sites_address(url, site):
-    assert Repository.at(url).site == site
+def test_the_sites_address(url, published):
+    assert Repository.at(url).site == published
 
 
 @pytest.mark.parametrize("url", ["https://example.org/a/b", "https://github.com/a/b; ls", "a/b"])

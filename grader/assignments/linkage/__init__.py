@@ -4,11 +4,10 @@ from grader.assignments.linkage import (
     agglomerate,
     cluster_distance,
     distance_matrix,
-    other_data,
     pencil,
+    pencil_whole_run,
     twists,
     update_row,
-    whole_run,
 )
 from grader.judge.assignment import Assignment, WrittenQuestion
 
@@ -45,9 +44,9 @@ hours, and follows the chapters *Merging by hand* and *Min, max and average*."""
         pencil.FIRST_MERGE,
         pencil.MATRIX_UPDATE,
         pencil.BLOCK,
-        other_data.COORDINATES,
-        other_data.SIMILARITIES,
-        whole_run.WHOLE_RUN,
+        pencil.COORDINATES,
+        pencil.SIMILARITIES,
+        pencil_whole_run.WHOLE_RUN,
     ),
     code=(
         distance_matrix.EXERCISE,

@@ -6,6 +6,8 @@ from collections import Counter
 from importlib.metadata import distribution
 from pathlib import Path
 
+from lecture_lib.datasets.csv_files import write_csv
+
 WORDS = 500
 COMMONEST_SHARE = 0.8
 # Capitals keep these headings apart from the words.
@@ -27,10 +29,10 @@ def vocabulary(bags: list[Counter[str]]) -> list[str]:
     """The most used words, leaving out single letters and words that most addresses have."""
     uses = sum(bags, Counter())
     users = Counter(word for bag in bags for word in bag)
-    telling = [
+    distinctive = [
         word for word in uses if len(word) > 1 and users[word] <= COMMONEST_SHARE * len(bags)
     ]
-    return sorted(telling, key=lambda word: (-uses[word], word))[:WORDS]
+    return sorted(distinctive, key=lambda word: (-uses[word], word))[:WORDS]
 
 
 def main() -> None:
@@ -44,8 +46,7 @@ def main() -> None:
         + [bag[word] for word in words]
         for address, bag in zip(addresses, bags, strict=True)
     ]
-    with Path(__file__).with_name("counts.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([[*HEADINGS, *words], *rows])
+    write_csv(Path(__file__).with_name("counts.csv"), [[*HEADINGS, *words], *rows])
 
 
 if __name__ == "__main__":

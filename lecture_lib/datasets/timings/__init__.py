@@ -1,13 +1,12 @@
 """Times and memory measured by `python -m benchmarks.speed`, on generated points."""
 
-import csv
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 
-from lecture_lib.arrays import Floats, Ints
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.datasets.csv_files import read_csv
 
 
 class Timing(NamedTuple):
@@ -56,15 +55,13 @@ def load() -> Timings:
     >>> sizes.tolist()
     [125, 250, 500, 1000]
     """
-    machines = {row["part"]: row["machine"] for row in _rows("machines")}
-    kinds = Timing.__annotations__
-    parts = {
-        part: [Timing._make(kinds[name](row[name]) for name in kinds) for row in _rows(part)]
-        for part in machines
-    }
-    return Timings(parts, machines)
+    _, rows = read_csv(__name__, "machines.csv")
+    machines = dict(rows)
+    return Timings({part: _read_part(part) for part in machines}, machines)
 
 
-def _rows(name: str) -> list[dict[str, str]]:
-    text = files(__name__).joinpath(f"{name}.csv").read_text(encoding="utf-8")
-    return list(csv.DictReader(text.splitlines()))
+def _read_part(part: str) -> list[Timing]:
+    """A part's rows, with each field converted from text to its declared type."""
+    header, rows = read_csv(__name__, f"{part}.csv")
+    types = [Timing.__annotations__[name] for name in header]
+    return [Timing._make(kind(text) for kind, text in zip(types, row, strict=True)) for row in rows]

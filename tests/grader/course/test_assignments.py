@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 
 from grader.cli import main
-from grader.commands.grade import grade
-from grader.commands.release import release
 from grader.course.assignments import assignment_in, released_assignment
 from grader.course.folder import write_whole
 from grader.course.releases import load_releases
+from grader.demo.synthetic import filled_in, hand_in, right_answers
 from grader.errors import CourseError
-from grader.sandbox.launch import confinement_obstacle
-from grader.synthetic import filled_in, hand_in, right_answers
+from grader.sandbox.launch import why_not_confinable
+from grader.workflow.grade import grade
+from grader.workflow.release import release
 
 GUIDE = (Path(__file__).parents[3] / "book/guides/own-exercises.md").read_text(encoding="utf-8")
 FILES = dict(re.findall(r"Save this as `(\S+)`:\n\n```python\n(.*?)```", GUIDE, re.DOTALL))
@@ -26,6 +26,7 @@ def change(classroom, calls):
     write_whole(classroom.root / "assignments/linkage.py", text)
 
 
+@pytest.mark.slow
 def test_the_guides_examples(classroom, monkeypatch):
     course = classroom.course
     monkeypatch.chdir(course.root)
@@ -46,7 +47,7 @@ def test_the_guides_examples(classroom, monkeypatch):
         ]:
             answers = right_answers(latest, student, assignment=released_assignment(course, name))
             hand_in(course, name, student, json.dumps(filled_in(latest, answers | changes)))
-        class_ = grade(course, name, jobs=2, confined=not confinement_obstacle())
+        class_ = grade(course, name, jobs=2, confined=not why_not_confinable())
         graded[name] = {standing.student: standing for standing in class_}
 
     right, wrong = graded["linkage"]["right"], graded["linkage"]["wrong"]
@@ -61,6 +62,7 @@ def test_the_guides_examples(classroom, monkeypatch):
     assert early.status == "needs_attention" and "diameter is not in the release" in early.note
 
 
+@pytest.mark.slow
 def test_changes_after_work_has_come_in_cost_no_mark(classroom):
     classroom.hand_in("s1", block_answer="block_single = 'unreadable words'")
     classroom.hand_in("s2")

@@ -3,11 +3,7 @@ from dataclasses import replace
 import pytest
 
 from grader.assignments.linkage.pencil import BLOCK, FIRST_MERGE, MATRIX_UPDATE
-from grader.assignments.ward.cost_pencil import MERGE_COST, WARD_UPDATE
-from grader.judge.pencil import Instance, PencilProblem, judge_pencil
-from grader.judge.rounding import Fit, fit
-from grader.judge.sheet import instance_number
-from grader.judge.typed import (
+from grader.judge.blanks import (
     how_many,
     letters,
     misleads_python,
@@ -17,7 +13,13 @@ from grader.judge.typed import (
     read_number,
     text_assigned_to,
 )
+from grader.judge.pencil import Instance, PencilProblem, judge_pencil
+from grader.judge.rounding import Fit, fit
+from grader.judge.sheet import instance_number
+from tests.grader.assignments.harness import problem_in
 
+MERGE_COST = problem_in("ward", "cost_of_a_merge")
+WARD_UPDATE = problem_in("ward", "ward_update")
 KEY = {"block_single": 2, "block_complete": 7, "block_average": 4.5}
 SLIPS = {
     "divided-by-points": KEY | {"block_average": 5.4},
@@ -176,8 +178,8 @@ def test_feedback_names_a_variable_only_if_it_is_blank_or_unreadable():
     assert message(hints_only, 23.25, 1).startswith("For answer 2 (in km), you gave 1,")
 
 
-def test_a_doubt_holds_the_mark_and_its_message_gives_no_key_away():
-    doubtful = replace(BLOCK, doubt=lambda instance, given: "Look at this.")
+def test_a_reason_to_hold_holds_the_mark_and_its_message_gives_no_key_away():
+    doubtful = replace(BLOCK, reason_to_hold=lambda instance, given: "Look at this.")
     mark = judge_pencil(doubtful, Instance("", KEY, ""), KEY | {"block_single": 3})
     assert (mark.score, mark.message) == (None, "Look at this.")
     assert "earn 2 of 3" in mark.example

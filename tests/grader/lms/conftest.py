@@ -1,17 +1,19 @@
+import json
 import shlex
 import shutil
+from dataclasses import asdict
 
 import pytest
 
 from grader.cli import main
-from grader.commands.init import init
-from grader.commands.release import release
 from grader.course.assignments import assignment_in
 from grader.course.folder import Course, write_whole
 from grader.course.releases import load_releases
+from grader.demo.synthetic import filled_in, right_answers
 from grader.nbgrader_side.gradebook import open_gradebook
-from grader.sandbox.launch import confinement_obstacle
-from grader.synthetic import filled_in, right_answers
+from grader.sandbox.launch import why_not_confinable
+from grader.sandbox.limits import Limits
+from grader.workflow.release import release
 from tests.grader.lms.systems import read_csv
 
 # Quick to grade. The answer to `own` is worked out from the student's own data.
@@ -47,7 +49,7 @@ class Desk:
         """Run `course` with the words of `command` and then `paths`, and return what it said."""
         words = [*shlex.split(command), *map(str, paths)]
         if words[0] == "grade":
-            words += ["-j", "1", *["--unconfined"] * bool(confinement_obstacle())]
+            words += ["-j", "1", *["--unconfined"] * bool(why_not_confinable())]
         self.capsys.readouterr()
         returned = main(words)
         said = "".join(self.capsys.readouterr())
@@ -91,11 +93,12 @@ class Desk:
 
 
 @pytest.fixture(scope="session")
-def released(tmp_path_factory):
-    course = init(tmp_path_factory.mktemp("template") / "clustering")
+def released(new_classroom):
+    course = new_classroom().course
+    settings = json.loads((course.root / "course.json").read_text())
+    write_whole(course.root / "course.json", json.dumps(settings | {"limits": asdict(Limits())}))
     write_whole(course.root / "assignments/warmup.py", WARMUP)
-    for name in ("linkage", "warmup"):
-        release(course, name, seed=7)
+    release(course, "warmup", seed=7)
     return course.root
 
 

@@ -3,11 +3,12 @@
 import json
 import mimetypes
 
+import pytest
 from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html
 
+from grader.grading.standing import ON_EARLIER_VERSION
 from grader.judge.sheet import instance_number
-from grader.standing import EARLIER
 
 DOT = (  # a PNG of one pixel
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAA"
@@ -48,12 +49,13 @@ def test_a_comment_alone_holds_nobody_and_says_which_answer_it_is_on(classroom):
     for force in (False, True):
         standing = classroom.grade(force=force)["s1"]
         assert standing.score == 35
-        assert standing.entries["block"].comment == EARLIER + "Why blank?"
+        assert standing.entries["block"].comment == ON_EARLIER_VERSION + "Why blank?"
         assert standing.entries["update_row"].comment == "Neat."
     classroom.comment("s1", "block_answer", "Better.")
     assert classroom.grade()["s1"].entries["block"].comment == "Better."
 
 
+@pytest.mark.slow
 def test_generate_feedback_writes_our_pages_and_no_total_for_work_that_waits(classroom, run):
     for student in ("marked", "resubmitted"):
         classroom.hand_in(student)

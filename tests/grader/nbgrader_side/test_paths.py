@@ -6,19 +6,20 @@ import sys
 import pytest
 from nbgrader.apps import NbGraderAPI
 
-from grader.commands.init import init
-from grader.commands.release import release
 from grader.course.assignments import assignment_in
 from grader.course.folder import write_whole
 from grader.errors import CourseError
 from grader.nbgrader_side.config import course_directory
 from grader.nbgrader_side.paths import literal_glob
+from grader.workflow.init import init
+from grader.workflow.release import release
 from tests.grader.conftest import Classroom
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such names")
 STUDENTS = {"a[1]", "a1", "b?#%20 {é}"}
 
 
+@pytest.mark.slow
 def test_nbgraders_commands_work_under_any_name(tmp_path, run):
     root = tmp_path / 'why? [2027] 100%25 #*{a} "é\'s"' / "c [1]"
     release(init(root), "linkage", seed=7)

@@ -1,10 +1,10 @@
 import pytest
 
-from grader.sandbox.launch import confinement_obstacle
+from grader.sandbox.launch import why_not_confinable
 from grader.sandbox.limits import Limits
 from grader.sandbox.program import Program
 
-CONFINED = not confinement_obstacle()
+CONFINED = not why_not_confinable()
 
 
 def test_a_trial_leaves_the_program_as_it_was():
@@ -15,12 +15,13 @@ def test_a_trial_leaves_the_program_as_it_was():
         assert program.call("f", [7]).value == 0
 
 
+@pytest.mark.slow
 def test_trials_that_hang_use_none_of_the_submissions_time():
     limits = Limits(seconds=1, total_seconds=0.9)
     with Program(["def f(): return 1"], limits, confined=CONFINED) as program:
         for _ in range(50):
             assert program.call("f", [], after=["def f():\n    while True: pass"]).fatal
-        assert (program.call("f", []).value, program.fatal) == (1, [])
+        assert (program.call("f", []).value, program.fatal_calls) == (1, [])
 
 
 @pytest.mark.parametrize(

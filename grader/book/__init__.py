@@ -1,1 +1,0 @@
-"""The book's site: building and serving it, and the Sphinx extensions that it is built with."""

@@ -1,0 +1,60 @@
+"""Why what was collected from the LMS may not be a student's final work."""
+
+from grader.course.attempts import NOT_COLLECTED, Log, label_of
+from grader.course.deadlines import load_deadlines
+from grader.course.folder import Course
+
+
+def download_notes(course: Course, name: str, log: Log, student: str) -> list[str]:
+    """Notes on why the student's work, or its absence, is not final, and how to settle it."""
+    notes = [
+        f"{label} may be this student's: settle it with course collect --match."
+        for label, candidates in log.unmatched.items()
+        if student in candidates
+    ]
+    left_out = course.folder("submitted", student, name) / NOT_COLLECTED
+    if left_out.exists():
+        place = left_out.relative_to(course.root).as_posix()
+        notes.append(f"Some files were not collected: read {place}.")
+    if not notes and (note := _note_from_worksheet(course, name, log, student)):
+        notes.append(note)
+    return notes
+
+
+def _note_from_worksheet(course: Course, name: str, log: Log, student: str) -> str | None:
+    """How the LMS's worksheet disagrees with what was collected, if it does."""
+    report = log.reports.get(student)
+    if report is None:
+        return None
+    lms = report.system
+    is_passed_over = log.matches.get(label_of(lms, report.key, "")) == ""
+    if is_passed_over:
+        return None
+
+    if not course.folder("submitted", student, name).exists():
+        if not report.is_submitted:
+            return None
+        return (
+            f"{lms} shows “{report.status}”, but no file was collected. "
+            f"Collect a fresh download, or give --match {report.key}=none."
+        )
+
+    if report.is_draft and not log.takes_drafts:
+        in_use = log.current(student)
+        if in_use is None or in_use.system != lms:
+            return None
+        return (
+            f"{lms} shows “{report.status}”. "
+            "Collect again with a fresh --worksheet, or with --drafts grade or --drafts skip."
+        )
+
+    collected = log.latest(student, lms)
+    if collected is None or not report.handed_in:
+        return None
+    if collected.serial:
+        has_newer_work = report.handed_in > collected.serial
+    else:
+        has_newer_work = report.is_newer_than(collected.saved, load_deadlines(course).zone)
+    if has_newer_work:
+        return f"{lms} has newer work. Collect a fresh download, with a fresh --worksheet."
+    return None

@@ -1,0 +1,127 @@
+"""From a student's folder to a result: read the work, run it, and judge each exercise."""
+
+from dataclasses import replace
+from typing import Any
+
+from grader.course.assignments import released_assignment
+from grader.course.folder import Course
+from grader.course.releases import load_releases
+from grader.course.results import Result, digest
+from grader.course.roster import load_roster
+from grader.errors import CourseError, NeedsAttention
+from grader.grading.intake.files import read_submission
+from grader.grading.intake.work import Work, work_among
+from grader.grading.marking.functions import answer_to, function_marks, reasons_not_run
+from grader.grading.marking.holds import final_or_held, unread_reasons
+from grader.grading.marking.pencil import Sheet, pencil_mark, sheet_owner
+from grader.judge.assignment import Assignment, WrittenQuestion
+from grader.judge.marks import Mark
+from grader.judge.sheet import plain_id
+from grader.notebook.source import sample_statement
+from grader.sandbox.launch import why_not_confinable
+from grader.sandbox.program import Program
+
+NO_CONFINEMENT = """\
+Students' code cannot be confined here: {}.
+Grade on Linux 5.13 or later with Landlock and libseccomp: a server, a virtual machine or WSL 2.
+Or give --unconfined (for nbgrader, c.Judge.unconfined = True), and their code can then read,
+change and send anything that you can."""
+
+
+class Marker:
+    """Marks the submissions to one assignment of a course.
+
+    A caller who does not insist on `landlock` must close private files to other users.
+    """
+
+    def __init__(
+        self, course: Course, name: str, *, confined: bool, landlock: bool = True, secret: str = ""
+    ) -> None:
+        if confined and landlock and (problem := why_not_confinable()):
+            raise CourseError(NO_CONFINEMENT.format(problem))
+        self.course = course
+        self.assignment = released_assignment(course, name)
+        self.releases = load_releases(course, name)
+        self.roster = load_roster(course)
+        self.secret = secret or inputs_secret(course, name)
+        self.confined = confined
+        released_files = course.notebook("release", name).parent.rglob("*")
+        self.handed_out = {path.read_bytes() for path in released_files if path.is_file()}
+
+    def mark(self, student: str) -> tuple[Result, Work | None]:
+        """The student's result, and their work if it could be read.
+
+        Whatever goes wrong, in our code or theirs, leaves the marks open and never at 0.
+        """
+        work = None
+        try:
+            files = read_submission(self.course.folder("submitted", student, self.assignment.name))
+            work = work_among(files, self.assignment, self.releases, self.handed_out)
+            return self._run_and_judge(student, work, known_as=student), work
+        except NeedsAttention as cause:
+            return left_open(self.assignment, str(cause)), work
+        except Exception as fault:
+            return left_open(self.assignment, f"the grader failed with {fault!r}"), work
+
+    def _run_and_judge(self, student: str, as_read: Work, known_as: str) -> Result:
+        """`known_as` is the one of the student's IDs that picks their problems and their data."""
+        release = self.releases[as_read.release_id]
+        assignment = self.assignment.with_rule(release.rule).only(release.cell_names)
+        samples = [sample_statement(p, repr(known_as)) for p in assignment.pencil if p.sample]
+        work = replace(as_read, preamble=(*as_read.preamble, *samples))
+
+        statements = [*work.preamble, *work.statements]
+        limits, libraries = self.course.limits, self.course.libraries
+        with Program(statements, limits, confined=self.confined, libraries=libraries) as program:
+            owner = sheet_owner(student, work, program)
+            if known_as == student and self._is_another_id_of(student, owner):
+                return self._run_and_judge(student, as_read, known_as=str(owner))
+            sheet = Sheet(assignment, release.pools, known_as, owner, work, program)
+            marks = {p.id: pencil_mark(p, sheet) for p in assignment.pencil}
+            unread = unread_reasons(work)
+            marks |= function_marks(assignment.functions, work, program, self.secret, unread)
+        if assignment.written:
+            marks[assignment.written.id] = _written_mark(assignment.written, work)
+
+        for exercise in self.assignment.exercises:
+            message = f"{exercise.id} is not in the release that this work is from."
+            marks.setdefault(exercise.id, Mark(None, exercise.points, message))
+        return Result(marks, _answer_digests(sheet), reasons_not_run(work, program))
+
+    def _is_another_id_of(self, student: str, given: Any) -> bool:
+        """Does the roster know the student by this ID too, as by a number or an e-mail address?"""
+        return self.roster.with_id(given) == {student} and plain_id(given) != plain_id(student)
+
+
+def _written_mark(written: WrittenQuestion, work: Work) -> Mark:
+    """An answer under the question waits for a person, with neither a score nor a message."""
+    unmarked = Mark(None, written.points, "")
+    if work.text and written.id in work.sections:
+        return unmarked
+    mark = unmarked if work.text else Mark.not_answered(written.points)
+    return final_or_held(mark, unread_reasons(work))
+
+
+def _answer_digests(sheet: Sheet) -> dict[str, str]:
+    """A digest of each exercise's answer. Results store these, so what goes in must not change."""
+    assignment, work = sheet.assignment, sheet.work
+    digests = {
+        problem: digest([answers, plain_id(sheet.owner), work.release_id])
+        for problem, answers in sheet.answers.items()
+    }
+    for exercise in assignment.functions:
+        digests[exercise.id] = digest(answer_to(exercise.id, work))
+    if assignment.written:
+        digests[assignment.written.id] = digest(work.text)
+    return digests
+
+
+def inputs_secret(course: Course, name: str) -> str:
+    """What one assignment's inputs are drawn from. It tells nothing of the course's secret."""
+    return digest([course.secret, "inputs", name])
+
+
+def left_open(assignment: Assignment, cause: str) -> Result:
+    """A result with every mark for a person to give."""
+    message = f"Not marked, because {cause}."
+    return Result({e.id: Mark(None, e.points, message) for e in assignment.exercises})

@@ -1,0 +1,299 @@
+"""Where each student stands: the judge's result together with what a person has entered.
+
+`standings` loads each student's `Records`, and `standing_of` decides from those alone.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from pathlib import Path
+
+from grader.course.attempts import Attempt, load_log
+from grader.course.credit import load_credit
+from grader.course.download_notes import download_notes
+from grader.course.folder import Course
+from grader.course.results import Result, load_result
+from grader.course.roster import load_roster
+from grader.course.worksheet import DEFAULT_SYSTEM
+from grader.errors import printable, short_list
+from grader.grading.manual_marks import is_about_earlier_answer
+from grader.grading.record import automatic_scores, fingerprint
+from grader.judge.assignment import Assignment
+from grader.judge.sheet import plain_id
+from grader.nbgrader_side.gradebook import Entry, Marksheet
+from grader.nbgrader_side.late import Lateness
+from grader.notebook.source import ID_CELL
+
+ON_EARLIER_VERSION = "*This comment is on an earlier version of your work.*\n\n"
+
+
+class GradingStatus(StrEnum):
+    """Whether a student has a score. The values appear in exports."""
+
+    GRADED = "graded"
+    NEEDS_ATTENTION = "needs_attention"
+    MISSING = "missing"
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One student's outcome on one assignment.
+
+    points: what each exercise is worth.
+    note: what a person has to settle, if the work needs attention.
+    entries: the marks by exercise. Empty unless the files that are in now have been graded.
+    comment: a marker's comment on the submission as a whole.
+    """
+
+    student: str
+    status: GradingStatus
+    points: dict[str, float]
+    note: str = ""
+    result: Result = field(default_factory=lambda: Result({}))
+    entries: dict[str, Entry] = field(default_factory=dict)
+    late_penalty: float = 0
+    comment: str = ""
+
+    @property
+    def score(self) -> float | None:
+        """The total less the late penalty, or None unless the work is graded."""
+        if self.status != GradingStatus.GRADED:
+            return None
+        return max(0, _total(self.entries) - self.late_penalty)
+
+    @property
+    def unmarked(self) -> float:
+        """The points of a written answer that a person has yet to mark, in graded work."""
+        if self.status != GradingStatus.GRADED:
+            return 0
+        return sum(self.points[e] for e, entry in self.entries.items() if entry.score is None)
+
+    @property
+    def max_score(self) -> float:
+        """What the score is out of. Unmarked work counts on neither side."""
+        return sum(self.points.values()) - self.unmarked
+
+
+@dataclass(frozen=True)
+class Records:
+    """All that the course folder holds on one student and the assignment `name`.
+
+    fingerprint: of the files in the student's folder in submitted/, or None if there is none.
+    possible_work: anything in submitted/ that may be theirs, relative to the course folder.
+    entries, comments: the gradebook's, with any credit for everyone applied.
+    attempt: the collected attempt that is in use.
+    is_withdrawn: whether work was collected, and none of it is in use any more.
+    download_notes: what the LMS's downloads leave open.
+    """
+
+    student: str
+    name: str
+    points: dict[str, float]
+    fingerprint: str | None = None
+    possible_work: Path | None = None
+    result: Result = field(default_factory=lambda: Result({}))
+    entries: dict[str, Entry] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+    lateness: Lateness = Lateness()
+    attempt: Attempt | None = None
+    is_withdrawn: bool = False
+    download_notes: list[str] = field(default_factory=list)
+
+    @property
+    def has_work(self) -> bool:
+        return self.fingerprint is not None
+
+
+def standings(
+    course: Course, assignment: Assignment, sheet: Marksheet, only: str | None = None
+) -> list[Standing]:
+    """Everyone in the gradebook or in submitted/, in order of ID, but for dropped students.
+
+    With `only`, the list holds that student alone. The gradebook's late penalties are updated.
+    """
+    return [standing_of(records) for records in _load_records(course, assignment.name, sheet, only)]
+
+
+def standing_of(records: Records) -> Standing:
+    """A student's standing. Marks that can be used are final unless there is a note on them."""
+    student, points = records.student, records.points
+    if note := _why_no_marks(records):
+        return Standing(student, GradingStatus.NEEDS_ATTENTION, points, note)
+    if not records.has_work:
+        return Standing(student, GradingStatus.MISSING, points)
+
+    notes = [
+        *_open_marks(records),
+        *_changed_since_marked(records),
+        *records.download_notes,
+        *_unknown_lateness(records),
+    ]
+    comments = _comments_for_student(records)
+    return Standing(
+        student=student,
+        status=GradingStatus.NEEDS_ATTENTION if notes else GradingStatus.GRADED,
+        points=points,
+        note=" ".join(dict.fromkeys(notes)),
+        result=records.result,
+        entries={
+            exercise: replace(entry, comment=comments.get(exercise))
+            for exercise, entry in records.entries.items()
+        },
+        late_penalty=records.lateness.penalty,
+        comment=comments.get(ID_CELL, ""),
+    )
+
+
+def _why_no_marks(records: Records) -> str:
+    """Why there are no marks to use, although there may be work. Otherwise empty."""
+    if records.has_work:
+        return "" if _is_result_current(records) else f"Run: course grade {records.name}"
+    if records.possible_work:
+        return f"{records.possible_work} belongs in submitted/{records.student}/{records.name}/."
+    if records.entries and not records.is_withdrawn:
+        return "The graded files are gone."
+    return " ".join(records.download_notes)
+
+
+def _is_result_current(records: Records) -> bool:
+    """Whether the result is for the files that are in now, and the gradebook has its marks.
+
+    A gradebook from a backup, or one that another course has written to, may have others.
+    """
+    result, entries = records.result, records.entries
+    if not entries or result.outdated or result.fingerprint != records.fingerprint:
+        return False
+    scores = automatic_scores(result, records.points)
+    return all(entries[exercise].auto == score for exercise, score in scores.items())
+
+
+# Notes that keep marks from being final
+
+
+def _open_marks(records: Records) -> Iterator[str]:
+    """Why the judge left marks to a person. A written answer that only waits has no message."""
+    messages = [
+        mark.message
+        for exercise, mark in records.result.marks.items()
+        if mark.message and records.entries[exercise].score is None and records.points[exercise] > 0
+    ]
+    for message in messages:
+        is_part_of_another = any(message in other for other in messages if other != message)
+        if not is_part_of_another:
+            yield message
+
+
+def _changed_since_marked(records: Records) -> Iterator[str]:
+    for exercise in records.result.changed:
+        entry = records.entries[exercise]
+        if entry.flagged and entry.is_by_hand:
+            yield f"{exercise} changed after it was marked by hand."
+
+
+def _unknown_lateness(records: Records) -> Iterator[str]:
+    """Why the late penalty is not final, and how to settle it.
+
+    Work that was collected before it was due needs no time. An LMS's flag for late work follows its
+    own due date, so work without it is on time only on the instructor's word.
+    """
+    attempt, due = records.attempt, records.lateness.due_if_undated
+    give_time = "course due NAME --student ID --handed-in TIME"
+    if unread := records.lateness.unread_date:
+        yield (
+            f"It seems late, but {unread} could not be read. Give their due "
+            "time, or none for the class's, with course due NAME TIME --student ID."
+        )
+        return
+    if due is None or attempt is None:
+        return
+    if attempt.counts_as_on_time or attempt.collected <= due.timestamp():
+        return
+    lms = attempt.system
+    if attempt.late:
+        yield f"{lms} says it was late, but not when: give that with {give_time}."
+    elif attempt.late is not None:
+        yield (
+            f"{lms} does not say when it came. If {lms} has the same due date, "
+            f"collect again with --on-time. If not, run {give_time}."
+        )
+    else:
+        options = "an English --worksheet or --on-time" if lms == DEFAULT_SYSTEM else "--on-time"
+        yield f"Its time is not known: collect again with {options}, or run {give_time}."
+
+
+def _comments_for_student(records: Records) -> dict[str, str]:
+    """The marker's comments by cell. One that is on an earlier answer says so first."""
+    comments = dict(records.comments)
+    for cell, comment in records.comments.items():
+        if is_about_earlier_answer(comment, cell, records.result, records.entries):
+            comments[cell] = ON_EARLIER_VERSION + comment
+    return comments
+
+
+# Loading and summing up
+
+
+def _load_records(course: Course, name: str, sheet: Marksheet, only: str | None) -> list[Records]:
+    enrolled = sheet.students()
+    submitters = set(course.submitters(name, enrolled))
+    possible_work = course.possible_work(name)
+    strangers = set(possible_work) - set(map(plain_id, [*enrolled, *submitters]))
+    students = {*enrolled, *submitters, *strangers} - load_roster(course).dropped
+
+    credited, log = load_credit(course, name), load_log(course, name)
+    entries = {s: _with_credit(stored, credited) for s, stored in sheet.entries(only).items()}
+    comments = sheet.comments(only)
+    lateness = sheet.lateness(only, totals={s: _total(entries[s]) for s in entries})
+
+    def records_of(student: str) -> Records:
+        has_work = student in submitters
+        path = possible_work.get(plain_id(student))
+        return Records(
+            student=student,
+            name=name,
+            points=sheet.points,
+            fingerprint=fingerprint(course, name, student, sheet) if has_work else None,
+            possible_work=path.relative_to(course.root) if path else None,
+            result=load_result(course, name, student),
+            entries=entries.get(student, {}),
+            comments=comments.get(student, {}),
+            lateness=lateness.get(student, Lateness()),
+            attempt=log.current(student),
+            is_withdrawn=student in log.attempts and student not in log.in_use,
+            download_notes=download_notes(course, name, log, student),
+        )
+
+    return [records_of(student) for student in sorted(students) if only in (None, student)]
+
+
+def _with_credit(entries: dict[str, Entry], credited: set[str]) -> dict[str, Entry]:
+    """Credit for everyone overrides a lower mark by hand, which stays in the gradebook."""
+    return entries | {
+        exercise: replace(entry, manual=None, flagged=False)
+        for exercise, entry in entries.items()
+        if exercise in credited and (entry.manual or 0) <= (entry.auto or 0)
+    }
+
+
+def _total(entries: dict[str, Entry]) -> float:
+    return sum(entry.score or 0 for entry in entries.values())
+
+
+def summary(class_: list[Standing]) -> str:
+    """The counts, and who needs attention and why. Students with the same note share a line."""
+    count = Counter(standing.status for standing in class_)
+    lines = [
+        f"Graded: {count[GradingStatus.GRADED]}. "
+        f"Need attention: {count[GradingStatus.NEEDS_ATTENTION]}. "
+        f"Missing: {count[GradingStatus.MISSING]}."
+    ]
+    students_by_note = defaultdict(list)
+    for standing in class_:
+        if standing.note:
+            students_by_note[" ".join(standing.note.splitlines())].append(standing.student)
+    for note, students in students_by_note.items():
+        lines.append(printable(f"  {short_list(students)}: {note}"))
+    if to_mark := sum(bool(standing.unmarked) for standing in class_):
+        lines.append(f"Written answers to mark in formgrader: {to_mark}.")
+    return "\n".join(lines)

@@ -1,1 +1,0 @@
-"""Takes a student's work out of whatever was handed in."""

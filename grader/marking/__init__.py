@@ -1,1 +1,0 @@
-"""Marks one submission: runs the statements that intake found, and asks the judge."""

@@ -1,0 +1,206 @@
+"""`course export`: write the marks and the feedback in the form that a system takes."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from grader.course.assignments import released_assignment
+from grader.course.corrections import refuse_unapplied_solutions
+from grader.course.folder import Course
+from grader.course.releases import load_releases
+from grader.course.staging import Staging
+from grader.errors import CourseError
+from grader.grading.standing import GradingStatus, Standing, standings, summary
+from grader.judge.assignment import Assignment
+from grader.lms.adapter import Adapter, AutograderHost, Context, FinalMarks, Options
+from grader.lms.registry import ADAPTERS, adapter_named
+from grader.lms.stored_tables import apply_worksheets
+from grader.lms.table import csv_text
+from grader.nbgrader_side.gradebook import Marksheet
+from grader.pages.feedback import as_notebook, write_feedback
+from grader.workflow import SILENT, Console
+from grader.workflow.roster import whole_roster
+
+COLUMNS = ["student_id", "status", "score", "max_score", "unmarked", "late_penalty", "note"]
+
+
+@dataclass(frozen=True)
+class Zeros:
+    """What the instructor has asked to count as 0."""
+
+    unmarked: bool = False
+    missing: bool = False
+
+    def final_mark(self, standing: Standing) -> float | None:
+        """The mark out of all the points, or None if it is not final."""
+        if standing.status is GradingStatus.MISSING:
+            return 0 if self.missing else None
+        return standing.score if self.unmarked or not standing.unmarked else None
+
+
+NO_ZEROS, NO_OPTIONS = Zeros(), Options()
+
+
+@dataclass(frozen=True)
+class ClassMarks:
+    """Where the class stands on an assignment that is worth `total` points."""
+
+    assignment: Assignment
+    total: float
+    standings: list[Standing]
+    final: dict[str, float]  # by student, the marks that are final
+    is_settled: bool
+
+
+def export(
+    course: Course,
+    name: str,
+    out: Path | None = None,
+    to: str = "csv",
+    *,
+    options: Options = NO_OPTIONS,
+    zeros: Zeros = NO_ZEROS,
+    console: Console = SILENT,
+) -> bool:
+    """Write the marks as they stand in the gradebook, or an autograder if `to` takes one.
+
+    `to` is "csv", "feedback" or a key of the registry. Return whether all is settled.
+    """
+    _check_options(options, to)
+    assignment, exports = released_assignment(course, name), course.root / "exports"
+    adapter = adapter_named(to) if to in ADAPTERS else None
+    with course.locked():
+        context = Context(course, name, whole_roster(course), options, console.say)
+        if isinstance(adapter, AutograderHost):
+            refuse_unapplied_solutions(course, assignment, load_releases(course, name))
+            out = out or exports / f"{name}-{to}.zip"
+            instructions = adapter.write_autograder(context, out)
+            console.say(f"Autograder: {out}\n{instructions}")
+            return True
+
+        marks = _class_marks(context, assignment, zeros, console)
+        if to == "csv":
+            console.say(f"Marks: {write_csv(course, assignment, marks.standings, out, zeros)}")
+        elif not marks.final or not marks.total:
+            advice = _next_step(marks.standings)
+            raise CourseError(f"No mark is final, so nothing was written. {advice}")
+        elif adapter:
+            out = out or exports / f"{name}-{to}.csv"
+            return _write_upload(adapter, context, marks, out, console) and marks.is_settled
+        else:
+            out = out or exports / f"{name}-feedback.zip"
+            names = {student: f"{student}.html" for student in marks.final}
+            with Staging() as staging:
+                count = _zip_feedback(course, marks, names, staging.new_file(out), console)
+            console.say(f"Feedback for {count}: {out}")
+        return marks.is_settled
+
+
+def write_csv(
+    course: Course,
+    assignment: Assignment,
+    class_: list[Standing],
+    out: Path | None = None,
+    zeros: Zeros = NO_ZEROS,
+) -> Path:
+    """Write a row for each student. Unless asked, work that is not graded has no score, not 0."""
+    exercises = [exercise.id for exercise in assignment.exercises]
+    rows: list[list[str | float | None]] = [[*COLUMNS, *exercises]]
+    for s in class_:
+        scores = [s.entries[exercise].score if s.entries else None for exercise in exercises]
+        final = zeros.final_mark(s)
+        total = [s.score, s.max_score] if final is None else [final, sum(s.points.values())]
+        rows.append([s.student, s.status, *total, s.unmarked, s.late_penalty, s.note, *scores])
+    out = out or course.root / "exports" / f"{assignment.name}.csv"
+    with Staging() as staging:
+        staging.new_file(out).write_bytes(csv_text(rows).encode(errors="replace"))
+    return out
+
+
+def _check_options(options: Options, to: str) -> None:
+    """Refuse an option that is for another LMS."""
+    for option, value in asdict(options).items():
+        takers = [name for name in ADAPTERS if option in adapter_named(name).export_options]
+        if value and to not in takers:
+            raise CourseError(f"--{option} goes with --to {' or '.join(takers)}.")
+
+
+def _class_marks(
+    context: Context, assignment: Assignment, zeros: Zeros, console: Console
+) -> ClassMarks:
+    """Load the marks and say how they stand, which also explains any failure to write them."""
+    course, name = context.course, context.name
+    apply_worksheets(context)
+    with Marksheet(course, name) as sheet:
+        class_, total = standings(course, assignment, sheet), sum(sheet.points.values())
+    unmatched = list(context.log.unmatched)
+    if unmatched and zeros.missing:
+        raise CourseError(
+            f"Some missing work may be among what is not matched: {', '.join(unmatched)}. "
+            "Settle that with course collect --match before giving zeros."
+        )
+
+    # The routine lists come first and short, so that what needs attention stays on the screen.
+    missing = [each.student for each in class_ if each.status is GradingStatus.MISSING]
+    unmarked = [each.student for each in class_ if each.unmarked]
+    console.say_short_list("Missing, and given 0" if zeros.missing else "Missing", missing, name)
+    heading = "Unmarked, and counted as 0" if zeros.unmarked else "Unmarked"
+    console.say_short_list(heading, unmarked, name)
+    console.say(summary(class_))
+    console.say_list("Collected but not matched", unmatched)
+
+    final = {s.student: mark for s in class_ if (mark := zeros.final_mark(s)) is not None}
+    is_waiting = (unmarked and not zeros.unmarked) or unmatched or any(s.note for s in class_)
+    return ClassMarks(assignment, total, class_, final, is_settled=not is_waiting)
+
+
+def _next_step(class_: list[Standing]) -> str:
+    if any(standing.unmarked for standing in class_):
+        return "Mark the written answers in formgrader, or count them as 0 with --zero-unmarked."
+    if any(standing.note for standing in class_):
+        return "Do what is noted beside each student."
+    return "Bring the work in with course collect, and then run course grade."
+
+
+def _write_upload(
+    adapter: Adapter, context: Context, marks: ClassMarks, out: Path, console: Console
+) -> bool:
+    """Write both the marks and the zip of feedback, or neither. Return whether none is left out."""
+    shares = {student: mark / marks.total for student, mark in marks.final.items()}
+    upload = adapter.upload(context, FinalMarks(marks.assignment.title, marks.total, shares))
+    with_feedback = {each.student for each in marks.standings if each.entries} & set(marks.final)
+    console.say_list("Return by hand from feedback/", with_feedback - set(upload.feedback_names))
+    for remark in upload.remarks:
+        console.say(remark)
+    console.say_list("Left out, since they cannot be told among the system's users", upload.unknown)
+    ours, theirs = marks.total, upload.maximum
+    if ours != theirs:
+        console.say(f"The marks are scaled from {ours:g} points to the system's {theirs:g}.")
+    if not upload.count:
+        raise CourseError("Nothing was written. Add the system's class list: course roster FILE")
+
+    feedback = out.with_name(f"{out.stem}-feedback.zip")
+    with Staging() as staging:
+        staging.new_file(out).write_bytes(upload.text.encode(errors="replace"))
+        draft = staging.new_file(feedback)
+        count = _zip_feedback(context.course, marks, upload.feedback_names, draft, console)
+    console.say(f"Marks of {upload.count} of {len(marks.standings)} students: {out}")
+    console.say(f"Feedback for {count}: {feedback}")
+    console.say(upload.instructions)
+    return not upload.unknown
+
+
+def _zip_feedback(
+    course: Course, marks: ClassMarks, names: Mapping[str, str], out: Path, console: Console
+) -> int:
+    """Zip each student's feedback under their name in `names`, and return for how many.
+
+    The feedback is written afresh, so that it agrees with the marks.
+    """
+    returned = [each for each in marks.standings if each.student in names and each.entries]
+    with ZipFile(out, "w", ZIP_DEFLATED) as archive:
+        for standing in console.progress(returned, "Packing feedback", len(returned)):
+            name, text = names[standing.student], write_feedback(course, marks.assignment, standing)
+            archive.writestr(name, as_notebook(text) if name.endswith(".ipynb") else text)
+    return len(returned)

@@ -1,0 +1,1 @@
+"""What every algorithm shares: checked data, the tolerance for ties, trees, tables and progress."""

@@ -1,0 +1,194 @@
+"""The tree that every hierarchical method returns, and its cuts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.checks import as_length, check_count, check_memory
+from lecture_lib.core.labels import renumbered
+from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.tables import MAX_SHOWN, ShownAsTable, Table, cluster_name
+from lecture_lib.core.tolerance import with_tolerance
+
+
+class Merge(NamedTuple):
+    """Clusters a and b join at a height into a cluster of `size` points."""
+
+    a: int
+    b: int
+    height: float
+    size: int
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Tree(ShownAsTable):
+    """n leaves, numbered 0 to n-1, and n-1 merges. Merge number s creates cluster n+s.
+
+    Heights that differ by no more than `tolerance` count as equal.
+
+    >>> tree = Tree((Merge(0, 1, 1.0, 2), Merge(2, 3, 4.0, 3)), names=("A", "B", "C"))
+    >>> tree.cut(k=2).tolist(), tree.cut(height=0.5).tolist()
+    ([0, 0, 1], [0, 1, 2])
+    """
+
+    merges: tuple[Merge, ...]  # Made from `_matrix` on first use, since a million would be slow.
+    names: tuple[str, ...]
+    tolerance: float
+    _matrix: Floats = field(init=False, compare=False)
+
+    def __init__(
+        self, merges: Sequence[Merge] | Floats, names: tuple[str, ...], tolerance: float = 0.0
+    ) -> None:
+        matrix = np.array(merges, dtype=float).reshape(-1, 4)
+        matrix.flags.writeable = False
+        vars(self).update(_matrix=matrix, names=names, tolerance=tolerance)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Copies and pickles go through the constructor, which makes the array read-only."""
+        return Tree, (self._matrix, self.names, self.tolerance)
+
+    @cached_property  # type: ignore[no-redef]
+    def merges(self) -> tuple[Merge, ...]:
+        """The n-1 merges, in order."""
+        a, b, sizes = self._whole_columns
+        return tuple(map(Merge, a, b, self.heights.tolist(), sizes))
+
+    @cached_property
+    def _whole_columns(self) -> list[list[int]]:
+        """The merges' a, b and size, as three lists, which loops read faster than arrays."""
+        return self._matrix.T.take([0, 1, 3], axis=0).astype(int).tolist()
+
+    @property
+    def n(self) -> int:
+        """The number of leaves."""
+        return len(self.names)
+
+    @property
+    def heights(self) -> Floats:
+        """The n-1 heights, in merge order. Ward's are sqrt(2 ΔSSE)."""
+        return self._matrix[:, 2].copy()
+
+    @property
+    def ceilings(self) -> Floats:
+        """For each merge, the greatest height in its subtree: its own, but for inversions."""
+        firsts, seconds, _ = self._whole_columns
+        highest = [0.0] * self.n
+        for a, b, height in zip(firsts, seconds, self.heights.tolist(), strict=True):
+            highest.append(max(height, highest[a], highest[b]))
+        return np.array(highest[self.n :], dtype=float)
+
+    def size(self, cluster: int) -> int:
+        """How many rows a cluster holds."""
+        check_count("cluster", cluster, 0, 2 * self.n - 2)
+        return 1 if cluster < self.n else int(self._matrix[cluster - self.n, 3])
+
+    def to_scipy(self) -> Floats:
+        """SciPy's (n-1, 4) linkage matrix."""
+        return self._matrix.copy()
+
+    def leaves(self, cluster: int | None = None) -> list[int]:
+        """The rows in a cluster (by default the root), from left to right as drawn."""
+        n = self.n
+        root = 2 * n - 2
+        cluster = root if cluster is None else cluster
+        check_count("cluster", cluster, 0, root)
+        firsts, seconds, _ = self._whole_columns
+        found, waiting = [], [cluster]
+        while waiting:
+            node = waiting.pop()
+            if node < n:
+                found.append(node)
+            else:
+                waiting += [seconds[node - n], firsts[node - n]]
+        return found
+
+    def cut(self, *, k: int | None = None, height: float | None = None) -> Ints:
+        """One label per row, numbered from 0 in order of first appearance.
+
+        `k` undoes the last k-1 merges, so it gives exactly k clusters whatever the ties.
+        In a tree built from the top, these are the first k-1 splits.
+        `height` keeps a subtree when all its merges are at or below that height.
+        """
+        if k is not None and height is None:
+            check_count("k", k, 1, self.n)
+            return self._labels([s < self.n - k for s in range(self.n - 1)])
+        if height is not None and k is None:
+            limit = with_tolerance(as_length("height", height), self.tolerance)
+            return self._labels((self.ceilings <= limit).tolist())
+        raise ValueError("cut takes either k or height, as in cut(k=3)")
+
+    def _labels(self, keep: Sequence[bool]) -> Ints:
+        """The clusters that are made by the merges marked in `keep`."""
+        n = self.n
+        firsts, seconds, _ = self._whole_columns
+        top = list(range(2 * n - 1))  # Each node's highest ancestor that is not cut off.
+        for s in reversed(range(n - 1)):
+            if keep[s]:
+                top[firsts[s]] = top[seconds[s]] = top[n + s]
+        return renumbered(top[:n])
+
+    def cophenetic_distances(self) -> Floats:
+        """The (n, n) heights at which each two rows first share a cluster."""
+        check_memory(self.n)
+        heights = np.zeros((self.n, self.n))
+        for merge in self.merges:
+            a, b = self.leaves(merge.a), self.leaves(merge.b)
+            heights[np.ix_(a, b)] = heights[np.ix_(b, a)] = merge.height
+        return heights
+
+    def cophenetic_correlation(self, data: Any, *, metric: str = "euclidean") -> float:
+        """Pearson's correlation, over all pairs, of the data's distances with the tree's."""
+        data = as_data(data, metric)
+        check_fit(self, data)
+        check_memory(self.n, matrices=5)
+        pairs = np.triu_indices(self.n, 1)
+        both = data.matrix[pairs], self.cophenetic_distances()[pairs]
+        are_constant = (side.max() <= with_tolerance(side.min(), data.tolerance) for side in both)
+        if self.n < 3 or any(are_constant):
+            raise ValueError("no correlation exists: all distances, or all heights, are equal")
+        return float(np.corrcoef([side / side.max() for side in both])[0, 1])
+
+    def table(self) -> Table:
+        return self._table(range(self.n - 1))
+
+    def __repr__(self) -> str:
+        return repr(self._abridged_table())
+
+    def _repr_html_(self) -> str:
+        return self._abridged_table()._repr_html_()
+
+    def _abridged_table(self) -> Table:
+        """The table without most of its middle, which a display leaves out anyway."""
+        steps = range(self.n - 1)
+        return self._table([*steps[:MAX_SHOWN], *steps[MAX_SHOWN:][-MAX_SHOWN:]])
+
+    def _table(self, steps: Sequence[int]) -> Table:
+        def name(node: int) -> str:
+            size = self.size(node)
+            return cluster_name(self.leaves(node), self.names) if size <= 6 else f"{size} points"
+
+        firsts, seconds, sizes = self._whole_columns
+        rows = [
+            [s + 1, name(firsts[s]), name(seconds[s]), self._matrix.item(s, 2), sizes[s]]
+            for s in steps
+        ]
+        return Table(f"Tree of {self.n} points", ["step", "joins", "with", "height", "size"], rows)
+
+
+def check_tree(tree: object) -> None:
+    """Refuse anything but a Tree."""
+    if not isinstance(tree, Tree):
+        raise ValueError("tree must be a Tree; from_scipy makes one of a linkage matrix")
+
+
+def check_fit(tree: Tree, data: Data) -> None:
+    """Refuse data whose rows cannot be the tree's leaves."""
+    check_tree(tree)
+    if len(data) != tree.n:
+        raise ValueError(f"the tree has {tree.n} leaves but the data have {len(data)} rows")
+    if data.names != tree.names and sorted(data.names) == sorted(tree.names):
+        raise ValueError("the data have the tree's row names in another order; reorder the rows")

@@ -1,1 +1,0 @@
-"""What the algorithms take in: points, distances and similarities, checked once."""
