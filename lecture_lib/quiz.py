@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 
 from lecture_lib.interactive.widget import Widget, png
 
-__all__ = ["Choice", "Figure", "Number", "Problem", "Quiz"]
+__all__ = ["Choice", "Figure", "Mistake", "Number", "Problem", "Quiz"]
 
 VARIANTS = 8
 MAX_DRAWS = 200
@@ -28,12 +28,27 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Mistake:
+    """The reason for a wrong answer, with the name of the error that gives that answer.
+
+    `name` is a short phrase without a capital or a full stop, such as "squared distances". `why` is
+    in whole sentences. The quiz, its export to an LMS and the slides all show both.
+    """
+
+    name: str
+    why: str
+
+    def __str__(self) -> str:
+        return f"The mistake: {self.name}. {self.why}"
+
+
+@dataclass(frozen=True)
 class Choice:
-    """One right option and some wrong ones, each with its reason."""
+    """One right option and some wrong ones, each with its reason: a text, or a `Mistake`."""
 
     question: str
     right: tuple[str, str]
-    wrong: Mapping[str, str]
+    wrong: Mapping[str, str | Mistake]
     figure: Figure | None = None
 
     def __post_init__(self) -> None:
@@ -42,7 +57,7 @@ class Choice:
 
     def options(self) -> list[tuple[str, str]]:
         """(option, reason) pairs, shuffled in the same way every time."""
-        options = [self.right, *self.wrong.items()]
+        options = [self.right, *((option, str(why)) for option, why in self.wrong.items())]
         rng = np.random.default_rng(crc32(self.question.encode()))
         return [options[place] for place in rng.permutation(len(options))]
 
@@ -55,7 +70,7 @@ class Problem:
     answer: float
     working: str
     decimals: int = 2
-    slips: Mapping[float, str] = field(default_factory=dict)
+    slips: Mapping[float, str | Mistake] = field(default_factory=dict)
     figure: Figure | None = None
 
     @property
@@ -145,7 +160,7 @@ def _problem_data(problem: Problem) -> dict[str, object]:
         "answer": float(problem.answer),
         "decimals": problem.decimals,
         "working": problem.working,
-        "slips": [{"value": float(value), "why": why} for value, why in problem.slips.items()],
+        "slips": [{"value": float(slip), "why": str(why)} for slip, why in problem.slips.items()],
     }
 
 

@@ -21,7 +21,7 @@ from grader.site.slides.deck import Part
 from grader.site.slides.markdown import line_to_html, to_html
 from grader.site.slides.render import filled, short
 from lecture_lib.interactive.widget import png
-from lecture_lib.quiz import Choice, Figure, Number, Problem
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem
 
 WRITTEN_OPTION = re.compile(r"^([+-]) (.+?) \| (.+)$", re.MULTILINE)
 
@@ -86,8 +86,8 @@ def quiz_question(part: Part, chapter_name: str) -> Question:
     found = only_match(part.argument, "quiz question", [(q.question, q) for q in drawn])
     wording = filled("wording.html", blocks=blocks_in(found.question))
     if isinstance(found, Choice):
-        options = [Option(text, why, text == found.right[0]) for text, why in found.options()]
-        return Question(wording, options, found.figure)
+        wrong = [Option(text, _reason(why)) for text, why in found.wrong.items()]
+        return Question(wording, [Option(*found.right, is_right=True), *wrong], found.figure)
     return Question(wording, _numbers_offered(found), found.figure)
 
 
@@ -105,8 +105,15 @@ def _numbers_offered(problem: Problem) -> list[Option]:
     offered: dict[str, Option] = {}
     for value, reason in [(problem.answer, problem.working), *problem.slips.items()]:
         text = f"{round(float(value), problem.decimals):,.15g}"
-        offered.setdefault(text, Option(text, reason, is_right=not offered))
+        offered.setdefault(text, Option(text, _reason(reason), is_right=not offered))
     return list(offered.values())
+
+
+def _reason(why: str | Mistake) -> str:
+    """A quiz's reason. A mistake's name comes first, and looks like those of the assignments."""
+    if isinstance(why, Mistake):
+        return Markup("{} {}").format(filled("mistake.html", names=[why.name]), why.why)
+    return why
 
 
 def pencil_question(part: Part) -> Question:

@@ -49,7 +49,7 @@ def number_item(problem: Problem) -> Item:
         low, high = value - problem.tolerance, value + problem.tolerance
         return Range.covering(round(float(value), problem.decimals), low, high, feedback)
 
-    slips = [around(value, why) for value, why in problem.slips.items()]
+    slips = [around(value, str(why)) for value, why in problem.slips.items()]
     return Item(
         paragraphs(f"{problem.wording}\n{HOW_TO_TYPE}"),
         [NumberPart("", around(problem.answer), slips)],

@@ -185,13 +185,15 @@ def test_a_chapters_quiz_keeps_its_answers_feedback_and_figure(classroom, monkey
         ]
         in_item = html.unescape(" ".join(item.itertext()))
         if isinstance(ours, Choice):
-            expected = [[*ours.right, "100"], *([*wrong, "0"] for wrong in ours.wrong.items())]
+            wrong = [[text, str(why), "0"] for text, why in ours.wrong.items()]
+            expected = [[*ours.right, "100"], *wrong]
             assert sorted(answers) == sorted(expected)
             accepted = [text for text, _ in ours.options() if canvas_accepts(item, [text])]
             assert accepted == [ours.right[0]] and all(why in in_item for _, why in ours.options())
         else:
             assert {float(a) for a, _, percent in answers if percent == "100"} == {ours.answer}
-            assert {float(a): why for a, why, percent in answers if percent == "0"} == ours.slips
+            slips = {slip: str(why) for slip, why in ours.slips.items()}
+            assert {float(a): why for a, why, percent in answers if percent == "0"} == slips
             assert canvas_accepts(item, ours.answer) and ours.working in in_item
             assert not any(canvas_accepts(item, slip) for slip in ours.slips)
 
