@@ -6,6 +6,7 @@ from benchmarks.speed.inputs import TRAPS
 
 MATRIX, VECTOR = "fastcluster.linkage", "fastcluster.linkage_vector"
 MST, SCIPY, SKLEARN = "quitefastmst", "SciPy", "scikit-learn"
+GRID, FAST_HDBSCAN = "dbscan", "fast_hdbscan"
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,11 @@ TABLE = [
     Job("ward", 10_000, 16, VECTOR, ratio=1.5),
     *(Job(method, 5000, d, SCIPY, ratio=2) for method in ("centroid", "median") for d in (2, 16)),
     *(Job("dbscan", 100_000, 2, SKLEARN, eps=eps, ratio=0.5, megabytes=150) for eps in (0.05, 1)),
+    Job("dbscan", 100_000, 2, GRID, eps=0.05, ratio=1),
+    Job("dbscan", 100_000, 2, GRID, eps=0.5, ratio=1.5),
     Job("hdbscan", 10_000, 2, SKLEARN, ratio=1),
+    Job("hdbscan", 100_000, 2, FAST_HDBSCAN, ratio=1),
+    Job("hdbscan", 20_000, 8, FAST_HDBSCAN, ratio=1.5),
 ]
 
 # One job for each fast method.

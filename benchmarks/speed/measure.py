@@ -17,10 +17,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchmarks.speed.inputs import INPUTS, SCALES
-from benchmarks.speed.jobs import DOUBLINGS, MST, SCIPY, Job
+from benchmarks.speed.jobs import DOUBLINGS, FAST_HDBSCAN, GRID, MST, SCIPY, Job
+from benchmarks.threads import ONE_THREAD
 
 ROOT = Path(__file__).resolve().parents[2]
-THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 MIN_PTS, MIN_CLUSTER_SIZE = 10, 20
 REPEATS, ENOUGH = 3, 0.6  # The best of three runs, or of as many as fill this many seconds.
 
@@ -39,7 +39,7 @@ class Measurement(NamedTuple):
 def measure(job: Job, side: str) -> Measurement:
     """Run the job in a new process on one thread. `side` is "ours" or "peer"."""
     command = [sys.executable, "-m", "benchmarks.speed.measure", side, json.dumps(asdict(job))]
-    environment = os.environ | dict.fromkeys(THREADS, "1")
+    environment = os.environ | ONE_THREAD
     return Measurement(*json.loads(subprocess.check_output(command, cwd=ROOT, env=environment)))
 
 
@@ -62,6 +62,15 @@ def ours(job: Job) -> Call:
 
 
 def peer(job: Job) -> Call:
+    if job.peer == GRID:
+        run = partial(import_module(GRID).DBSCAN, eps=eps_of(job), min_samples=MIN_PTS)
+        return run, lambda labels_and_core: labels_and_core[1].sum()
+    if job.peer == FAST_HDBSCAN:
+        # Its min_samples leaves out the point itself.
+        settings = {"min_samples": MIN_PTS - 1, "min_cluster_size": MIN_CLUSTER_SIZE}
+        run = partial(import_module(FAST_HDBSCAN).fast_hdbscan, **settings)
+        run(INPUTS["blobs"](500, job.d))  # Or it would be compiled on the clock.
+        return run, lambda _: 0
     if job.method == "dbscan":
         model = import_module("sklearn.cluster").DBSCAN(eps_of(job), min_samples=MIN_PTS)
         return model.fit, lambda fitted: len(fitted.core_sample_indices_)

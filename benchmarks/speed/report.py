@@ -14,7 +14,15 @@ from lecture_lib.datasets.csv_files import write_csv
 from lecture_lib.datasets.timings import Timing
 
 NO_PEER = Measurement(math.nan, math.nan, math.nan)
-PACKAGES = ("numpy", "scipy", "fastcluster", "quitefastmst", "scikit-learn")
+PACKAGES = (
+    "numpy",
+    "scipy",
+    "fastcluster",
+    "quitefastmst",
+    "dbscan",
+    "fast_hdbscan",
+    "scikit-learn",
+)
 LAYOUT = "{:<17}{:<14}{:>9}{:>3}{:>8}{:>6}  {:<27}{:>7}{:>6}{:>7}  {:<22}{}"
 HEADER = LAYOUT.format(
     "job", "points", "n", "d", "CPU s", "MB", "peer", "CPU s", "MB", "ratio", "target", ""
