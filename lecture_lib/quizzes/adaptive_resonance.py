@@ -6,7 +6,7 @@ from matplotlib.patches import Rectangle
 
 import lecture_lib as ll
 from lecture_lib import plot
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 from lecture_lib.quizzes import listed
 
 
@@ -25,9 +25,13 @@ def _match(rng: np.random.Generator) -> Problem:
         f"Complement coding gives the input ({listed(coded)}).\n"
         f"The fuzzy AND is ({listed(smaller)}), so the match is {overlap:g} / 2 = {overlap / 2:g}.",
         slips={
-            overlap / weights.sum(): "Dividing by the sum of the weights belongs to the choice "
-            "function. The match divides by the sum of the input.",
-            overlap: "Divide by the sum of the input, which is 2.",
+            overlap / weights.sum(): Mistake(
+                "the choice in place of the match",
+                "Divide by the sum of the input, not of the weights.",
+            ),
+            overlap: Mistake(
+                "a match that is not normalised", "Divide by the sum of the input, which is 2."
+            ),
         },
     )
 
@@ -46,7 +50,12 @@ def _number_of_categories(rng: np.random.Generator) -> Problem:
         found.n_clusters,
         f"A category is an interval of length at most 1 − 0.75 = 0.25.\nThey hold: {groups}.",
         decimals=0,
-        slips={if_sorted: "That is the result for sorted points. Take them as they arrive."},
+        slips={
+            if_sorted: Mistake(
+                "the order of the input ignored",
+                "That is the result for sorted points. Take them as they arrive.",
+            )
+        },
     )
 
 
@@ -71,9 +80,17 @@ def quiz() -> Quiz:
                     "It holds the lower corner, and then one minus the upper corner.",
                 ),
                 wrong={
-                    "(0.2, 0.1, 0.6, 0.3)": "The second half is one minus the upper corner.",
-                    "(0.2, 0.1, 0.8, 0.9)": "That is the single point (0.2, 0.1).",
-                    "(0.4, 0.2, 0.6, 0.8)": "That is the single point at the centre of the box.",
+                    "(0.2, 0.1, 0.6, 0.3)": Mistake(
+                        "the upper corner not complemented",
+                        "The second half is one minus the upper corner.",
+                    ),
+                    "(0.2, 0.1, 0.8, 0.9)": Mistake(
+                        "the lower corner in both halves", "That is the single point (0.2, 0.1)."
+                    ),
+                    "(0.4, 0.2, 0.6, 0.8)": Mistake(
+                        "a centre in place of the box",
+                        "That is the single point at the centre of the box.",
+                    ),
                 },
                 figure=Figure(_draw_box, "A box from (0.2, 0.1) to (0.6, 0.3)."),
             ),
@@ -100,11 +117,18 @@ def quiz() -> Quiz:
                     "In the plane, a box's width plus its height is at most 2(1 − ρ).",
                 ),
                 wrong={
-                    "The number of categories becomes larger.": "It tends to, but it can also "
-                    "stay the same or fall.",
-                    "Each category lies inside one from before.": "Clusterings need not be nested.",
-                    "The order of the input matters less.": "It matters again once a group no "
-                    "longer fits in one box.",
+                    "The number of categories becomes larger.": Mistake(
+                        "a tendency taken for a guarantee",
+                        "The number can also stay the same or fall.",
+                    ),
+                    "Each category lies inside one from before.": Mistake(
+                        "the vigilance taken for a cut of a tree",
+                        "The categories need not be nested.",
+                    ),
+                    "The order of the input matters less.": Mistake(
+                        "small boxes taken to remove the effect of order",
+                        "It matters again once a group needs several boxes.",
+                    ),
                 },
             ),
         ],

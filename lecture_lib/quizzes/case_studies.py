@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lecture_lib import Points, agglomerate, plot, silhouette
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 
 
 def _across_the_date_line(rng: np.random.Generator) -> Problem:
@@ -18,7 +18,12 @@ def _across_the_date_line(rng: np.random.Generator) -> Problem:
         f"The short way crosses longitude 180°. It spans {180 - east} + {180 - west} = "
         f"{360 - east - west} degrees, which is {km:.0f} km.",
         decimals=0,
-        slips={round((east + west) * degree): "That is the long way round, as on a flat map."},
+        slips={
+            round((east + west) * degree): Mistake(
+                "longitude taken for a flat coordinate",
+                "That is the long way round, as on a flat map.",
+            )
+        },
     )
 
 
@@ -35,7 +40,12 @@ def _correlation_distance(rng: np.random.Generator) -> Problem:
         f"Minus their means, they are {a.tolist()} and {b.tolist()}. The products sum to {a @ b}, "
         f"and the squares to {a @ a} and {b @ b}. So r = {a @ b} / √({a @ a} × {b @ b}) = {r:g}, "
         f"and the distance is {1 - r:g}.",
-        slips={r: "That is r, which is a similarity. Subtract it from 1."},
+        slips={
+            r: Mistake(
+                "similarities read as distances",
+                "That is r, which is a similarity. Subtract it from 1.",
+            )
+        },
     )
 
 
@@ -54,12 +64,17 @@ def _cut_cloud() -> Choice:
             "This null model shows the score without groups. These points are such a cloud.",
         ),
         wrong={
-            "Test whether the two clusters differ in their mean x": "They were cut apart along "
-            "x, so they differ in it even if there is only one cloud.",
-            "Check that the silhouette is well above zero": "Any long cloud that is cut across "
-            "scores well above zero.",
-            "Run Ward's method again on the same points": "The same input gives the same output, "
-            "whether or not there are groups.",
+            "Test whether the two clusters differ in their mean x": Mistake(
+                "testing the features that you clustered on",
+                "The cut itself makes them differ in x.",
+            ),
+            "Check that the silhouette is well above zero": Mistake(
+                "a score without a null model",
+                "Any long cloud that is cut across scores well above zero.",
+            ),
+            "Run Ward's method again on the same points": Mistake(
+                "a repeat taken for resampling", "The same input always gives the same output."
+            ),
         },
         figure=Figure(draw, "One long cloud of points, cut across into two clusters that touch."),
     )
@@ -88,10 +103,14 @@ BIRD_MAP = Choice(
         "There may simply be more watchers there. You need to know how much each place is watched.",
     ),
     wrong={
-        "The bird prefers cities, since the clusters are stable": "Every resample has the same "
-        "bias towards places with many watchers.",
-        "The sightings marked as noise are probably mistakes": "Noise means few neighbours. A "
-        "true sighting in a remote place is noise too.",
+        "The bird prefers cities, since the clusters are stable": Mistake(
+            "assuming that a stable cluster is correct",
+            "Every resample has the same bias towards places with many watchers.",
+        ),
+        "The sightings marked as noise are probably mistakes": Mistake(
+            "noise taken for faulty data",
+            "Noise means few neighbours. A true sighting in a remote place is noise too.",
+        ),
     },
 )
 
@@ -104,10 +123,14 @@ LONE_POINTS = Choice(
         "groups among them.",
     ),
     wrong={
-        "The other 198 points contain no groups": "The cut never divides them, so it cannot "
-        "show that. Set the two aside and look again.",
-        "It is the more useful way to group them": "That depends on the question. It is useful "
-        "for finding outliers, but leaves nearly everything in one group.",
+        "The other 198 points contain no groups": Mistake(
+            "one cut taken for the whole structure",
+            "The cut never divides them. Set the two aside and look again.",
+        ),
+        "It is the better way to divide the points": Mistake(
+            "trusting the silhouette without reading the sizes",
+            "This cut finds outliers, but leaves nearly everything in one group.",
+        ),
     },
 )
 

@@ -4,13 +4,18 @@ import numpy as np
 
 import lecture_lib as ll
 from lecture_lib import datasets, plot
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 
 
 def _cost_of_two_medoids(rng: np.random.Generator) -> Problem:
-    left = np.sort(rng.choice(8, size=3, replace=False))
-    right = np.sort(rng.choice(np.arange(20, 30), size=3, replace=False))
-    places = np.concatenate([left, right])
+    while True:
+        groups = np.sort([start + rng.choice(10, size=3, replace=False) for start in (0, 20)])
+        centroids = groups.mean(axis=1, keepdims=True)
+        from_middles = groups - groups[:, [1]]
+        squared, to_centroids = (from_middles**2).sum(), np.abs(groups - centroids).sum()
+        if np.all(centroids % 1 == 0) and squared != to_centroids:
+            break
+    places = groups.ravel()
     best = ll.kmedoids(places, 2)
     first, second = places[best.medoids]
     distances = np.abs(places - places[best.medoids[best.labels]])
@@ -21,7 +26,14 @@ def _cost_of_two_medoids(rng: np.random.Generator) -> Problem:
         f"The medoids are the middle points of the two groups, {first} and {second}.\n"
         f"The distances to them add up to {' + '.join(map(str, distances))} = {best.cost:g}.",
         decimals=0,
-        slips={(distances**2).sum(): "That squares the distances. k-medoids adds them unsquared."},
+        slips={
+            squared: Mistake(
+                "squared distances", "k-means squares the distances, but k-medoids does not."
+            ),
+            to_centroids: Mistake(
+                "centroids in place of medoids", "A medoid must be one of the points."
+            ),
+        },
     )
 
 
@@ -36,7 +48,12 @@ def _memory_for_the_distances(rng: np.random.Generator) -> Problem:
         f"There are {n:,} × {n - 1:,} / 2 = {pairs:,} pairs.\n"
         f"At 8 bytes each, they take {gigabytes:.1f} GB.",
         decimals=1,
-        slips={8 * n * n / 1e9: "That is the whole square matrix, which holds each pair twice."},
+        slips={
+            8 * n * n / 1e9: Mistake(
+                "both triangles counted",
+                "That is the whole square matrix, which holds each pair twice.",
+            )
+        },
     )
 
 
@@ -72,9 +89,18 @@ def quiz() -> Quiz:
                 "bottles to represent them all. Which method fits best?",
                 right=("k-medoids", "It needs only distances, and its centres are real bottles."),
                 wrong={
-                    "k-means": "It needs coordinates, and a mean is not a bottle.",
-                    "A Gaussian mixture": "It needs coordinates to fit its Gaussians to.",
-                    "DBSCAN": "It takes distances, but gives no centres, and you cannot set k.",
+                    "k-means": Mistake(
+                        "a mean taken for a real example",
+                        "A mean is not a bottle, and it needs coordinates.",
+                    ),
+                    "A Gaussian mixture": Mistake(
+                        "the rows of D taken for points",
+                        "A mixture needs coordinates, not dissimilarities.",
+                    ),
+                    "DBSCAN": Mistake(
+                        "core points taken for centres",
+                        "DBSCAN gives no centres, and you cannot set k.",
+                    ),
                 },
             ),
             Choice(
@@ -101,12 +127,18 @@ def quiz() -> Quiz:
                     "The silhouette favours compact, convex clusters, as k-means does.",
                 ),
                 wrong={
-                    "k-means came closer to the true clusters": "On crescents it scores higher "
-                    "while cutting across both of them.",
-                    "DBSCAN was run with an eps that is too small": "Even when DBSCAN finds two "
-                    "crescents exactly, it scores lower.",
-                    "The data hold no points that count as noise": "k-means puts every point in "
-                    "a cluster, so its score cannot tell you that.",
+                    "k-means came closer to the true clusters": Mistake(
+                        "an internal score taken for the truth",
+                        "On crescents, k-means scores higher and cuts across both.",
+                    ),
+                    "DBSCAN was run with an eps that is too small": Mistake(
+                        "a low score blamed on the parameters",
+                        "DBSCAN scores lower even when it finds the crescents.",
+                    ),
+                    "The data hold no points that count as noise": Mistake(
+                        "no noise label taken for no noise",
+                        "k-means puts every point in a cluster.",
+                    ),
                 },
             ),
             Choice(

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 import lecture_lib as ll
 from lecture_lib import plot
 from lecture_lib.large.condensed import position
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 
 
 def _time_for_more_points(rng: np.random.Generator) -> Problem:
@@ -20,7 +20,11 @@ def _time_for_more_points(rng: np.random.Generator) -> Problem:
         f"There are {factor} times the points, so {growth} is {factor**power} times as large.\n"
         f"{seconds} × {factor**power} = {seconds * factor**power}.",
         decimals=0,
-        slips={seconds * factor: "That is for a time proportional to n."},
+        slips={
+            seconds * factor: Mistake(
+                "time taken to be linear in n", "That is for a time proportional to n."
+            )
+        },
     )
 
 
@@ -37,8 +41,10 @@ def _condensed_position(rng: np.random.Generator) -> Problem:
         f"Row {i} starts at column {i + 1}, so add {j - i - 1}, which gives {place}.",
         decimals=0,
         slips={
-            place + 1: "The first position is 0.",
-            n * i + j: "That is its position in the full square.",
+            place + 1: Mistake("positions counted from 1", "The first position is 0."),
+            n * i + j: Mistake(
+                "both triangles counted", "That is its position in the full square."
+            ),
         },
     )
 
@@ -54,7 +60,15 @@ def _merges_in_a_round(rng: np.random.Generator) -> Problem:
         len(pairs),
         f"Each point must be the other's nearest neighbour. That holds for {'; '.join(pairs)}.",
         decimals=0,
-        slips={2 * len(pairs): "That is the number of points. Each merge joins two."},
+        slips={
+            2 * len(pairs): Mistake(
+                "points counted in place of merges", "Each merge joins two points."
+            ),
+            len(places) - len(pairs): Mistake(
+                "nearest neighbours that are not mutual",
+                "That joins every point to its nearest neighbour, as Borůvka's algorithm does.",
+            ),
+        },
     )
 
 
@@ -76,10 +90,13 @@ _GROWTH = Choice(
         "10,000 seconds and B 100,000.",
     ),
     wrong={
-        "B, because its line is lower.": "It is lower so far, but each tenfold step in n closes "
-        "the gap tenfold. The lines cross at 100,000 points.",
-        "Neither, because both lines are straight.": "On these axes every power of n is "
-        "straight. The slope tells you which power.",
+        "B, because its line is lower.": Mistake(
+            "the height in place of the slope",
+            "B is lower so far, but each tenfold step in n closes the gap tenfold.",
+        ),
+        "B, because both times grow in proportion to n.": Mistake(
+            "logarithmic axes read as linear", "On these axes every power of n is a straight line."
+        ),
     },
     figure=Figure(
         _draw_growth,

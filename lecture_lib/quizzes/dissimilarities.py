@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 import lecture_lib as ll
 from lecture_lib import plot
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 from lecture_lib.quizzes import listed
 
 
@@ -23,9 +23,15 @@ def _jaccard_distance(rng: np.random.Generator) -> Problem:
         f"There are {either} columns that hold a 1, and the rows differ in {either - both} "
         f"of them.\nThe distance is {either - both} / {either} = {answer:.3g}.",
         slips={
-            matching: "That is the simple matching distance. Leave out the columns in which "
-            "both rows hold 0.",
-            1 - answer: "That is the Jaccard similarity. The distance is one minus it.",
+            matching: Mistake(
+                "shared zeros counted",
+                "That is the simple matching distance. Leave out the columns in which both "
+                "rows hold 0.",
+            ),
+            1 - answer: Mistake(
+                "similarities read as distances",
+                "That is the Jaccard similarity. The distance is one minus it.",
+            ),
         },
     )
 
@@ -50,8 +56,13 @@ def _gower_dissimilarity(rng: np.random.Generator) -> Problem:
         f"Age scores {second - first} / 50, and town scores {int(town != 'Leeds')}. Income is "
         f"left out.\nThe mean of the two scores is {answer:.3g}.",
         slips={
-            2 * answer / 3: "Divide by 2, because a column with a missing value is left out.",
-            2 * answer: "That is the sum of the scores. Take their mean.",
+            2 * answer / 3: Mistake(
+                "a missing value counted as a match",
+                "Divide by 2, because a column with a missing value is left out.",
+            ),
+            2 * answer: Mistake(
+                "sums in place of means", "Divide by the number of columns that have a score."
+            ),
         },
     )
 
@@ -90,10 +101,18 @@ def quiz() -> Quiz:
                     "It ignores the thousands of films that neither viewer has seen.",
                 ),
                 wrong={
-                    "The simple matching distance.": "It counts unseen films as agreement, so "
-                    "two viewers who have seen very few films are always close.",
-                    "The Hamming distance.": "It ranks the pairs as simple matching does.",
-                    "The Chebyshev distance.": "It is 1 for any two binary rows that differ.",
+                    "The simple matching distance.": Mistake(
+                        "shared zeros counted",
+                        "Two viewers who have seen very few films are always close.",
+                    ),
+                    "The Hamming distance.": Mistake(
+                        "shared ones ignored",
+                        "It counts only the differences, however many films both have seen.",
+                    ),
+                    "The Chebyshev distance.": Mistake(
+                        "a distance for numbers on binary rows",
+                        "It is 1 for any two rows that differ.",
+                    ),
                 },
             ),
             Choice(

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 import lecture_lib as ll
 from lecture_lib import datasets, plot
 from lecture_lib.core.arrays import Ints
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 from lecture_lib.quizzes import listed
 
 
@@ -37,9 +37,15 @@ def _purity(rng: np.random.Generator) -> Problem:
         f"The largest counts of the clusters are {listed(table.max(axis=1))}.\n"
         f"The purity is {table.max(axis=1).sum()} / {table.sum()} = {answer:.3g}.",
         slips={
-            swapped: "Take the largest count of each cluster, not of each class.",
-            unweighted: "That gives every cluster the same weight. Add the counts, and divide "
-            "by the number of points.",
+            swapped: Mistake(
+                "clusters and classes swapped",
+                "Take the largest count of each cluster, not of each class.",
+            ),
+            unweighted: Mistake(
+                "a mean of the clusters' purities",
+                "That gives every cluster the same weight. Add the counts, and divide by the "
+                "number of points.",
+            ),
         },
     )
 
@@ -59,8 +65,14 @@ def _rand_index(rng: np.random.Generator) -> Problem:
         f"So TP = {m}, FP = {p - m}, FN = {q - m} and TN = {pairs - p - q + m}.\n"
         f"The index is (TP + TN) / {pairs} = {answer:.3g}.",
         slips={
-            m / pairs: "Pairs that are apart in both labellings also count as agreements.",
-            1 - answer: "That is the share of the pairs on which the labellings disagree.",
+            m / pairs: Mistake(
+                "true negatives left out",
+                "Pairs that are apart in both labellings also count as agreements.",
+            ),
+            1 - answer: Mistake(
+                "disagreements in place of agreements",
+                "That is the share of the pairs on which the labellings disagree.",
+            ),
         },
     )
 
@@ -99,11 +111,17 @@ def quiz() -> Quiz:
                     "Most pairs are apart in both labellings. The ARI subtracts such agreement.",
                 ),
                 wrong={
-                    "A Rand index near 0, and an ARI near 0.": "The Rand index also counts the "
-                    "many pairs that are apart in both labellings.",
-                    "A Rand index near 0.5, and an ARI near 0.5.": "Chance gives an ARI of 0.",
-                    "A Rand index near 0.05, and an ARI near −1.": "Chance gives an ARI of 0, "
-                    "and a high Rand index when there are many groups.",
+                    "A Rand index near 0, and an ARI near 0.": Mistake(
+                        "the Rand index taken as adjusted",
+                        "It does not subtract what chance gives.",
+                    ),
+                    "A Rand index near 0.5, and an ARI near 0.5.": Mistake(
+                        "chance taken as half of the scale", "Chance gives an ARI of 0."
+                    ),
+                    "A Rand index near 0.05, and an ARI near 0.": Mistake(
+                        "points in place of pairs",
+                        "One point in 20 matches its class, but the Rand index counts pairs.",
+                    ),
                 },
             ),
             Choice(

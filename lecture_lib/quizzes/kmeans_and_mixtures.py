@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lecture_lib import plot
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 from lecture_lib.quizzes import listed
 
 BICS = (980, 870, 815, 828, 846)
@@ -29,8 +29,13 @@ def _chance_of_a_centre(rng: np.random.Generator) -> Problem:
         f"The squared distances to the nearest centre are {listed(nearest**2)}.\n"
         f"The probability is {nearest[asked] ** 2} / {np.sum(nearest**2)} = {answer:.3g}.",
         slips={
-            unsquared: "The probability is proportional to the squared distance.",
-            to_newest: "Measure each point from its nearest centre, not from the newest one.",
+            unsquared: Mistake(
+                "distances that are not squared",
+                "The probability is proportional to the squared distance.",
+            ),
+            to_newest: Mistake(
+                "the newest centre only", "Measure each point from its nearest centre."
+            ),
         },
     )
 
@@ -50,8 +55,13 @@ def _responsibility(rng: np.random.Generator) -> Problem:
         f"The weighted densities are {part:g} and {other:g}.\n"
         f"The responsibility is {part:g} / {part + other:g} = {answer:.3g}.",
         slips={
-            unweighted: "Multiply each density by its weight first.",
-            part: "Divide by the mixture density, so that the responsibilities add up to 1.",
+            unweighted: Mistake(
+                "the weights left out", "Multiply each density by its weight first."
+            ),
+            part: Mistake(
+                "responsibilities not normalised",
+                "Divide by the mixture density, so that the responsibilities add up to 1.",
+            ),
         },
     )
 
@@ -68,8 +78,14 @@ def _free_parameters(rng: np.random.Generator) -> Problem:
         f"With the weights, that makes {k - 1} + {k} × {d + covariance} = {answer}.",
         decimals=0,
         slips={
-            answer + 1: "The weights add up to 1, so one of them is not free.",
-            k - 1 + k * (d + d * d): "A covariance matrix is symmetric, so count each pair once.",
+            answer + 1: Mistake(
+                "every weight counted as free",
+                "The weights add up to 1, so one of them is not free.",
+            ),
+            k - 1 + k * (d + d * d): Mistake(
+                "both triangles counted",
+                "A covariance matrix is symmetric, so count each pair once.",
+            ),
         },
     )
 
@@ -117,12 +133,18 @@ def quiz() -> Quiz:
                     "BIC judges the fit to the density, and penalises the number of parameters.",
                 ),
                 wrong={
-                    "The data fall into exactly seven well-separated clusters.": "One curved or "
-                    "skewed cluster can need several components.",
-                    "No model with more components has a higher likelihood.": "A larger model "
-                    "can fit better, and lose only through its penalty.",
-                    "The points were drawn from seven normal distributions.": "BIC picks the "
-                    "best of the models tried, even if all of them are wrong.",
+                    "The data fall into exactly seven well-separated clusters.": Mistake(
+                        "components taken for clusters",
+                        "One curved or skewed cluster can need several components.",
+                    ),
+                    "No model with more components has a higher likelihood.": Mistake(
+                        "BIC taken for the likelihood",
+                        "A larger model can fit better, and lose only through its penalty.",
+                    ),
+                    "The points were drawn from seven normal distributions.": Mistake(
+                        "the best model taken for the true one",
+                        "All the models that you tried may be wrong.",
+                    ),
                 },
             ),
         ],

@@ -4,7 +4,7 @@ import numpy as np
 
 import lecture_lib as ll
 from lecture_lib import plot
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 from lecture_lib.quizzes import listed
 
 POINTS = ll.Points([0, 1, 2, 8, 9, 10, 19, 20, 21], names="ABCDEFGHI")
@@ -20,9 +20,15 @@ def _largest_xi(rng: np.random.Generator) -> Problem:
         answer,
         f"We need {low} ≤ (1 − ξ) × {high}, so ξ is at most 1 − {low} / {high} = {answer:.2f}.",
         slips={
-            low / high: "That is the ratio of the bars, which must be at most 1 − ξ.",
-            (high - low) / low: "Divide the fall by the higher bar, not by the lower one.",
-            high - low: "ξ is a share of the higher bar, not a difference.",
+            low / high: Mistake(
+                "ξ in place of 1 − ξ", "That is the ratio of the bars, which must be at most 1 − ξ."
+            ),
+            (high - low) / low: Mistake(
+                "dividing by the lower bar", "The fall is a share of the higher bar."
+            ),
+            high - low: Mistake(
+                "a difference in place of a ratio", "Divide the fall by the higher bar."
+            ),
         },
     )
 
@@ -36,11 +42,15 @@ def _steep_down_points(rng: np.random.Generator) -> Problem:
         all_falls = int(np.sum(after < here))
         below_xi = int(np.sum(after <= xi * here))
         steep_rises = int(np.sum(here <= (1 - xi) * after))
-        slips: dict[float, str] = {
-            all_falls: "That counts every fall. Some of them are not steep.",
-            below_xi: "The next bar must be at most 1 − ξ times as high, not ξ times.",
-            steep_rises: "That counts the steep rises. Compare each bar with the next one, not "
-            "with the one before.",
+        slips: dict[float, Mistake] = {
+            all_falls: Mistake("every fall taken as steep", "Some of the falls are too small."),
+            below_xi: Mistake(
+                "ξ in place of 1 − ξ", "The next bar must be at most 1 − ξ times as high."
+            ),
+            steep_rises: Mistake(
+                "comparing with the bar before",
+                "That counts the steep rises. Compare each bar with the next one.",
+            ),
         }
         if len(slips) == 3 and steep.sum() not in slips:
             break
@@ -62,9 +72,16 @@ def _cluster_between_two_areas() -> Choice:
         "Which points does it hold?",
         right=("DEF", "It runs from the start of the down area to the end of the up area."),
         wrong={
-            "EF": "D's tall bar is the jump to D, so the point at the left wall is included.",
-            "DEFG": "G's bar is the right wall. It is the jump away from the cluster.",
-            "EFG": "The point at the left wall is included, and that at the right wall is not.",
+            "EF": Mistake(
+                "the point at the left wall left out",
+                "D's tall bar is the jump to D, so D is in the cluster.",
+            ),
+            "DEFG": Mistake(
+                "the point at the right wall included", "G's bar is the jump away from the cluster."
+            ),
+            "EFG": Mistake(
+                "a bar read as the jump from its point", "Each bar is the jump to its point."
+            ),
         },
         figure=Figure(
             lambda ax: plot.reachability(walk, ax=ax),
@@ -90,12 +107,16 @@ def quiz() -> Quiz:
                     "They are in no innermost cluster. This is why too small a ξ produces noise.",
                 ),
                 wrong={
-                    "They form a second cluster.": "They would need a valley of their own, "
-                    "between a steep down area and a steep up area.",
-                    "They share the label of the 40.": "That would label the outer cluster, "
-                    "which is not innermost.",
-                    "They join the nearest cluster.": "The method reads only the plot, and does "
-                    "not assign the points that are left over.",
+                    "They form a second cluster.": Mistake(
+                        "the rest taken for a split", "A cluster needs a valley of its own."
+                    ),
+                    "They share the label of the 40.": Mistake(
+                        "the outer cluster in place of the innermost", "Only the 40 get that label."
+                    ),
+                    "They join the nearest cluster.": Mistake(
+                        "every point assigned, as in k-means",
+                        "The method does not assign the points that are left over.",
+                    ),
                 },
             ),
             Choice(

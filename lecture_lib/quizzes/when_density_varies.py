@@ -5,7 +5,7 @@ import numpy as np
 import lecture_lib as ll
 from lecture_lib import plot
 from lecture_lib.density.condensed import Departure, stabilities
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 
 POINTS = ll.Points([0, 1, 2, 5, 6, 7, 15, 17, 19, 30], names="ABCDEFGHIJ")
 
@@ -28,11 +28,16 @@ def _mutual_reachability(rng: np.random.Generator) -> Problem:
         f"{core[q]:g}. They are {apart} apart.\nThe largest of the three is {answer:g}.",
         decimals=0,
         slips={
-            others_only: "Did you count three other points for a core distance? Here the point "
-            "itself is one of the three.",
+            others_only: Mistake(
+                "k-dist off by one",
+                "The point itself is one of the three, so count only two others.",
+            ),
             smaller_core: "That is the smaller core distance. Take the largest of both "
             "core distances and the distance.",
-            apart: "That is their plain distance. A core distance is larger.",
+            apart: Mistake(
+                "core distances that change nothing",
+                "That is their plain distance. A core distance is larger.",
+            ),
         },
     )
 
@@ -55,8 +60,12 @@ def _stability(rng: np.random.Generator) -> Problem:
         f"{1 / last:g}.\n{early} × ({1 / first:g} - {1 / birth:g}) + "
         f"{late} × ({1 / last:g} - {1 / birth:g}) = {answer:g}.",
         slips={
-            early / first + late / last: "Subtract the λ of the birth from each point's λ.",
-            early * (birth - first) + late * (birth - last): "Work in λ = 1 / height.",
+            early / first + late / last: Mistake(
+                "the birth not subtracted", "Subtract the λ of the birth from each point's λ."
+            ),
+            early * (birth - first) + late * (birth - last): Mistake(
+                "heights in place of λ", "Convert each height to λ = 1 / height first."
+            ),
         },
     )
 
@@ -142,10 +151,17 @@ def quiz() -> Quiz:
                     "S and T together beat R. With Q they total 4 + 4 + 4, which beats P's 10.",
                 ),
                 wrong={
-                    "P alone": "P beats Q and R, but it must beat the best choice below it, "
-                    "in which S and T replace R.",
-                    "Q and R": "S and T together are more stable than R.",
-                    "P, S and T": "S and T lie inside P, and a point has only one cluster.",
+                    "P alone": Mistake(
+                        "comparing with the children only",
+                        "P beats Q and R, but it must beat the best selection below it.",
+                    ),
+                    "Q and R": Mistake(
+                        "stopping at the first split", "S and T together are more stable than R."
+                    ),
+                    "P, Q, S and T": Mistake(
+                        "nested clusters selected together",
+                        "Q, S and T lie inside P, and a point has only one cluster.",
+                    ),
                 },
             ),
             Choice(

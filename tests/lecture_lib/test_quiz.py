@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lecture_lib import quizzes
-from lecture_lib.quiz import Choice, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Mistake, Number, Problem, Quiz
 
 NAMES = [module.name for module in pkgutil.iter_modules(quizzes.__path__)]
 
@@ -95,6 +95,22 @@ def test_a_number_is_read_as_people_type_it(shown):
     assert typed(item, f"{4 * half}") == "✗ Not right. You doubled it."
     for text in ["", "half", "1/0", "1/2/3"]:
         assert typed(item, text).startswith("Type a number")
+
+
+def test_a_named_mistake_shows_its_name_and_its_reason(shown):
+    doubled = Mistake("doubling for halving", "Divide by 2.")
+
+    def halve(rng):
+        n = rng.integers(1, 50)
+        return Problem(f"Halve {n}.", n / 2, "", slips={2 * n: doubled})
+
+    quiz = Quiz("Named", [Choice("Halve 4.", ("2", "It is."), {"8": doubled}), Number(halve)])
+    choice, number = shown(quiz).locator(".questions > li").all()
+    choice.get_by_label("8").check()
+    choice.get_by_role("button", name="Check").click()
+    slip = 4 * quiz.questions[1].problems()[0].answer
+    expected = "✗ Not right. The mistake: doubling for halving. Divide by 2."
+    assert verdict(choice) == typed(number, str(slip)) == expected
 
 
 def test_the_score_counts_first_tries_and_can_be_retried(shown, axe):

@@ -22,4 +22,6 @@ def test_gowers_dissimilarity_averages_age_and_town():
         youngest, oldest, first, second = map(int, re.findall(r"\d+", problem.question))
         total = abs(first - second) / (oldest - youngest) + ("York" in problem.question)
         assert problem.answer == pytest.approx(total / 2)
-        assert list(problem.slips) == pytest.approx([total / 3, total])
+        assert {mistake.name: slip for slip, mistake in problem.slips.items()} == pytest.approx(
+            {"a missing value counted as a match": total / 3, "sums in place of means": total}
+        )
