@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_lib.core.arrays import Bools, Floats
+from lecture_lib.core.arrays import Array, Bools, Floats, namespace
 from lecture_lib.core.checks import SMALLEST, check_choice, check_scale, finite_numbers
 from lecture_lib.core.columns import Column, read_columns
-from lecture_lib.core.pairwise import cdist
+from lecture_lib.core.pairwise import cdist, differences_by_column
 from lecture_lib.core.tolerance import RELATIVE_ERROR, tolerance_of
 
 EARTH_RADIUS = 6371.0  # km
@@ -100,35 +100,45 @@ def on_globe(X: Floats) -> Embedding:
     return Embedding(vectors, 4 * ANGLE_ERROR * EARTH_RADIUS)
 
 
-def one_minus_cosine(U: Floats, V: Floats) -> Floats:
+def one_minus_cosine(U: Array, V: Array) -> Array:
     """Cosine distances of unit vectors, as half the squared chord: accurate at small angles."""
-    return cdist(U, V, "sqeuclidean") / 2
+    return halved(cdist(U, V, "sqeuclidean"))
 
 
-def kilometres(U: Floats, V: Floats) -> Floats:
+def halved(squares: Array) -> Array:
+    """Cosine distances from the squared distances between unit vectors."""
+    return squares / 2
+
+
+def square_roots(squares: Array) -> Array:
+    """Euclidean distances from their squares."""
+    return namespace(squares).sqrt(squares)
+
+
+def kilometres(U: Array, V: Array) -> Array:
     """The length of the arc. This form is accurate for neighbours and for antipodes alike."""
-    return 2 * EARTH_RADIUS * np.arctan2(cdist(U, V), cdist(U, -V))
+    return 2 * EARTH_RADIUS * namespace(U).atan2(cdist(U, V), cdist(U, -V))
 
 
-def minkowski(U: Floats, V: Floats, p: float) -> Floats:
+def minkowski(U: Array, V: Array, p: float) -> Array:
     """Minkowski distances. Differences are scaled by the largest, so that no power overflows."""
-    largest = cdist(U, V, "chebyshev")
-    unit, totals = np.where(largest > 0, largest, 1), np.zeros_like(largest)
-    for u, v in zip(U.T, V.T, strict=True):
-        totals += (np.abs(u[:, None] - v) / unit) ** p
+    xp, largest = namespace(U), cdist(U, V, "chebyshev")
+    unit, totals = xp.where(largest > 0, largest, xp.ones_like(largest)), xp.zeros_like(largest)
+    for differences in differences_by_column(U, V):
+        totals += (xp.abs(differences) / unit) ** p
     return largest * totals ** (1 / p)
 
 
-def hamming(U: Floats, V: Floats) -> Floats:
+def hamming(U: Array, V: Array) -> Array:
     """The number of columns in which two rows differ."""
-    return np.rint(cdist(U, V, "hamming") * U.shape[1])
+    return namespace(U).round(cdist(U, V, "hamming") * U.shape[1])
 
 
-def jaccard(U: Floats, V: Floats) -> Floats:
+def jaccard(U: Array, V: Array) -> Array:
     """Of the columns in which either row holds 1, the share that differ. It is 0 if none does."""
-    both = U @ V.T
-    either = U.sum(axis=1)[:, None] + V.sum(axis=1) - both
-    return (either - both) / np.maximum(either, 1)
+    xp, both = namespace(U), U @ V.T
+    either = xp.sum(U, axis=1)[:, None] + xp.sum(V, axis=1) - both
+    return (either - both) / xp.clip(either, min=1.0)
 
 
 def _refuse(faulty: Bools, fault: str) -> None:
@@ -140,6 +150,8 @@ class Metric(NamedTuple):
     """How to read a table, turn its rows into vectors, and measure between vectors.
 
     `power` is the p of the two Minkowski distances that have fast paths, and otherwise None.
+    `from_squares` turns the vectors' squared Euclidean distances into the metric's, if matrix
+    products can serve it.
     """
 
     embed: Callable[[Floats], Embedding]
@@ -147,17 +159,20 @@ class Metric(NamedTuple):
     power: int | None = None
     measures_angles: bool = False
     read: Callable[[Any], Floats] = read_numbers
+    from_squares: Callable[[Array], Array] | None = None
 
 
 CITY_BLOCK = Metric(as_given, partial(cdist, metric="cityblock"), power=1)
 METRICS = {
-    "euclidean": Metric(as_given, cdist, power=2),
+    "euclidean": Metric(as_given, cdist, power=2, from_squares=square_roots),
     "cityblock": CITY_BLOCK,
     "manhattan": CITY_BLOCK,
     "chebyshev": Metric(as_given, partial(cdist, metric="chebyshev")),
     "minkowski": Metric(as_given, minkowski),
-    "cosine": Metric(unit_vectors, one_minus_cosine, measures_angles=True),
-    "correlation": Metric(centred_unit_vectors, one_minus_cosine, measures_angles=True),
+    "cosine": Metric(unit_vectors, one_minus_cosine, measures_angles=True, from_squares=halved),
+    "correlation": Metric(
+        centred_unit_vectors, one_minus_cosine, measures_angles=True, from_squares=halved
+    ),
     "great-circle": Metric(on_globe, kilometres, measures_angles=True),
     "hamming": Metric(exactly, hamming, read=read_categories),
     "matching": Metric(exactly, partial(cdist, metric="hamming"), read=read_categories),

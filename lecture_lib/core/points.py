@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.arrays import Array, Device, Floats, Ints, to_numpy
 from lecture_lib.core.checks import (
     LARGEST,
     check_choice,
@@ -16,6 +16,7 @@ from lecture_lib.core.checks import (
     rows_and_depths,
 )
 from lecture_lib.core.distances import Distances, Rows, Similarities, column_order
+from lecture_lib.core.engine import Engine, ProductEngine, products_pay
 from lecture_lib.core.gower import Gower
 from lecture_lib.core.metrics import FOR_CATEGORIES, METRICS, chosen_metric
 from lecture_lib.core.progress import progress
@@ -56,7 +57,8 @@ class Points(ShownAsTable):
         if metric == "gower":
             raise ValueError("Gower's dissimilarity has no coordinates; pass Gower(table) instead")
         metric, self._measure = chosen_metric(metric, p)
-        values = METRICS[metric].read(coordinates)
+        self.device = Device.of(coordinates)
+        values = METRICS[metric].read(to_numpy(coordinates))
         if values.size == 0:
             raise ValueError("the points are empty: give at least one row and one column")
         self.coordinates: Floats = values.reshape(len(values), -1)
@@ -64,14 +66,18 @@ class Points(ShownAsTable):
         self.metric = metric
         self.euclidean = metric == "euclidean"
         check_scale(self.coordinates, "the points", np.abs(self.coordinates) > LARGEST)
-        self._vectors, self.tolerance = METRICS[metric].embed(self.coordinates)
+        self.vectors, self.tolerance = METRICS[metric].embed(self.coordinates)
 
     def __len__(self) -> int:
         return len(self.coordinates)
 
     def between(self, a: Rows, b: Rows) -> Floats:
         """The (len(a), len(b)) block of distances from rows a to rows b."""
-        block = self._measure(self._vectors.take(a, axis=0), self._vectors.take(b, axis=0))
+        return self.measure(self.vectors.take(a, axis=0), self.vectors.take(b, axis=0))
+
+    def measure(self, U: Array, V: Array) -> Array:
+        """The distances between two sets of the points' `vectors`, measured directly."""
+        block = self._measure(U, V)
         if METRICS[self.metric].measures_angles:
             block[block <= self.tolerance] = 0  # Vectors that point the same way are at 0.
         return block
@@ -81,7 +87,7 @@ class Points(ShownAsTable):
         part = copy(self)
         part.coordinates = self.coordinates.take(rows, axis=0)
         part.coordinates.flags.writeable = False
-        part._vectors = self._vectors.take(rows, axis=0)
+        part.vectors = self.vectors.take(rows, axis=0)
         part.names = tuple(self.names[row] for row in rows)
         return part
 
@@ -102,8 +108,17 @@ Data = Points | Distances
 DataKind = TypeVar("DataKind", bound=Data)
 
 
-def as_data(data: Any, metric: str = "euclidean") -> Data:
-    """Checked data. A bare list, array or DataFrame is always points, never distances."""
+def as_data(data: Any, metric: str = "euclidean", *, any_device: bool = False) -> Data:
+    """Checked data. A bare list, array or DataFrame is always points, never distances.
+
+    Points on a GPU are refused, unless the caller says with `any_device` that it computes there.
+    """
+    device = data.device if isinstance(data, Points) else Device.of(data)
+    if not device.is_host and (metric == "gower" or not any_device):
+        raise ValueError(
+            f"the points are on the device {device.name}, but this computes on the CPU only; "
+            "copy them there first, as with tensor.cpu() or array.get()"
+        )
     check_choice("metric", metric, [*METRICS, "gower"])
     if isinstance(data, Points):
         return data if metric in ("euclidean", data.metric) else _under_metric(data, metric)
@@ -112,7 +127,7 @@ def as_data(data: Any, metric: str = "euclidean") -> Data:
             raise ValueError(f"metric={metric!r} applies to points, not to a ready-made matrix")
         return data.to_distances() if isinstance(data, Similarities) else data
     if metric == "gower":
-        return Gower(data)
+        return Gower(to_numpy(data))
     points = Points(data, metric=metric)
     table = points.coordinates
     if _looks_like_distances(table) or _looks_like_distances(table[:, column_order(data)]):
@@ -129,20 +144,22 @@ def _under_metric(points: Points, metric: str) -> Data:
         raise ValueError(f"these points hold categories; for metric={metric!r}, pass their table")
     if metric == "gower":
         return Gower(points.coordinates, points.names)
-    return Points(points.coordinates, points.names, metric=metric)
+    changed = Points(points.coordinates, points.names, metric=metric)
+    changed.device = points.device
+    return changed
 
 
-def as_points(data: Any) -> Points:
+def as_points(data: Any, *, any_device: bool = False) -> Points:
     """Checked data, for a method that needs coordinates."""
-    points = as_data(data)
+    points = as_data(data, any_device=any_device)
     if not isinstance(points, Points):
         raise ValueError("this needs points with coordinates, not a matrix of distances")
     return points
 
 
-def as_euclidean_points(data: Any) -> Points:
+def as_euclidean_points(data: Any, *, any_device: bool = False) -> Points:
     """Checked data, for a method that takes means of points."""
-    points = as_points(data)
+    points = as_points(data, any_device=any_device)
     if not points.euclidean:
         raise ValueError(f"this takes means, so it needs the Euclidean metric, not {points.metric}")
     return points
@@ -154,6 +171,17 @@ def some_rows(data: DataKind, rows: Any) -> DataKind:
         return data
     checked, _ = rows_and_depths(rows, len(data), "rows")
     return cast(DataKind, data.take(checked))
+
+
+def engine_for(data: Data, device: Device | None = None) -> Engine:
+    """The quickest way to the data's distances, by default on the data's own device."""
+    if not isinstance(data, Points):
+        return Engine(np.arange(len(data)), data.between)
+    vectors, metric = (device or data.device).put(data.vectors), METRICS[data.metric]
+    if metric.from_squares is None or not products_pay(vectors):
+        return Engine(vectors, data.measure)
+    zero_up_to = data.tolerance if metric.measures_angles else 0.0
+    return ProductEngine(vectors, data.measure, metric.from_squares, zero_up_to)
 
 
 def blocks(

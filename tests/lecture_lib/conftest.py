@@ -1,3 +1,7 @@
+import os
+from importlib.util import find_spec
+
+import array_api_strict
 import numpy as np
 import pytest
 
@@ -12,6 +16,24 @@ def tied(request):
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)
+
+
+@pytest.fixture(scope="session")
+def torch():
+    if find_spec("torch") is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PyTorch is not installed")
+    import torch
+
+    return torch
+
+
+@pytest.fixture(params=["strict", "strict device", pytest.param("torch", marks=pytest.mark.slow)])
+def foreign(request):
+    """Turns a NumPy array into another library's. Like a GPU, "strict device" refuses NumPy."""
+    if request.param == "torch":
+        return request.getfixturevalue("torch").tensor
+    device = array_api_strict.Device("CPU_DEVICE" if request.param == "strict" else "device1")
+    return lambda X: array_api_strict.asarray(X, device=device)
 
 
 @pytest.fixture

@@ -1,0 +1,166 @@
+"""Squared distances from a matrix product: |x - y|² = |x|² + |y|² - 2 x·y.
+
+A product is many times quicker than subtracting every pair of rows. But if two points are close
+together and far from the origin, the three terms nearly cancel, and little but their rounding
+errors is left. So each estimate comes with a bound on its error, and a pair whose bound is too
+wide is measured again. All arrays hold 64-bit floats, and may be on any device.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lecture_lib.core.arrays import Array, namespace
+from lecture_lib.core.pairwise import CACHED_ENTRIES, DEVICE_ENTRIES, cdist, paired_squares, slices
+from lecture_lib.core.tolerance import with_tolerance
+
+CLOSE = 8  # A pair is close if x is over this many times as far from the origin as from y.
+SAMPLE = 15  # How many points decide where the origin goes.
+
+
+def product_error(d: int) -> float:
+    """An estimate in d dimensions is within this times |x|² + |y|² of the measured square.
+
+    Count in roundings of that sum, each of which is half of `eps`. In whatever order the terms are
+    added, the two squared lengths cost d roundings and the product costs d. Moving the origin
+    costs 4, the last two additions 4, and the direct measurement 2d + 4. Four more are spare.
+    """
+    return (2 * d + 8) * float(np.finfo(float).eps)
+
+
+def relative_error(d: int) -> float:
+    """The most by which `accurate_squares` is off, as a share of the true square.
+
+    Unless a pair is close, x is within CLOSE times their distance of the origin, and y within
+    CLOSE + 1 times.
+    """
+    return 2 * (CLOSE + 1) ** 2 * product_error(d)
+
+
+class Centred(NamedTuple):
+    """(n, d) `points`, the same `moved` so that `origin` is at 0, and their n squared lengths."""
+
+    points: Array
+    origin: Array
+    moved: Array
+    squares: Array
+
+    @classmethod
+    def of(cls, points: Array, origin: Array | None = None) -> "Centred":
+        """The default origin is a median, which ignores outliers and keeps whole numbers whole."""
+        xp = namespace(points)
+        if origin is None:
+            sample = points[:: 1 + points.shape[0] // SAMPLE, :]
+            origin = xp.sort(sample, axis=0)[sample.shape[0] // 2, :]
+        moved = points - origin
+        squares = np.vecdot(moved, moved) if xp is np else xp.sum(moved * moved, axis=1)
+        return cls(points, origin, moved, squares)
+
+    def take(self, rows: slice | Array) -> "Centred":
+        """Some of the points, about the same origin."""
+        points, moved, squares = (rows_of(x, rows) for x in (self.points, self.moved, self.squares))
+        return Centred(points, self.origin, moved, squares)
+
+
+def rows_of(array: Array, rows: slice | Array) -> Array:
+    """The rows that are given by a slice, or by an array of row numbers on the same device."""
+    if isinstance(rows, slice):
+        return array[rows, ...]
+    return namespace(array).take(array, rows, axis=0)
+
+
+def estimated_squares(a: Centred, b: Centred) -> Array:
+    """The squared distances from a to b, which share an origin, to within `product_error`.
+
+    >>> far = Centred.of(np.array([[1e9], [1e9 + 1]]), origin=np.zeros(1))
+    >>> estimated_squares(far, far).tolist()
+    [[0.0, 0.0], [0.0, 0.0]]
+    """
+    squares = a.moved @ b.moved.T
+    squares *= -2
+    squares += a.squares[:, None]
+    squares += b.squares
+    return squares
+
+
+def accurate_squares(a: Centred, b: Centred) -> Array:
+    """The same to within `relative_error`, wherever the points are. Equal points are at exactly 0.
+
+    A large group of close pairs gets a product of its own, with one of its points as the origin.
+    The other close pairs are measured directly.
+
+    >>> far = Centred.of(np.array([[1e9], [1e9 + 1]]), origin=np.zeros(1))
+    >>> accurate_squares(far, far).tolist()
+    [[0.0, 1.0], [1.0, 0.0]]
+    """
+    xp, squares = namespace(a.points), estimated_squares(a, b)
+    close = squares < (a.squares / CLOSE**2)[:, None]
+    while xp.any(close):
+        row = int(xp.argmax(count_true(close, axis=1)))
+        in_b = close[row, :]
+        in_a = xp.any(close & in_b, axis=1)
+        i, j = xp.nonzero(in_a)[0], xp.nonzero(in_b)[0]
+        group = in_a[:, None] & in_b
+        work_saved = int(xp.count_nonzero(close & group)) * a.points.shape[1]
+        if work_saved < max(CACHED_ENTRIES, close.shape[0] * close.shape[1] // 4):
+            squares[close] = paired_squares(a.points, b.points, *true_places(close))
+            break
+        origin = a.points[row, :]
+        parts = Centred.of(rows_of(a.points, i), origin), Centred.of(rows_of(b.points, j), origin)
+        squares[group] = xp.reshape(accurate_squares(*parts), (-1,))
+        close = close & ~group
+    return squares
+
+
+def count_true(mask: Array, axis: int) -> Array:
+    """How many entries of a table are true, along an axis."""
+    xp = namespace(mask)
+    return xp.sum(
+        mask.view(np.uint8) if xp is np else xp.astype(mask, xp.int8), axis=axis, dtype=xp.int32
+    )
+
+
+def true_places(mask: Array) -> tuple[Array, Array]:
+    """The rows and columns of a table's true entries. NumPy is far quicker on a flat array."""
+    xp = namespace(mask)
+    places = xp.nonzero(xp.reshape(mask, (-1,)))[0]
+    rows = places // mask.shape[1]
+    return rows, places - rows * mask.shape[1]
+
+
+def first_nearest(distances: Array, tolerance: float) -> Array:
+    """For each row of distances, the first column that ties with the least."""
+    xp = namespace(distances)
+    tied = distances <= with_tolerance(xp.min(distances, axis=1, keepdims=True), tolerance)
+    return xp.argmax(xp.astype(tied, xp.int8), axis=1)
+
+
+def nearest_centres(points: Centred, centres: Array, tolerance: float) -> Array:
+    """Each point's nearest centre, exactly as `first_nearest(cdist(X, centres), tolerance)` has it.
+
+    Only a point whose estimates leave more than one centre in question is measured directly.
+
+    >>> nearest_centres(Centred.of(np.array([[0.0], [2], [5]])), np.array([[4.0], [0]]), 0.0)
+    array([1, 0, 0])
+    """
+    xp, (n, d), k = namespace(centres), points.points.shape, centres.shape[0]
+    targets = Centred.of(centres, points.origin)
+    numbers = xp.arange(k, dtype=xp.float64, device=centres.device)
+    number_and_count = xp.stack([numbers, xp.ones_like(numbers)])
+    labels = xp.empty(n, dtype=xp.int64, device=centres.device)
+    for rows in slices(n, max(256, (CACHED_ENTRIES if xp is np else DEVICE_ENTRIES) // k)):
+        some = points.take(rows)
+        squares = estimated_squares(targets, some)
+        least = xp.abs(xp.min(squares, axis=0))
+        # Since |y|² <= 2|x|² + 2|x - y|², this bounds the error for every centre that matters.
+        error = 4 * product_error(d) * (some.squares + least + tolerance**2)
+        limit = with_tolerance(xp.sqrt(least + error), tolerance) ** 2 + 2 * error
+        sums = number_and_count @ xp.astype(squares <= limit, xp.float64)
+        found, in_doubt = xp.astype(sums[0, :], xp.int64), sums[1, :] > 1
+        if xp.any(in_doubt):
+            doubtful = rows_of(some.points, xp.nonzero(in_doubt)[0])
+            found[in_doubt] = xp.astype(
+                first_nearest(cdist(doubtful, centres), tolerance), xp.int64
+            )
+        labels[rows] = found
+    return labels
