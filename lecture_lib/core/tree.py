@@ -1,6 +1,6 @@
 """The tree that every hierarchical method returns, and its cuts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -58,9 +58,9 @@ class Tree(ShownAsTable):
         return tuple(map(Merge, a, b, self.heights.tolist(), sizes))
 
     @cached_property
-    def _whole_columns(self) -> list[list[int]]:
-        """The merges' a, b and size, as three lists, which loops read faster than arrays."""
-        return self._matrix.T.take([0, 1, 3], axis=0).astype(int).tolist()
+    def _whole_columns(self) -> list[memoryview]:
+        """The merges' a, b and size, as three views, which loops read faster than arrays."""
+        return [column.data for column in self._matrix.T.take([0, 1, 3], axis=0).astype(np.int32)]
 
     @property
     def n(self) -> int:
@@ -73,13 +73,22 @@ class Tree(ShownAsTable):
         return self._matrix[:, 2].copy()
 
     @property
+    def children(self) -> Ints:
+        """The (n-1, 2) clusters that each merge joins."""
+        return self._matrix[:, :2].astype(int)
+
+    @property
     def ceilings(self) -> Floats:
         """For each merge, the greatest height in its subtree: its own, but for inversions."""
+        n, heights = self.n, self.heights
+        if (heights[:-1] <= heights[1:]).all():
+            return heights
         firsts, seconds, _ = self._whole_columns
-        highest = [0.0] * self.n
-        for a, b, height in zip(firsts, seconds, self.heights.tolist(), strict=True):
-            highest.append(max(height, highest[a], highest[b]))
-        return np.array(highest[self.n :], dtype=float)
+        highest = [0.0] * n + heights.tolist()
+        # A merge that is as high as all the earlier ones is its own ceiling.
+        for s in np.flatnonzero(heights < np.maximum.accumulate(heights)).tolist():
+            highest[n + s] = max(highest[n + s], highest[firsts[s]], highest[seconds[s]])
+        return np.array(highest[n:], dtype=float)
 
     def size(self, cluster: int) -> int:
         """How many rows a cluster holds."""
@@ -115,30 +124,52 @@ class Tree(ShownAsTable):
         """
         if k is not None and height is None:
             check_count("k", k, 1, self.n)
-            return self._labels([s < self.n - k for s in range(self.n - 1)])
+            return self._labels(range(self.n - k))
         if height is not None and k is None:
             limit = with_tolerance(as_length("height", height), self.tolerance)
-            return self._labels((self.ceilings <= limit).tolist())
+            return self._labels((self.ceilings <= limit).nonzero()[0].tolist())
         raise ValueError("cut takes either k or height, as in cut(k=3)")
 
-    def _labels(self, keep: Sequence[bool]) -> Ints:
-        """The clusters that are made by the merges marked in `keep`."""
+    def _labels(self, kept: Sequence[int]) -> Ints:
+        """The clusters that are made by the merges numbered `kept`, in ascending order."""
         n = self.n
         firsts, seconds, _ = self._whole_columns
-        top = list(range(2 * n - 1))  # Each node's highest ancestor that is not cut off.
-        for s in reversed(range(n - 1)):
-            if keep[s]:
-                top[firsts[s]] = top[seconds[s]] = top[n + s]
-        return renumbered(top[:n])
+        tops = np.arange(2 * n - 1, dtype=np.int32)  # Each node's highest ancestor that is kept.
+        top = tops.data
+        for s in reversed(kept):
+            top[firsts[s]] = top[seconds[s]] = top[n + s]
+        return renumbered(tops[:n])
 
     def cophenetic_distances(self) -> Floats:
         """The (n, n) heights at which each two rows first share a cluster."""
         check_memory(self.n)
-        heights = np.zeros((self.n, self.n))
-        for merge in self.merges:
-            a, b = self.leaves(merge.a), self.leaves(merge.b)
-            heights[np.ix_(a, b)] = heights[np.ix_(b, a)] = merge.height
-        return heights
+        order = self.leaves()
+        places, matrix = np.argsort(order), np.empty((self.n, self.n))
+        for leaf, row in zip(order, self._cophenetic_rows(self.heights), strict=True):
+            matrix[leaf] = row[places]
+        return matrix
+
+    def _cophenetic_rows(self, heights: Floats) -> Iterator[Floats]:
+        """The rows of the cophenetic matrix, with rows and columns in the order of `leaves`.
+
+        A cluster is a run of leaves in that order. On the way down into one half of a merge,
+        the run of the other half gets the merge's height. Each row overwrites the one before.
+        """
+        n, row = self.n, np.zeros(self.n)
+        firsts, seconds, sizes = self._whole_columns
+        size = [1] * n + sizes.tolist()
+        waiting = [(2 * n - 2, 0, slice(0), 0.0)]
+        while waiting:
+            node, start, other_half, height = waiting.pop()
+            row[other_half] = height
+            if node < n:
+                row[start] = 0
+                yield row
+            else:
+                a, b, height = firsts[node - n], seconds[node - n], heights.item(node - n)
+                middle, end = start + size[a], start + size[node]
+                waiting.append((b, middle, slice(start, middle), height))
+                waiting.append((a, start, slice(middle, end), height))
 
     def cophenetic_correlation(self, data: Any, *, metric: str = "euclidean") -> float:
         """Pearson's correlation, over all pairs, of the data's distances with the tree's."""

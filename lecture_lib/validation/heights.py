@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecture_lib.core.arrays import Floats
+from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.checks import check_count
 from lecture_lib.core.tolerance import RELATIVE_ERROR, first_largest, with_tolerance
 from lecture_lib.core.tree import Tree, check_tree
@@ -47,16 +47,70 @@ def inconsistency(tree: Tree, depth: int = 2) -> Floats:
     """
     check_tree(tree)
     check_count("depth", depth, 1)
+    near = _top_levels(tree, min(depth, tree.n))
+    varied = near.highest > with_tolerance(near.lowest, tree.tolerance)
+    count, total, squares = near.count[varied], near.total[varied], near.squares[varied]
     values = np.zeros(tree.n - 1)
-    for s, merge in enumerate(tree.merges):
-        near, level = [], [merge]
-        for _ in range(min(depth, merge.size)):
-            near += [m.height for m in level]
-            level = [tree.merges[c - tree.n] for m in level for c in (m.a, m.b) if c >= tree.n]
-        if max(near) > with_tolerance(min(near), tree.tolerance):
-            shares = np.array(near) / max(near)
-            values[s] = (shares[0] - shares.mean()) / shares.std(ddof=1)
+    values[varied] = total / count / np.sqrt((squares - total**2 / count) / (count - 1))
     return values
+
+
+class _Levels(NamedTuple):
+    """For each merge, a summary of the merges in the top k levels of its subtree.
+
+    `total` and `squares` add up how far those lie below it. They are in units of its ceiling, so
+    that no square overflows. The merges `below` have an ancestor k levels up, which is `above`.
+    """
+
+    count: Floats
+    total: Floats
+    squares: Floats
+    lowest: Floats
+    highest: Floats
+    below: Ints
+    above: Ints
+
+
+def _top_levels(tree: Tree, depth: int) -> _Levels:
+    """The summary of `depth` levels. Their number doubles, so this takes O(n log depth) time."""
+    heights, ceilings = tree.heights, tree.ceilings
+    units = np.where(ceilings > 0, ceilings, ceilings.max(initial=1))
+    children = tree.children.ravel() - tree.n
+    inner = np.flatnonzero(children >= 0)
+    zeros = np.zeros(tree.n - 1)
+    levels = one = _Levels(zeros + 1, zeros, zeros, heights, heights, children[inner], inner // 2)
+    for digit in f"{depth:b}"[1:]:
+        levels = _stacked(levels, levels, heights, units)
+        if digit == "1":
+            levels = _stacked(levels, one, heights, units)
+    return levels
+
+
+def _stacked(upper: _Levels, lower: _Levels, heights: Floats, units: Floats) -> _Levels:
+    """The summary of the levels of `upper`, and under them as many more as `lower` has."""
+    below, above = upper.below, upper.above
+    if len(below) == 0:
+        return upper
+    unit, count = units[above], lower.count[below]
+    drop, scale = (heights[above] - heights[below]) / unit, np.minimum(units[below], unit) / unit
+    total = scale * lower.total[below]
+    moved_total = total + count * drop
+    moved_squares = scale**2 * lower.squares[below] + drop * (total + moved_total)
+    lowest, highest = upper.lowest.copy(), upper.highest.copy()
+    np.minimum.at(lowest, above, lower.lowest[below])
+    np.maximum.at(highest, above, lower.highest[below])
+    ancestors = np.full(len(heights), -1)
+    ancestors[lower.below] = lower.above
+    higher = ancestors[above]
+    return _Levels(
+        upper.count + np.bincount(above, count, len(heights)),
+        upper.total + np.bincount(above, moved_total, len(heights)),
+        upper.squares + np.bincount(above, moved_squares, len(heights)),
+        lowest,
+        highest,
+        below[higher >= 0],
+        higher[higher >= 0],
+    )
 
 
 def inversions(tree: Tree) -> list[int]:
@@ -67,9 +121,6 @@ def inversions(tree: Tree) -> list[int]:
     [1]
     """
     check_tree(tree)
-    heights = [0.0] * tree.n + tree.heights.tolist()
-    return [
-        s
-        for s, (a, b, height, _) in enumerate(tree.merges)
-        if with_tolerance(height, tree.tolerance) < max(heights[a], heights[b])
-    ]
+    heights = tree.heights
+    a, b = np.concatenate([np.zeros(tree.n), heights])[tree.children.T]
+    return (with_tolerance(heights, tree.tolerance) < np.maximum(a, b)).nonzero()[0].tolist()

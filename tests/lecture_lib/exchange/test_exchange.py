@@ -102,3 +102,20 @@ def test_mangled_newick_is_read_or_refused_but_never_crashes(rng):
             assert ll.from_scipy(tree.to_scipy()).merges == tree.merges
             read += 1
     assert 0 < read < 2000
+
+
+@pytest.mark.parametrize("column", range(4))
+@pytest.mark.parametrize("value", [-1, 0.5, 150, 198, 1e30])
+def test_a_fault_in_a_long_linkage_matrix_is_found_and_named(column, value, rng):
+    Z = ll.agglomerate(rng.normal(size=100), "average").to_scipy()
+    Z[20, column] = -abs(value) if column == 2 else value
+    with pytest.raises(ValueError, match="^row 20 of"):
+        ll.from_scipy(Z)
+
+
+def test_a_long_linkage_matrix_may_not_use_a_cluster_before_it_is_made():
+    Z = np.c_[1:100, np.r_[0, 100:198], 1:100, 2:101]
+    Z[[0, 1]] = [[2, 101, 1, 3], [0, 1, 1, 2]]
+    Z[2, 1] = 100
+    with pytest.raises(ValueError, match="^row 0 of the linkage matrix joins cluster 101"):
+        ll.from_scipy(Z)

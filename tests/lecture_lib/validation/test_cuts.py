@@ -95,3 +95,13 @@ def test_the_gap_statistic_stops_before_sse_is_zero():
     assert len(ll.gap_statistic([0, 0, 1, 1, 5, 5], "ward").gaps) == 2
     with pytest.raises(ValueError, match="all equal"):
         ll.gap_statistic([3, 3, 3], "ward")
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3, 6, 7, 16, 10**9])
+@pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1e-200, 0), (1e200, 0), (1, 1e9)])
+def test_inconsistency_of_a_chain_keeps_its_digits_at_any_scale(depth, scale, offset, rng):
+    heights = rng.integers(1, 9, size=39).cumsum()
+    Z = np.c_[1:40, np.r_[0, 40:78], scale * heights + offset, 2:41]
+    near = [heights[max(0, s + 1 - depth) : s + 1] for s in range(39)]
+    expected = [(h[-1] - h.mean()) / h.std(ddof=1) if len(h) > 1 else 0 for h in near]
+    np.testing.assert_allclose(ll.inconsistency(ll.from_scipy(Z), depth), expected, rtol=1e-12)
