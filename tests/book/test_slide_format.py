@@ -130,6 +130,15 @@ def test_the_check_finds_each_kind_of_fault_and_no_other(tab):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("part", "size", "least"), [("select", 14, 22), (".tick", 11, 18)])
+def test_the_check_finds_small_text_in_a_demo(tab, part, size, least):
+    element = tab.frame_locator("iframe").locator(part).first
+    element.evaluate(f"element => element.style.fontSize = '{size}px'")
+    fault = f"7. Demo: a demo's text is {1.5 * size:g} px high, and needs {least}"
+    assert fault in legibility.faults(tab)
+
+
+@pytest.mark.slow
 def test_a_merge_and_an_answer_wait_for_the_next_key(tab):
     tab.evaluate("Reveal.slide(2)")
     for hidden in (".present .before .says", ".present .after"):
@@ -150,8 +159,9 @@ def test_a_merge_and_an_answer_wait_for_the_next_key(tab):
 def test_a_demo_works_and_a_clicker_leaves_it(tab):
     tab.evaluate("Reveal.slide(6)")
     demo = tab.frame_locator(".present iframe")
-    demo.get_by_role("button", name="Forward").press("Enter")
-    expect(demo.get_by_text("Step 1 of")).to_be_visible()
+    demo.get_by_role("button", name="Forward").click()
+    tab.keyboard.press("Enter")
+    expect(demo.get_by_text("Step 2 of")).to_be_visible()
     tab.keyboard.press("PageDown")
     expect(tab.locator(".present h2")).to_have_text("Tall")
 

@@ -1,6 +1,7 @@
 // Lists what does not fit on the slides of the open deck, or is too small. Sizes are in pixels.
 () => {
   const SMALLEST_TEXT = 22;
+  const SMALLEST_AXIS_TEXT = 18; // in a demo
   const SMALLEST_FIGURE_TEXT = 17;
   const FIGURE_TEXT_INCHES = 11 / 72; // the font size in lecture_lib/plot/course.mplstyle
   const SLACK = 2;
@@ -24,12 +25,25 @@
     }
   }
 
+  const hasText = (element) => [...element.childNodes].some((node) => node.data?.trim());
+  const fontSize = (element) => parseFloat(getComputedStyle(element).fontSize);
+
+  function* smallDemoText(frame) {
+    const magnified = new DOMMatrix(getComputedStyle(frame).transform).a;
+    for (const element of frame.contentDocument.querySelectorAll("body *")) {
+      if (!element.checkVisibility() || !(hasText(element) || element.matches("select"))) continue;
+      const size = fontSize(element) * magnified;
+      const least = element.closest(".axis") ? SMALLEST_AXIS_TEXT : SMALLEST_TEXT;
+      if (size < least) yield `a demo's text is ${size} px high, and needs ${least}`;
+    }
+  }
+
   function* smallText(slide) {
     for (const element of slide.querySelectorAll(".body *:not(.notes *, .math *, sub, sup)")) {
-      const hasText = [...element.childNodes].some((node) => node.data?.trim());
-      const size = parseFloat(getComputedStyle(element).fontSize);
-      if (hasText && size < SMALLEST_TEXT) yield `some text is ${size} px high`;
+      const size = fontSize(element);
+      if (hasText(element) && size < SMALLEST_TEXT) yield `some text is ${size} px high`;
     }
+    for (const frame of slide.querySelectorAll("iframe")) yield* smallDemoText(frame);
     for (const image of slide.querySelectorAll("img")) {
       const [width, height] = image.dataset.inches.split(" ");
       const perInch = Math.min(image.clientWidth / width, image.clientHeight / height);
