@@ -16,6 +16,7 @@ from grader.errors import CourseError
 from grader.judge.pencil import Answers, PencilProblem, draw_pool
 from grader.judge.sketch import draw_sketch
 from grader.pages.layout import Paragraph, blocks_in
+from grader.pages.render import page
 from grader.site.slides.chapter import only_match
 from grader.site.slides.deck import Part
 from grader.site.slides.markdown import line_to_html, to_html
@@ -84,7 +85,7 @@ def quiz_question(part: Part, chapter_name: str) -> Question:
         raise CourseError(f"there is no quiz {module!r}. Name one with :from:") from error
     drawn = [_variant(question, part.options.get("variant")) for question in quiz.questions]
     found = only_match(part.argument, "quiz question", [(q.question, q) for q in drawn])
-    wording = filled("wording.html", blocks=blocks_in(found.question))
+    wording = _wording(found.question)
     if isinstance(found, Choice):
         wrong = [Option(text, _reason(why)) for text, why in found.wrong.items()]
         return Question(wording, [Option(*found.right, is_right=True), *wrong], found.figure)
@@ -139,15 +140,23 @@ def pencil_question(part: Part) -> Question:
     if without not in (None, "figure", "table"):
         raise CourseError(":without: must be followed by figure or table")
     sketch = None if without == "figure" else instance.figure
-    blocks = blocks_in(instance.question)
-    shown = [block for block in blocks if without != "table" or isinstance(block, Paragraph)]
     return Question(
-        filled("wording.html", blocks=shown),
+        _wording(_without_tables(instance.question) if without == "table" else instance.question),
         [Option(right, "", is_right=True), *wrong],
         Figure(lambda ax: draw_sketch(sketch, ax), "The problem's figure.") if sketch else None,
         [problem.described(blank) for blank in blanks],
-        filled("wording.html", blocks=blocks_in(instance.working)),
+        _wording(instance.working),
     )
+
+
+def _wording(text: str) -> Markup:
+    """Plain text as paragraphs and tables, by the template that the feedback pages use."""
+    return Markup(page("wording.html", text=text))
+
+
+def _without_tables(text: str) -> str:
+    paragraphs = [block for block in blocks_in(text) if isinstance(block, Paragraph)]
+    return "\n\n".join(" ".join(paragraph.lines) for paragraph in paragraphs)
 
 
 def _pencil_problem(problem_id: str) -> PencilProblem:
