@@ -6,7 +6,8 @@ be lost, and serve only to rule points out. The rest are measured properly.
 
 import numpy as np
 
-from lecture_lib.core.arrays import Floats
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.products import product_error
 
 
 class SquaredDistanceBounds:
@@ -15,7 +16,7 @@ class SquaredDistanceBounds:
     def __init__(self, X: Floats) -> None:
         n, d = X.shape
         self.origin = np.clip(0, X.min(axis=0), X.max(axis=0))  # Near the points, to lose less.
-        self.relative_error = (4 * d + 16) * float(np.finfo(float).eps)
+        self.relative_error = 2 * product_error(d)
         self.columns = np.ones((d + 2, n))
         # These turn a column (x, |x|², 1) into (-2x, 1, |x|²), to multiply the others by.
         self.order, self.factors = np.r_[:d, d + 1, d], np.r_[[-2.0] * d, 1, 1]
@@ -27,9 +28,12 @@ class SquaredDistanceBounds:
         self.columns[:-2, place] = moved.T
         self.columns[-2, place] = (1 - self.relative_error) * np.vecdot(moved, moved)
 
-    def lower_bounds(self, i: int, m: int) -> Floats:
-        """No more than the squared distances from point i to the first m points."""
-        return (self.columns[:, i][self.order] * self.factors) @ self.columns[:, :m]
+    def lower_bounds(self, i: int | Ints, m: int, start: int = 0) -> Floats:
+        """No more than the squared distances from point i to the points from `start` up to m.
+
+        For several points i, the result has a row for each.
+        """
+        return (self.columns[:, i][self.order].T * self.factors) @ self.columns[:, start:m]
 
     def error(self, i: int, j: int) -> float:
         """The most by which the bound for points i and j is too low."""
