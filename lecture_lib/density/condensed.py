@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.core.tree import Tree
 
@@ -23,14 +25,31 @@ class Departure(NamedTuple):
 
 def condense(tree: Tree, min_cluster_size: int) -> Iterator[Departure]:
     """Every departure, from the root down. A cluster lasts while just one large piece remains."""
-    waiting = [(2 * tree.n - 2, 0)] if tree.n > 1 else []
-    sizes = [1] * tree.n + [merge.size for merge in tree.merges]
-    newest = 0
+    n = tree.n
+    # Loops read memoryviews faster than arrays. A leaf has no height, and its size is 1.
+    firsts, seconds = (column.data for column in tree.children.T)
+    heights = np.r_[np.full(n, np.nan), tree.heights].data
+    sizes = np.r_[np.ones(n), tree.to_scipy()[:, 3]].astype(int).data
+
+    def pieces_of(node: int) -> list[int]:
+        """What a node falls into when all merges at its height are undone together.
+
+        Undoing tied merges one by one would let the order of the rows decide the clusters.
+        """
+        pieces, waiting = [], [node]
+        while waiting:
+            piece = waiting.pop()
+            if heights[piece] == heights[node]:
+                waiting += seconds[piece - n], firsts[piece - n]
+            else:
+                pieces.append(piece)
+        return pieces
+
+    waiting, newest = [(2 * n - 2, 0)] if n > 1 else [], 0
     while waiting:
         node, cluster = waiting.pop()
-        height = tree.merges[node - tree.n].height
-        density = 1 / height if height > 0 else math.inf
-        pieces = pieces_of(tree, node)
+        density = 1 / heights[node] if heights[node] > 0 else math.inf
+        pieces = pieces_of(node)
         large = [piece for piece in pieces if sizes[piece] >= min_cluster_size]
         for piece in pieces:
             if sizes[piece] < min_cluster_size:
@@ -41,22 +60,6 @@ def condense(tree: Tree, min_cluster_size: int) -> Iterator[Departure]:
                 newest += 1
                 waiting.append((piece, newest))
                 yield Departure(cluster, density, piece, sizes[piece], newest)
-
-
-def pieces_of(tree: Tree, node: int) -> list[int]:
-    """What a node falls into when all merges at its height are undone together.
-
-    Undoing tied merges one by one would let the order of the rows decide the clusters.
-    """
-    height = tree.merges[node - tree.n].height
-    pieces, waiting = [], [node]
-    while waiting:
-        piece = waiting.pop()
-        if piece >= tree.n and (merge := tree.merges[piece - tree.n]).height == height:
-            waiting += [merge.b, merge.a]
-        else:
-            pieces.append(piece)
-    return pieces
 
 
 def stabilities(departures: Sequence[Departure]) -> list[float]:

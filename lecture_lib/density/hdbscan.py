@@ -72,7 +72,7 @@ def hdbscan(
     for cluster in most_stable(departures, stability):
         clusters[tree.leaves(nodes[cluster])] = cluster
     chosen = tuple(dict.fromkeys(clusters[clusters != NOISE].tolist()))
-    return StableClusters(renumbered(clusters.tolist()), tree, departures, stability, chosen)
+    return StableClusters(renumbered(clusters), tree, departures, stability, chosen)
 
 
 def mutual_reachability(data: Any, min_pts: int, *, metric: str = "euclidean") -> Distances:
