@@ -1,5 +1,6 @@
 """DBSCAN on a grid whose cells are so small that all points of a cell are neighbours.
 
+If the cells are nearly empty, the points have few neighbours, and it is quicker to list them all.
 Here `radius` is eps with its tolerance, and `p` is 2 for Euclidean distance or 1 for city-block.
 """
 
@@ -33,27 +34,17 @@ from lecture_lib.spatial.neighbours import (
 )
 
 FEW_NEIGHBOURS = 8
+MAX_LISTED = 48  # Up to this many neighbours on average, it is quickest to list them all.
 
 
 def grid_dbscan(points: Points, eps: float, min_pts: int) -> tuple[Ints, Bools]:
     """The textbook's labels and core points, in linear memory however large eps is."""
     radius, p = min(with_tolerance(eps, points.tolerance), 100 * LARGEST), minkowski_p(points)
-    distinct = distinct_points(points.coordinates)
-    X = points.coordinates.take(distinct.first, axis=0)
-    cells = cells_of(X, radius, p)
-    core = core_points(X, distinct.counts, cells, min_pts, radius, p)
-    core_rows, other_rows = distinct.first[core], distinct.first[~core]
-    labels = np.full(len(X), NOISE)
-    if core.any():
-        if X.shape[1] <= MAX_DIMENSIONS:
-            components = components_by_cells(X[core], cells[core], radius, p)
-        else:
-            components = components_by_neighbours(X[core], radius, p)
-        labels[core] = _numbered_by_lowest_row(components, core_rows)
-    if core.any() and not core.all():
-        nearest = nearest_core_rows(points, core_rows, other_rows, radius, min_pts)
-        labels[~core] = np.append(labels[distinct.of_row], NOISE)[nearest]
-    return labels[distinct.of_row], core[distinct.of_row]
+    cells, d = cells_of(points.coordinates, radius, p), points.coordinates.shape[1]
+    # A neighbourhood is as large as about 3^d cells.
+    if d <= MAX_DIMENSIONS and 3**d * (np.bincount(cells)[cells].mean() - 1) <= MAX_LISTED:
+        return dbscan_by_pairs(points, radius, min_pts)
+    return dbscan_by_cells(points, cells, radius, min_pts)
 
 
 def cells_of(X: Floats, radius: float, p: int) -> Ints:
@@ -62,26 +53,79 @@ def cells_of(X: Floats, radius: float, p: int) -> Ints:
     Very far out, division is too coarse to trust, and each value gets a slice to itself.
     """
     side = 0.95 * radius / X.shape[1] ** (1 / p)
-    corners, trusted = X.copy(), np.abs(X) < side * 2**48
-    corners[trusted] = np.floor(X[trusted] / side) * side
-    return distinct_points(corners).of_row
+    cells = np.zeros(len(X), dtype=np.int64)
+    for values in X.T:
+        corners, trusted = values.copy(), np.abs(values) < side * 2**48
+        corners[trusted] = np.floor(values[trusted] / side) * side
+        _, slices = np.unique(corners, return_inverse=True)
+        cells = _numbered_consecutively(cells * (slices.max() + 1) + slices)
+    return cells
 
 
-def core_points(
-    X: Floats,
-    counts: Ints,
-    cells: Ints,
-    min_pts: int,
-    radius: float,
-    p: int,
-) -> Bools:
-    """Which points are core. All those of a full cell are, and need no search."""
-    core = np.bincount(cells, weights=counts)[cells] >= min_pts
-    if not core.all() and min_pts <= counts.sum():
-        tree = kd_tree_with_duplicates(X, counts, min_pts)
+def dbscan_by_pairs(points: Points, radius: float, min_pts: int) -> tuple[Ints, Bools]:
+    """The labels and core points, from a list of all pairs within `radius`."""
+    X, n, p = points.coordinates, len(points), minkowski_p(points)
+    pairs = kd_tree(X, shrink_boxes=False).query_pairs(radius, p=p, output_type="ndarray")
+    core = 1 + np.bincount(pairs.ravel(), minlength=n) >= min_pts
+    labels = np.full(n + 1, NOISE)  # Row n stands for no core point.
+    if not core.any():
+        return labels[:n], core
+    groups, core_rows, to_borders = np.arange(n), np.flatnonzero(core), []
+    for a, b in np.array_split(pairs.T, 1 + len(pairs) // max(n, BATCH), axis=1):
+        a_is_core, b_is_core = core.take(a), core.take(b)
+        joins = a_is_core & b_is_core & (groups.take(a) != groups.take(b))
+        groups = joined_groups(groups, *select(joins, a, b))
+        a, b = select(a_is_core != b_is_core, a, b)
+        to_borders.append(np.where(core[a], (a, b), (b, a)))
+    labels[core_rows] = _numbered_by_lowest_row(groups[core_rows], core_rows)
+
+    near, border = np.hstack(to_borders)
+    lengths, least = distances_between(X.T, border, near, p), np.full(n, np.inf)
+    np.minimum.at(least, border, lengths)
+    tied = lengths <= with_tolerance(least[border], points.tolerance)
+    nearest = np.where(core, np.arange(n), n)
+    np.minimum.at(nearest, *select(tied, border, near))
+    return labels[nearest], core
+
+
+def dbscan_by_cells(points: Points, cells: Ints, radius: float, min_pts: int) -> tuple[Ints, Bools]:
+    """The same without that list. All points of a full cell are core, and need no search."""
+    p, is_in_full_cell = minkowski_p(points), np.bincount(cells)[cells] >= min_pts
+    distinct = distinct_points(points.coordinates)
+    rows = distinct.first
+    X, cells, core = points.coordinates.take(rows, axis=0), cells[rows], is_in_full_cell[rows]
+    searched = near_unsettled_points(X, cells, ~core, radius, p)
+    if not core.all() and min_pts <= distinct.counts[searched].sum():
+        tree = kd_tree_with_duplicates(X[searched], distinct.counts[searched], min_pts)
         k_dists, _ = nearest_neighbours(tree, X[~core], [min_pts], p, radius)
         core[~core] = k_dists[:, 0] <= radius
-    return core
+    labels = np.full(len(X), NOISE)
+    if core.any():
+        components = (
+            components_by_cells(X.compress(core, axis=0), cells[core], radius, p)
+            if X.shape[1] <= MAX_DIMENSIONS
+            else components_by_neighbours(X[core], radius, p)
+        )
+        labels[core] = _numbered_by_lowest_row(components, rows[core])
+    if (core & searched).any() and not core.all():
+        nearest = nearest_core_rows(points, rows[core & searched], rows[~core], radius, min_pts)
+        labels[~core] = np.append(labels[distinct.of_row], NOISE)[nearest]
+    return labels[distinct.of_row], core[distinct.of_row]
+
+
+def near_unsettled_points(X: Floats, cells: Ints, unsettled: Bools, radius: float, p: int) -> Bools:
+    """Points that include all within `radius` of an unsettled one. A small tree is quick to build.
+
+    One point stands for each settled cell, and is within `radius` of all the others in it.
+    """
+    if not unsettled.any():
+        return unsettled
+    if unsettled.mean() > 1 / 4:  # Too few would be left out to repay the search.
+        return np.ones(len(X), dtype=bool)
+    one_point = np.empty(cells.max() + 1, dtype=int)
+    one_point[cells] = np.arange(len(X))
+    distances, _ = nearest_neighbours(kd_tree(X[unsettled]), X[one_point], [1], p, 2 * radius)
+    return np.isfinite(distances[cells, 0])
 
 
 def components_by_cells(X: Floats, cells: Ints, radius: float, p: int) -> Ints:
@@ -213,13 +257,16 @@ def nearest_core_rows(
 
 
 def _numbered_consecutively(groups: Ints) -> Ints:
-    """The same groups in the same order, with no number skipped. Unlike np.unique, in O(n) time."""
+    """The same groups in the same order, with no number skipped. Small numbers need no sorting."""
+    if groups.max() > 8 * len(groups):
+        return np.unique(groups, return_inverse=True)[1]
     is_used = np.bincount(groups) > 0
     return np.cumsum(is_used)[groups] - 1
 
 
 def _numbered_by_lowest_row(groups: Ints, rows: Ints) -> Ints:
     """The groups of these rows, numbered afresh in the order of their lowest rows."""
+    groups = _numbered_consecutively(groups)
     lowest = np.full(groups.max() + 1, rows.max())
     np.minimum.at(lowest, groups, rows)
     return lowest.argsort().argsort()[groups]

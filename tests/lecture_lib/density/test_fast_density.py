@@ -14,6 +14,8 @@ from lecture_lib.density.hdbscan import suits_boruvka
 from lecture_lib.density.kdist import kd_k_dist
 from lecture_lib.spatial import boruvka, boxes, neighbours
 
+BY_CELLS, BY_PAIRS = -1, np.inf  # Values of grid.MAX_LISTED that force each route.
+
 
 def ring(n, radius):
     turns = np.arange(n) * 2 * np.pi / n
@@ -61,19 +63,25 @@ def small_batches(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("shape", SHAPES)
-def test_the_grid_gives_the_textbooks_labels(shape, seed, small_batches):
+def test_the_grid_gives_the_textbooks_labels(shape, seed, small_batches, monkeypatch):
     rng, points = sample(shape, seed)
     # At a height of single link, one pair at exactly eps decides whether two groups join.
     heights = ll.mst_divisive(points).heights
     for eps in (0, *rng.choice(heights, 2), *heights[-3:-1], 0.999 * heights[-2], 1e308):
         min_pts = int(rng.choice([1, 2, 4, 9, 40]))
-        labels, core = grid.grid_dbscan(points, float(eps), min_pts)
         expected = textbook_dbscan(points, float(eps), min_pts)
-        assert labels.tolist() == expected.labels.tolist()
-        assert core.tolist() == expected.core.tolist()
+        for max_listed in (BY_CELLS, BY_PAIRS):
+            monkeypatch.setattr(grid, "MAX_LISTED", max_listed)
+            labels, core = grid.grid_dbscan(points, float(eps), min_pts)
+            assert labels.tolist() == expected.labels.tolist()
+            assert core.tolist() == expected.core.tolist()
 
 
-def test_a_border_point_among_four_equally_near_cores_joins_the_lowest_row(rng):
+@pytest.mark.parametrize("max_listed", [BY_CELLS, BY_PAIRS])
+def test_a_border_point_among_four_equally_near_cores_joins_the_lowest_row(
+    max_listed, rng, monkeypatch
+):
+    monkeypatch.setattr(grid, "MAX_LISTED", max_listed)
     arm = np.array([2, 3, 3, 3, 3, 3])[:, None]
     cross = np.vstack([[(0, 0)], *(arm * way for way in [(1, 0), (0, 1), (-1, 0), (0, -1)])])
     for _ in range(10):
@@ -124,12 +132,25 @@ def test_many_points_get_scikit_learns_clusters(rng, partition):
 @pytest.mark.parametrize("d", [2, 3])
 def test_the_box_search_joins_crowded_cells_that_barely_touch(d, metric, rng, monkeypatch):
     monkeypatch.setattr(grid, "BATCH", 4)  # So that no pairs are listed.
+    monkeypatch.setattr(grid, "MAX_LISTED", BY_CELLS)
     monkeypatch.setattr(boxes, "BATCH", 50)
     X = rng.random((12, d))[rng.integers(0, 12, 250)] + rng.normal(0, 0.02, (250, d))
     points = ll.Points(X, metric=metric)
     tree = ll.mst_divisive(points)
     for eps in (*tree.heights[-8:], *0.9999 * tree.heights[-8:]):
         assert grid.grid_dbscan(points, eps, 1)[0].tolist() == tree.cut(height=eps).tolist()
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
+@pytest.mark.parametrize("d", [1, 2, 3])
+def test_the_search_leaves_out_far_points_but_no_neighbour_of_an_unsettled_one(d, metric, rng):
+    points = ll.Points(rng.normal(size=(500, d)), metric=metric)
+    X, p = points.coordinates, neighbours.minkowski_p(points)
+    cells = grid.cells_of(X, 0.7, p)
+    unsettled = np.isin(cells, cells[X[:, 0] > 1.8])
+    searched = grid.near_unsettled_points(X, cells, unsettled, 0.7, p)
+    assert searched[points.matrix[unsettled].min(axis=0) <= 0.7].all()
+    assert not searched.all()
 
 
 def test_a_ring_just_out_of_reach_of_a_clump_takes_few_comparisons(rng, monkeypatch):
