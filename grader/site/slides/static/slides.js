@@ -7,10 +7,36 @@ window.MathJax = {
     async pageReady() {
       await document.fonts.ready;
       await MathJax.startup.defaultPageReady();
+      await enlargeSparseSlides();
       startShow();
     },
   },
 };
+
+const ZOOMS = [1.2, 1.15, 1.1, 1.05, 1];
+// Figures and demos fill their room already, and the merges of one run must keep one size.
+const ENLARGEABLE = `
+  .sheet:not(.title) .body:not(:has(figure, .demo, .merge, .question)),
+  .question .panel:not(:has(figure, table))`;
+
+/** Gives text the largest zoom at which it fits, with all its steps shown. */
+async function enlargeSparseSlides() {
+  const overflows = (box) =>
+    box.scrollHeight > box.clientHeight ||
+    box.scrollWidth > box.clientWidth ||
+    [...box.querySelectorAll(".column, .part, pre, .answer")].some(
+      (inner) => inner.scrollWidth > inner.clientWidth,
+    );
+  document.body.classList.add("measuring");
+  document.body.getBoundingClientRect(); // A typeface loads only once text is laid out in it.
+  await document.fonts.ready;
+  let boxes = [...document.querySelectorAll(ENLARGEABLE)];
+  for (const zoom of ZOOMS) {
+    for (const box of boxes) box.style.zoom = zoom;
+    boxes = boxes.filter(overflows);
+  }
+  document.body.classList.remove("measuring");
+}
 
 function startShow() {
   // A site that was built without reveal.js shows the slides one below another.
