@@ -18,8 +18,9 @@ Array = Any  # Of any library, on any device.
 
 def is_foreign(values: Any) -> bool:
     """Whether this is an array of another library than NumPy, such as a PyTorch tensor."""
-    is_array = hasattr(values, "__dlpack__") and hasattr(values, "device")
-    return is_array and not isinstance(values, np.ndarray)
+    if isinstance(values, np.ndarray):
+        return False
+    return hasattr(type(values), "__dlpack__") and hasattr(values, "device")
 
 
 def namespace(array: Array) -> Any:
@@ -61,6 +62,11 @@ class Device(NamedTuple):
         if not is_foreign(values):
             return HOST
         return cls(namespace(values), values.device, _numpy_can_read(values))
+
+    @property
+    def for_blocks(self) -> "Device":
+        """Where a user receives whole blocks of distances: on a GPU, or else as NumPy arrays."""
+        return HOST if self.is_host else self
 
     def put(self, values: np.ndarray) -> Array:
         """A NumPy array on this device, with its type kept."""

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.core.arrays import Bools, Floats
+from lecture_lib.core.arrays import Bools, Floats, to_numpy
+from lecture_lib.core.decimals import as_printed
 from lecture_lib.core.optional import optional_module
 
 LARGEST, SMALLEST = 1e100, 1e-100  # Squares of lengths in this range neither overflow nor vanish.
@@ -16,6 +17,7 @@ LARGEST, SMALLEST = 1e100, 1e-100  # Squares of lengths in this range neither ov
 
 def finite_numbers(values: Any, what: str) -> Floats:
     """A read-only copy of a list or table of finite numbers. Errors name a DataFrame's column."""
+    values = to_numpy(values)
     is_frame = hasattr(values, "iloc") and values.ndim == 2
     types = set(values.dtypes) if is_frame else set()
     if len(types) > 1 or any(dtype.kind not in "biuf" for dtype in types):
@@ -50,9 +52,9 @@ def _floats(values: Any, what: str) -> Floats:
             _check_number(value, place[0], what)
         return array.astype(float)
     if array.dtype.kind == "f" and array.itemsize < 8:
-        return _as_printed(array)
+        return as_printed(array)
     floats = array.astype(float)
-    if isinstance(values, np.ndarray) and array.dtype.kind == "f":
+    if isinstance(values, np.ndarray) and (array.dtype.kind == "f" or array.itemsize < 8):
         return floats  # It holds no whole numbers that could have lost digits.
     large = np.abs(floats) >= 2**53
     if large.any():
@@ -72,14 +74,6 @@ def _check_number(value: Any, row: int, what: str) -> None:
             f"row {row} of {what} holds a whole number with too many digits for floating point; "
             "subtract a common offset first"
         )
-
-
-def _as_printed(short: np.ndarray) -> Floats:
-    """32-bit floats as the decimals that they print as: 0.1, not 0.10000000149."""
-    floats = short.astype(float)
-    for piece in np.array_split(np.flatnonzero(short != np.round(short)), 1 + short.size // 10**5):
-        floats.flat[piece] = short.flat[piece].astype(str).astype(float)
-    return floats
 
 
 def _uneven_row(rows: Sequence[Any]) -> str:
@@ -106,6 +100,12 @@ def check_scale(table: Floats, what: str, out_of_range: Bools) -> None:
         )
 
 
+def check_not_huge(table: Floats, what: str) -> None:
+    """Refuse entries that are too large to be squared."""
+    if max(table.max(), -table.min()) > LARGEST:
+        check_scale(table, what, np.abs(table) > LARGEST)
+
+
 def row_names(names: Iterable[object] | None, source: Any, n: int) -> tuple[str, ...]:
     """The given names, else a DataFrame's index, else the row numbers."""
     if names is None:
@@ -124,6 +124,8 @@ def rows_and_depths(rows: Any, n: int, name: str) -> tuple[tuple[int, ...], tupl
 
     With them comes the number of pairs around each row, or None if they are not nested in pairs.
     """
+    if _are_distinct_rows(rows, n):
+        return tuple(rows.tolist()), None
     depths: dict[int, int] = {}
     in_pairs = True
     waiting = [(rows, 0)]
@@ -140,6 +142,13 @@ def rows_and_depths(rows: Any, n: int, name: str) -> tuple[tuple[int, ...], tupl
         else:
             raise ValueError(f"cluster {name} is empty")
     return tuple(depths), tuple(depths.values()) if in_pairs else None
+
+
+def _are_distinct_rows(rows: Any, n: int) -> bool:
+    """Whether this is a flat array of three or more different row numbers below n."""
+    if not (type(rows) is np.ndarray and rows.dtype.kind == "i" and rows.ndim == 1):
+        return False
+    return len(rows) > 2 and 0 <= rows.min() <= rows.max() < n and np.bincount(rows).max() == 1
 
 
 def check_count(name: str, value: object, least: int, most: float = math.inf) -> None:

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.arrays import HOST, Floats, Ints, to_numpy
 from lecture_lib.core.checks import (
-    LARGEST,
     SMALLEST,
     check_memory,
+    check_not_huge,
     check_scale,
     finite_numbers,
     row_names,
@@ -37,6 +37,8 @@ class Distances(ShownAsTable):
     C  5  4  0
     """
 
+    device = HOST
+
     def __init__(
         self, matrix: Any, names: Iterable[object] | None = None, *, euclidean: bool = False
     ) -> None:
@@ -52,7 +54,7 @@ class Distances(ShownAsTable):
         np.fill_diagonal(square, 0)
         if euclidean:
             check_scale(square, "the distances", (square > 0) & (square < SMALLEST))
-        self.matrix: Floats = square.clip(min=0)
+        self.matrix: Floats = square.clip(min=0, out=square)
         self.matrix.flags.writeable = False
         self.names = row_names(names, matrix, len(square))
         self.euclidean = euclidean
@@ -63,7 +65,10 @@ class Distances(ShownAsTable):
 
     def between(self, a: Rows, b: Rows) -> Floats:
         """The (len(a), len(b)) block of distances from rows a to rows b."""
-        return self.matrix[np.ix_(np.asarray(a, dtype=int), np.asarray(b, dtype=int))]
+        a, b = np.asarray(a, dtype=int), np.asarray(b, dtype=int)
+        if len(b) > 100 and b[0] >= 0 and b[-1] < len(self) and (np.diff(b) == 1).all():
+            return self.matrix[a, b[0] : b[-1] + 1]  # A slice is several times quicker to copy.
+        return self.matrix[np.ix_(a, b)]
 
     def take(self, rows: Rows) -> "Distances":
         """The distances among some of the rows."""
@@ -158,11 +163,13 @@ def _symmetric(table: Any, what: str, *, may_be_flat: bool = False) -> tuple[Flo
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or matrix.size == 0:
         raise ValueError(f"{what} must be a square matrix, not one of shape {matrix.shape}")
     matrix = matrix[:, column_order(table)]
-    check_scale(matrix, what, np.abs(matrix) > LARGEST)
-    is_32_bit = np.asarray(table).dtype == np.float32
+    check_not_huge(matrix, what)
+    is_32_bit = np.asarray(to_numpy(table)).dtype == np.float32
     error, error_of_one = (1e-6, 1e-6) if is_32_bit else (RELATIVE_ERROR, 1e-13)
     # Entries computed as 1 - r carry the rounding error of 1, however small they are.
-    noise = min(error * float(np.abs(matrix).max()), error_of_one)
+    noise = min(error * float(max(matrix.max(), -matrix.min())), error_of_one)
+    if np.array_equal(matrix, matrix.T):
+        return np.require(matrix, requirements=["C", "W"]), noise
     unequal = ~np.isclose(matrix, matrix.T, rtol=error, atol=noise)
     if unequal.any():
         i, j = np.argwhere(unequal)[0]

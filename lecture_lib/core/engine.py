@@ -7,31 +7,39 @@ close enough for a sum. Before a comparison, `Block.settle` measures the borderl
 from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
-from typing import Self
+from functools import cached_property
+from itertools import chain, combinations, combinations_with_replacement
+from typing import Any, Self
 
 import numpy as np
 
 from lecture_lib.core.arrays import Array, Device, Ints
+from lecture_lib.core.checks import LARGEST
+from lecture_lib.core.metrics import Metric
 from lecture_lib.core.pairwise import DEVICE_ENTRIES, paired_squares, slices
 from lecture_lib.core.products import (
     Centred,
     accurate_squares,
     relative_error,
     rows_of,
+    surely_within,
     true_places,
 )
 from lecture_lib.core.progress import tracked
 
 HOST_ENTRIES = 2**18
-FEW_COLUMNS = 6  # Up to here, subtracting is as quick as a product.
-FEW_ROWS = 100
+FEW_COLUMNS, FEW_ROWS, FEW_DIFFERENCES = (
+    6,
+    30,
+    10**6,
+)  # Up to any of these, subtracting is as quick.
 FEWEST_STRIP_ROWS = 64  # A product with fewer rows spends its time on fetching the other side.
 
 
-def products_pay(vectors: Array) -> bool:
-    """Whether matrix products would be quicker on these vectors than measuring directly."""
-    return vectors.shape[0] > FEW_ROWS and vectors.shape[1] > FEW_COLUMNS
+def products_pay(engine: "Engine") -> bool:
+    """Whether matrix products would be quicker on the engine's vectors than measuring directly."""
+    n, d = engine.vectors.shape
+    return d > FEW_COLUMNS and n > FEW_ROWS and n * n * d > FEW_DIFFERENCES
 
 
 class Engine:
@@ -62,12 +70,28 @@ class Engine:
         """The distances from these rows to the other's, to within `error`."""
         return self.measure(self.vectors, other.vectors)
 
+    def within(self, other: Self, radius: float) -> Array:
+        """Which of the other's rows are within the radius of each of these. This is exact."""
+        distances = self.estimate(other)
+        if self.error:
+            self.settle(other, distances, is_about(distances, radius, self.error))
+        return distances <= radius
+
+    def paired(self, others: Ints) -> Array:
+        """The directly measured distance from each row i to the row others[i]."""
+        xp, partners = self.device.xp, self.take(others).vectors
+        parts = slices(len(self), 32)  # `measure` gives whole blocks, so keep them small.
+        blocks = (self.measure(self.vectors[part, ...], partners[part, ...]) for part in parts)
+        return xp.concat([xp.asarray(xp.linalg.diagonal(block), copy=True) for block in blocks])
+
     def settle(self, other: Self, distances: Array, borderline: Array) -> None:
         """Replace the borderline estimates by direct measurements. Here they are that already."""
 
     def matrix(self) -> Array:
         """All (n, n) distances, to within `error`. The matrix is exactly symmetric."""
         xp, n = self.device.xp, len(self)
+        if not self.error and n * n <= self.entries:
+            return self.estimate(self)
         matrix = xp.empty((n, n), dtype=xp.float64, device=self.device.name)
         for tile in self.tiles():
             distances = tile.distances
@@ -77,17 +101,19 @@ class Engine:
             matrix[tile.columns, tile.rows] = distances.T
         return matrix
 
-    def tiles(self, task: str = "Blocks of distances") -> Iterator["Block"]:
+    def tiles(
+        self, task: str = "Blocks of distances", *, diagonal_first: bool = False
+    ) -> Iterator["Block"]:
         """The square blocks on and above the matrix's diagonal, row by row.
 
         So two rows meet in just one block. On the diagonal, a block holds their distance twice.
         """
         parts = [(rows, self.take(rows)) for rows in slices(len(self), int(self.entries**0.5))]
-        count = len(parts) * (len(parts) + 1) // 2
-        for (rows, a), (columns, b) in tracked(
-            combinations_with_replacement(parts, 2), task, count
-        ):
-            yield Block(rows, columns, a, b, a.estimate(b))
+        pairs: Iterator[Any] = combinations_with_replacement(parts, 2)
+        if diagonal_first:
+            pairs = chain(zip(parts, parts, strict=True), combinations(parts, 2))
+        for (rows, a), (columns, b) in tracked(pairs, task, len(parts) * (len(parts) + 1) // 2):
+            yield Block(rows, columns, a, b)
 
     def strips(
         self, other: Self, height: int | None = None, task: str = "Blocks of distances"
@@ -98,25 +124,21 @@ class Engine:
         parts = slices(len(self), height)
         for rows in tracked(parts, task, len(parts)):
             some = self.take(rows)
-            yield Block(rows, slice(0, len(other)), some, other, some.estimate(other))
+            yield Block(rows, slice(0, len(other)), some, other)
 
 
 class ProductEngine(Engine):
     """Distances that follow from squared Euclidean ones, and so from matrix products.
 
-    `from_squares` turns the squares into distances, and those up to `zero_up_to` count as 0.
+    Distances up to `zero_up_to` count as 0.
     """
 
-    def __init__(
-        self,
-        vectors: Array,
-        measure: Callable[[Array, Array], Array],
-        from_squares: Callable[[Array], Array],
-        zero_up_to: float,
-    ) -> None:
-        super().__init__(vectors, measure)
-        self.from_squares, self.zero_up_to = from_squares, zero_up_to
-        self.centred, self.error = Centred.of(vectors), relative_error(vectors.shape[1])
+    def __init__(self, direct: Engine, metric: Metric, zero_up_to: float) -> None:
+        assert metric.from_squares is not None
+        super().__init__(direct.vectors, direct.measure)
+        self.from_squares, self.chord = metric.from_squares, metric.chord or float
+        self.centred, self.error = Centred.of(self.vectors), relative_error(self.vectors.shape[1])
+        self.zero_up_to = zero_up_to
 
     def _keep(self, rows: slice | Array) -> None:
         self.centred = self.centred.take(rows)
@@ -139,8 +161,20 @@ class ProductEngine(Engine):
         if xp is np and len(i) > borderline.size / 3:  # Quicker than picking out so many pairs.
             distances[borderline] = self.measure(self.vectors, other.vectors)[borderline]
         else:
-            exact = self.from_squares(paired_squares(self.vectors, other.vectors, i, j))
-            distances[borderline] = xp.where(exact > self.zero_up_to, exact, xp.zeros_like(exact))
+            distances[borderline] = self._measured(other, i, j)
+
+    def within(self, other: Self, radius: float) -> Array:
+        reach = min(max(radius, self.zero_up_to), LARGEST**1.5)
+        near = surely_within(self.centred, other.centred, self.chord(reach) ** 2)
+        return super().within(other, radius) if near is None else near
+
+    def paired(self, others: Ints) -> Array:
+        return self._measured(self, self.device.put(np.arange(len(self))), self.device.put(others))
+
+    def _measured(self, other: Self, i: Array, j: Array) -> Array:
+        distances = self.from_squares(paired_squares(self.vectors, other.vectors, i, j))
+        distances[distances <= self.zero_up_to] = 0
+        return distances
 
 
 def is_about(estimates: Array, limit: Array | float, error: float) -> Array:
@@ -150,13 +184,17 @@ def is_about(estimates: Array, limit: Array | float, error: float) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """The estimated `distances` from some `rows` to some `columns`, whose engines are a and b."""
+    """The distances from some `rows` to some `columns`, whose engines are a and b."""
 
     rows: slice
     columns: slice
     a: Engine
     b: Engine
-    distances: Array
+
+    @cached_property
+    def distances(self) -> Array:
+        """The estimates. The caller may overwrite them."""
+        return self.a.estimate(self.b)
 
     def settle(self, limit: Array | float, errors: int = 1) -> Array:
         """The distances, with those within so many errors of the limit measured directly.
@@ -171,4 +209,4 @@ class Block:
 
     def within(self, radius: float) -> Array:
         """Which distances are at most the radius, exactly as if all were measured directly."""
-        return self.settle(radius) <= radius
+        return self.a.within(self.b, radius)

@@ -1,5 +1,6 @@
 """The ways to measure the distance between two points."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from numbers import Real
@@ -11,17 +12,20 @@ from lecture_lib.core.arrays import Array, Bools, Floats, namespace
 from lecture_lib.core.checks import SMALLEST, check_choice, check_scale, finite_numbers
 from lecture_lib.core.columns import Column, read_columns
 from lecture_lib.core.pairwise import cdist, differences_by_column
-from lecture_lib.core.tolerance import RELATIVE_ERROR, tolerance_of
+from lecture_lib.core.tolerance import RELATIVE_ERROR
 
 EARTH_RADIUS = 6371.0  # km
 ANGLE_ERROR = 1e-15  # The angle by which rounding can turn a unit vector.
 
 
 class Embedding(NamedTuple):
-    """The vectors that a metric compares, and how far off their distances can be."""
+    """The vectors that a metric compares, and how far off their distances can be.
+
+    The tolerance is None if it is `tolerance_of(vectors)`, which is slow and not always needed.
+    """
 
     vectors: Floats
-    tolerance: float
+    tolerance: float | None
 
 
 def read_numbers(table: Any) -> Floats:
@@ -64,10 +68,10 @@ def exactly(X: Floats) -> Embedding:
 
 def as_given(X: Floats) -> Embedding:
     """The points as they are, unless some differ only in values too small to be squared."""
-    tiny = (X != 0) & (np.abs(X) < SMALLEST)
+    tiny = (X > -SMALLEST) & (X < SMALLEST) & (X != 0)
     if tiny.any() and len(np.unique(np.where(tiny, 0, X), axis=0)) < len(np.unique(X, axis=0)):
         check_scale(X, "the points", tiny)
-    return Embedding(X, tolerance_of(X))
+    return Embedding(X, None)
 
 
 def unit_vectors(X: Floats) -> Embedding:
@@ -75,13 +79,14 @@ def unit_vectors(X: Floats) -> Embedding:
     largest = np.abs(X).max(axis=1)
     _refuse(largest == 0, "is all zeros, so it has no direction for cosine distance")
     X = X / largest[:, None]
-    return Embedding(X / np.linalg.norm(X, axis=1, keepdims=True), ANGLE_ERROR)
+    X /= np.linalg.norm(X, axis=1, keepdims=True)
+    return Embedding(X, ANGLE_ERROR)
 
 
 def centred_unit_vectors(X: Floats) -> Embedding:
     """Each row less its mean, scaled to length 1. A row far from 0 loses digits on the way."""
     spread = np.ptp(X, axis=1)
-    inexact = np.abs(X).max(axis=1, where=np.round(X) != X, initial=0)
+    inexact = np.abs(X * (np.round(X) != X)).max(axis=1)
     _refuse(spread <= RELATIVE_ERROR * inexact, "is constant, so it has no correlation distance")
     X = X - X[:, :1]
     vectors = unit_vectors(X - X.mean(axis=1, keepdims=True)).vectors
@@ -106,18 +111,30 @@ def one_minus_cosine(U: Array, V: Array) -> Array:
 
 
 def halved(squares: Array) -> Array:
-    """Cosine distances from the squared distances between unit vectors."""
-    return squares / 2
+    """Cosine distances from the squared distances between unit vectors, which are overwritten."""
+    squares *= 0.5
+    return squares
 
 
 def square_roots(squares: Array) -> Array:
-    """Euclidean distances from their squares."""
-    return namespace(squares).sqrt(squares)
+    """Euclidean distances from their squares, which may be overwritten."""
+    xp = namespace(squares)
+    return np.sqrt(squares, out=squares) if xp is np else xp.sqrt(squares)
 
 
 def kilometres(U: Array, V: Array) -> Array:
     """The length of the arc. This form is accurate for neighbours and for antipodes alike."""
     return 2 * EARTH_RADIUS * namespace(U).atan2(cdist(U, V), cdist(U, -V))
+
+
+def chord_of_cosine(distance: float) -> float:
+    """How far apart two unit vectors are at this cosine distance."""
+    return math.sqrt(2 * distance)
+
+
+def chord_of_arc(length: float) -> float:
+    """How far apart two points of the unit sphere are at this many kilometres."""
+    return 2 * math.sin(min(length / EARTH_RADIUS, math.pi) / 2)
 
 
 def minkowski(U: Array, V: Array, p: float) -> Array:
@@ -150,14 +167,15 @@ class Metric(NamedTuple):
     """How to read a table, turn its rows into vectors, and measure between vectors.
 
     `power` is the p of the two Minkowski distances that have fast paths, and otherwise None.
-    `from_squares` turns the vectors' squared Euclidean distances into the metric's, if matrix
-    products can serve it.
+    `chord` is for metrics that measure angles, and turns a distance into the Euclidean one
+    between the unit vectors. `from_squares` turns the vectors' squared Euclidean distances into
+    the metric's, if matrix products can serve it.
     """
 
     embed: Callable[[Floats], Embedding]
     measure: Callable[..., Floats]
     power: int | None = None
-    measures_angles: bool = False
+    chord: Callable[[float], float] | None = None
     read: Callable[[Any], Floats] = read_numbers
     from_squares: Callable[[Array], Array] | None = None
 
@@ -169,11 +187,11 @@ METRICS = {
     "manhattan": CITY_BLOCK,
     "chebyshev": Metric(as_given, partial(cdist, metric="chebyshev")),
     "minkowski": Metric(as_given, minkowski),
-    "cosine": Metric(unit_vectors, one_minus_cosine, measures_angles=True, from_squares=halved),
+    "cosine": Metric(unit_vectors, one_minus_cosine, chord=chord_of_cosine, from_squares=halved),
     "correlation": Metric(
-        centred_unit_vectors, one_minus_cosine, measures_angles=True, from_squares=halved
+        centred_unit_vectors, one_minus_cosine, chord=chord_of_cosine, from_squares=halved
     ),
-    "great-circle": Metric(on_globe, kilometres, measures_angles=True),
+    "great-circle": Metric(on_globe, kilometres, chord=chord_of_arc),
     "hamming": Metric(exactly, hamming, read=read_categories),
     "matching": Metric(exactly, partial(cdist, metric="hamming"), read=read_categories),
     "jaccard": Metric(exactly, jaccard, read=read_binary),

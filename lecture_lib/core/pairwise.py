@@ -88,9 +88,10 @@ def square_matrix(triangle: Floats) -> Floats:
     >>> square_matrix(np.array([1.0, 5.0, 4.0])).tolist()
     [[0.0, 1.0, 5.0], [1.0, 0.0, 4.0], [5.0, 4.0, 0.0]]
     """
-    if distance := optional_module("scipy.spatial.distance"):
+    # For a small matrix, importing SciPy would take far longer than the work.
+    if len(triangle) > 1000 and (distance := optional_module("scipy.spatial.distance")):
         return distance.squareform(triangle)
     n = side_of_triangle(len(triangle))
-    matrix = np.zeros((n, n))
+    matrix = np.zeros((n, n), dtype=np.asarray(triangle).dtype)
     matrix[np.triu_indices(n, 1)] = triangle
     return matrix + matrix.T

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from lecture_lib.core.arrays import Array, Device, Floats, Ints, to_numpy
 from lecture_lib.core.checks import (
-    LARGEST,
     check_choice,
     check_memory,
-    check_scale,
+    check_not_huge,
     row_names,
     rows_and_depths,
 )
@@ -19,8 +19,8 @@ from lecture_lib.core.distances import Distances, Rows, Similarities, column_ord
 from lecture_lib.core.engine import Engine, ProductEngine, products_pay
 from lecture_lib.core.gower import Gower
 from lecture_lib.core.metrics import FOR_CATEGORIES, METRICS, chosen_metric
-from lecture_lib.core.progress import progress
 from lecture_lib.core.tables import ShownAsTable, Table
+from lecture_lib.core.tolerance import tolerance_of
 
 BLOCK_ENTRIES = 10**6
 
@@ -62,11 +62,23 @@ class Points(ShownAsTable):
         if values.size == 0:
             raise ValueError("the points are empty: give at least one row and one column")
         self.coordinates: Floats = values.reshape(len(values), -1)
-        self.names = row_names(names, coordinates, len(values))
+        self._names: np.ndarray = np.arange(len(values))
+        if names is not None or hasattr(coordinates, "iloc"):
+            self._names = np.array(row_names(names, coordinates, len(values)), dtype=object)
         self.metric = metric
         self.euclidean = metric == "euclidean"
-        check_scale(self.coordinates, "the points", np.abs(self.coordinates) > LARGEST)
-        self.vectors, self.tolerance = METRICS[metric].embed(self.coordinates)
+        check_not_huge(self.coordinates, "the points")
+        self.vectors, self._tolerance = METRICS[metric].embed(self.coordinates)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The name of each row: as given, else from a DataFrame's index, else its number."""
+        return tuple(map(str, self._names.tolist()))
+
+    @cached_property
+    def tolerance(self) -> float:
+        """How far off a distance can be because decimals were stored in binary."""
+        return tolerance_of(self.vectors) if self._tolerance is None else self._tolerance
 
     def __len__(self) -> int:
         return len(self.coordinates)
@@ -78,24 +90,34 @@ class Points(ShownAsTable):
     def measure(self, U: Array, V: Array) -> Array:
         """The distances between two sets of the points' `vectors`, measured directly."""
         block = self._measure(U, V)
-        if METRICS[self.metric].measures_angles:
+        if METRICS[self.metric].chord:
             block[block <= self.tolerance] = 0  # Vectors that point the same way are at 0.
         return block
 
     def take(self, rows: Rows) -> "Points":
         """Some of the points, with their names and metric."""
-        part = copy(self)
-        part.coordinates = self.coordinates.take(rows, axis=0)
+        part, rows = copy(self), np.asarray(rows, dtype=int)
+        part.coordinates = part.vectors = self.coordinates.take(rows, axis=0)
         part.coordinates.flags.writeable = False
-        part.vectors = self.vectors.take(rows, axis=0)
-        part.names = tuple(self.names[row] for row in rows)
+        if self.vectors is not self.coordinates:
+            part.vectors = self.vectors.take(rows, axis=0)
+        part.tolerance, part._names = self.tolerance, self._names.take(rows)
+        vars(part).pop("names", None)
         return part
+
+    def chords(self) -> "Points":
+        """The points' `vectors` under Euclidean distance, for a metric that measures angles."""
+        plain = copy(self)
+        plain.metric, plain._measure = chosen_metric("euclidean", None)
+        plain.coordinates, plain.euclidean, plain.tolerance = self.vectors, True, 0.0
+        return plain
 
     @property
     def matrix(self) -> Floats:
-        """All (n, n) distances, computed on each use."""
-        check_memory(len(self), matrices=1 if METRICS[self.metric].power else 5)
-        return self.between(range(len(self)), range(len(self)))
+        """All (n, n) distances, computed on each use. For points on a GPU, they stay there."""
+        if self.device.is_host:
+            check_memory(len(self))
+        return engine_for(self, self.device.for_blocks).matrix()
 
     def table(self) -> Table:
         d = self.coordinates.shape[1]
@@ -113,7 +135,7 @@ def as_data(data: Any, metric: str = "euclidean", *, any_device: bool = False) -
 
     Points on a GPU are refused, unless the caller says with `any_device` that it computes there.
     """
-    device = data.device if isinstance(data, Points) else Device.of(data)
+    device = data.device if isinstance(data, Data) else Device.of(data)
     if not device.is_host and (metric == "gower" or not any_device):
         raise ValueError(
             f"the points are on the device {device.name}, but this computes on the CPU only; "
@@ -173,15 +195,23 @@ def some_rows(data: DataKind, rows: Any) -> DataKind:
     return cast(DataKind, data.take(checked))
 
 
-def engine_for(data: Data, device: Device | None = None) -> Engine:
-    """The quickest way to the data's distances, by default on the data's own device."""
+def direct_engine(data: Data, device: Device | None = None, rows: Ints | None = None) -> Engine:
+    """An engine that measures directly among the rows: by default all, on the data's device."""
     if not isinstance(data, Points):
-        return Engine(np.arange(len(data)), data.between)
-    vectors, metric = (device or data.device).put(data.vectors), METRICS[data.metric]
-    if metric.from_squares is None or not products_pay(vectors):
-        return Engine(vectors, data.measure)
-    zero_up_to = data.tolerance if metric.measures_angles else 0.0
-    return ProductEngine(vectors, data.measure, metric.from_squares, zero_up_to)
+        return Engine(np.arange(len(data)) if rows is None else rows, data.between)
+    vectors = data.vectors if rows is None else data.vectors.take(rows, axis=0)
+    return Engine((device or data.device).put(vectors), data.measure)
+
+
+def engine_for(data: Data, device: Device | None = None, rows: Ints | None = None) -> Engine:
+    """The quickest engine for many distances: one that uses matrix products, if they pay."""
+    direct = direct_engine(data, device, rows)
+    if not (
+        isinstance(data, Points) and METRICS[data.metric].from_squares and products_pay(direct)
+    ):
+        return direct
+    metric = METRICS[data.metric]
+    return ProductEngine(direct, metric, zero_up_to=data.tolerance if metric.chord else 0.0)
 
 
 def blocks(
@@ -197,26 +227,11 @@ def blocks(
         yield some, data.between(some, columns)
 
 
-def tracked_blocks(
-    data: Data,
-    rows: Ints,
-    columns: Ints,
-    entries: int = BLOCK_ENTRIES,
-    task: str = "Rows of distances",
-) -> Iterator[tuple[Ints, Floats]]:
-    """`blocks`, with a report of progress."""
-    with progress(task, len(rows)) as report:
-        done = 0
-        for some, block in blocks(data, rows, columns, entries):
-            yield some, block
-            done += len(some)
-            report(done)
-
-
 def _looks_like_distances(table: Floats) -> bool:
     n, d = table.shape
     if n != d or n <= 2 or not table.any():
         return False
     noise = 1e-6 * min(1, np.abs(table).max())  # Enough for a matrix computed in 32 bits.
-    mirrored = np.allclose(table, table.T, rtol=1e-6, atol=noise)
-    return mirrored and max(-table.min(), table.diagonal().max()) <= noise
+    if max(-table.min(), table.diagonal().max()) > noise:
+        return False
+    return np.allclose(table, table.T, rtol=1e-6, atol=noise)

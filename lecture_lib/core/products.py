@@ -22,10 +22,10 @@ def product_error(d: int) -> float:
     """An estimate in d dimensions is within this times |x|² + |y|² of the measured square.
 
     Count in roundings of that sum, each of which is half of `eps`. In whatever order the terms are
-    added, the two squared lengths cost d roundings and the product costs d. Moving the origin
-    costs 4, the last two additions 4, and the direct measurement 2d + 4. Four more are spare.
+    added, the squared lengths cost d roundings and the rest of the formula 2d + 4. Moving the
+    origin costs 4, and the direct measurement 2d + 4. That makes 5d + 12, and we allow 6d + 16.
     """
-    return (2 * d + 8) * float(np.finfo(float).eps)
+    return (3 * d + 8) * float(np.finfo(float).eps)
 
 
 def relative_error(d: int) -> float:
@@ -76,6 +76,11 @@ def estimated_squares(a: Centred, b: Centred) -> Array:
     >>> estimated_squares(far, far).tolist()
     [[0.0, 0.0], [0.0, 0.0]]
     """
+    xp, (m, d) = namespace(a.moved), a.moved.shape
+    if 4 * d < min(m, b.moved.shape[0]):  # Two more columns are cheaper than two more additions.
+        x2, y2 = a.squares[:, None], b.squares[:, None]
+        left = xp.concat([-2 * a.moved, x2, xp.ones_like(x2)], axis=1)
+        return left @ xp.concat([b.moved, xp.ones_like(y2), y2], axis=1).T
     squares = a.moved @ b.moved.T
     squares *= -2
     squares += a.squares[:, None]
@@ -95,6 +100,9 @@ def accurate_squares(a: Centred, b: Centred) -> Array:
     """
     xp, squares = namespace(a.points), estimated_squares(a, b)
     close = squares < (a.squares / CLOSE**2)[:, None]
+    if a is b:
+        itself = xp.eye(close.shape[0], dtype=xp.bool, device=close.device)
+        squares[itself], close[itself] = 0, False
     while xp.any(close):
         row = int(xp.argmax(count_true(close, axis=1)))
         in_b = close[row, :]
@@ -112,12 +120,34 @@ def accurate_squares(a: Centred, b: Centred) -> Array:
     return squares
 
 
+def surely_within(a: Centred, b: Centred, square: float) -> Array | None:
+    """Which pairs have at most this squared distance, or None if any is too near it to tell."""
+    xp, squares = namespace(a.points), estimated_squares(a, b)
+    error = xp.max(error_up_to(a, square))
+    near = squares <= square + error
+    return near if xp.count_nonzero(near) == xp.count_nonzero(squares < square - error) else None
+
+
+def error_up_to(a: Centred, square: Array | float) -> Array:
+    """For each point x, a bound on its estimates' errors, for squared distances up to `square`.
+
+    It holds wherever the other points lie, because |y|² <= 2|x|² + 2|x - y|².
+    """
+    return 4 * product_error(a.points.shape[1]) * (a.squares + square)
+
+
 def count_true(mask: Array, axis: int) -> Array:
     """How many entries of a table are true, along an axis."""
     xp = namespace(mask)
     return xp.sum(
         mask.view(np.uint8) if xp is np else xp.astype(mask, xp.int8), axis=axis, dtype=xp.int32
     )
+
+
+def first_true(mask: Array, axis: int) -> Array:
+    """The place of a table's first true entry along an axis, or 0 where there is none."""
+    xp = namespace(mask)
+    return xp.argmax(mask if xp is np else xp.astype(mask, xp.int8), axis=axis)
 
 
 def true_places(mask: Array) -> tuple[Array, Array]:
@@ -132,7 +162,7 @@ def first_nearest(distances: Array, tolerance: float) -> Array:
     """For each row of distances, the first column that ties with the least."""
     xp = namespace(distances)
     tied = distances <= with_tolerance(xp.min(distances, axis=1, keepdims=True), tolerance)
-    return xp.argmax(xp.astype(tied, xp.int8), axis=1)
+    return first_true(tied, axis=1)
 
 
 def nearest_centres(points: Centred, centres: Array, tolerance: float) -> Array:
@@ -143,7 +173,7 @@ def nearest_centres(points: Centred, centres: Array, tolerance: float) -> Array:
     >>> nearest_centres(Centred.of(np.array([[0.0], [2], [5]])), np.array([[4.0], [0]]), 0.0)
     array([1, 0, 0])
     """
-    xp, (n, d), k = namespace(centres), points.points.shape, centres.shape[0]
+    xp, n, k = namespace(centres), points.points.shape[0], centres.shape[0]
     targets = Centred.of(centres, points.origin)
     numbers = xp.arange(k, dtype=xp.float64, device=centres.device)
     number_and_count = xp.stack([numbers, xp.ones_like(numbers)])
@@ -152,8 +182,7 @@ def nearest_centres(points: Centred, centres: Array, tolerance: float) -> Array:
         some = points.take(rows)
         squares = estimated_squares(targets, some)
         least = xp.abs(xp.min(squares, axis=0))
-        # Since |y|² <= 2|x|² + 2|x - y|², this bounds the error for every centre that matters.
-        error = 4 * product_error(d) * (some.squares + least + tolerance**2)
+        error = error_up_to(some, least + tolerance**2)
         limit = with_tolerance(xp.sqrt(least + error), tolerance) ** 2 + 2 * error
         sums = number_and_count @ xp.astype(squares <= limit, xp.float64)
         found, in_doubt = xp.astype(sums[0, :], xp.int64), sums[1, :] > 1

@@ -9,9 +9,11 @@ from typing import TypeVar
 import numpy as np
 
 from lecture_lib.core.arrays import Floats
+from lecture_lib.core.pairwise import CACHED_ENTRIES, slices
 
 RELATIVE_ERROR = 1e-11
 EXACT_STEP = 1 / 64
+OUTERMOST = 200
 
 Lengths = TypeVar("Lengths", float, Floats)
 
@@ -59,13 +61,42 @@ def tolerance_of(table: np.ndarray) -> float:
     are stored exactly. The result is at most a millionth of the finest difference between rows
     near the origin, so that a far crowd does not make those tie.
     """
-    ordered = np.sort(table, axis=0)
-    low, high = ordered[:-1], ordered[1:]
-    size = np.maximum(np.abs(low), np.abs(high))
-    crowded = (low < high) & (RELATIVE_ERROR * (high - low) < 10 * np.spacing(size))
-    inexact = (low % EXACT_STEP != 0) | (high % EXACT_STEP != 0)
-    farthest = size.max(axis=0, where=crowded & inexact, initial=0)
+    n, d = table.shape
+    groups = slices(d, max(8, CACHED_ENTRIES // n))
+    farthest = np.concatenate([_farthest_crowds(table[:, columns]) for columns in groups])
+    if not farthest.any():
+        return 0.0
     tolerance = 2 * np.spacing(farthest[farthest > 0]).sum()
-    near_origin = table[np.abs(table).max(axis=1) < farthest.max() / 1000]
+    near = farthest.max() / 1000
+    near_origin = table[np.abs(table[:, farthest.argmax()]) < near]
+    near_origin = near_origin[np.abs(near_origin).max(axis=1) < near]
     gaps = np.diff(np.sort(near_origin, axis=0), axis=0)
     return float(min(tolerance, gaps.min(where=gaps > 0, initial=np.inf) / 1e6))
+
+
+def _farthest_crowds(table: np.ndarray) -> Floats:
+    """For each column, the size of the largest two values that are crowded and not exact, or 0.
+
+    It is mostly found among the lowest and highest few values, so those are looked at first.
+    """
+    ordered = np.array(table.T, dtype=float, order="C")
+    ordered.sort()
+    if len(table) <= 4 * OUTERMOST:
+        return _largest_crowded(ordered)
+    ends = ordered[:, :OUTERMOST], ordered[:, -OUTERMOST:]
+    farthest = np.maximum(*map(_largest_crowded, ends))
+    unsure = farthest < np.maximum(-ends[0][:, -1], ends[1][:, 0])
+    farthest[unsure] = _largest_crowded(ordered[unsure])
+    return farthest
+
+
+def _largest_crowded(ordered: Floats) -> Floats:
+    """The same for each row of ascending values."""
+    steps = ordered / EXACT_STEP
+    inexact = steps != np.floor(steps)
+    if not inexact.any():
+        return np.zeros(len(ordered))
+    low, high = ordered[:, :-1], ordered[:, 1:]
+    size = np.maximum(-low, high)
+    crowded = (low < high) & (RELATIVE_ERROR * (high - low) < 10 * np.spacing(size))
+    return (size * (crowded & (inexact[:, :-1] | inexact[:, 1:]))).max(axis=1, initial=0)

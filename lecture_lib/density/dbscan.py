@@ -1,7 +1,7 @@
 """DBSCAN: clusters are core points linked by their neighbourhoods, plus a border."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,11 +10,16 @@ import numpy as np
 from lecture_lib.core.arrays import Bools, Ints
 from lecture_lib.core.checks import as_length, check_count
 from lecture_lib.core.labels import NOISE
-from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.optional import has_scipy
+from lecture_lib.core.points import Data, Points, as_data
 from lecture_lib.core.tables import ShownAsTable, Table
 from lecture_lib.core.tolerance import with_tolerance
+from lecture_lib.density.blockwise import blockwise_dbscan
 from lecture_lib.density.grid import grid_dbscan
-from lecture_lib.spatial.neighbours import suits_kd_tree
+from lecture_lib.density.sphere import LONGEST_CHORD, chord_of, on_chords, sphere_dbscan
+from lecture_lib.spatial.neighbours import kd_tree_share, suits_kd_tree
+
+KD_TREE_SHARE = 0.025  # A KD-tree that looks at more of the points is slower than the engine.
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -63,11 +68,24 @@ def dbscan(data: Any, eps: float, min_pts: int, *, metric: str = "euclidean") ->
     >>> dbscan([0, 1, 2, 10], eps=1, min_pts=3).labels.tolist()
     [0, 0, 0, -1]
     """
-    data, eps = as_data(data, metric), as_length("eps", eps)
+    data, eps = as_data(data, metric, any_device=True), as_length("eps", eps)
     check_count("min_pts", min_pts, 1)
-    if suits_kd_tree(data):
-        return DensityClusters(*grid_dbscan(data, eps, min_pts))
-    return textbook_dbscan(data, eps, min_pts)
+    if data.device.is_host and (len(data) <= 10 or not has_scipy()):
+        return textbook_dbscan(data, eps, min_pts)
+    return DensityClusters(*quickest_method(data, eps, min_pts)(data, eps, min_pts))
+
+
+def quickest_method(data: Data, eps: float, min_pts: int) -> Callable[..., tuple[Ints, Bools]]:
+    """A method with a KD-tree if that can rule out nearly all pairs, and else the blockwise one."""
+    plain = on_chords(data)
+    if isinstance(data, Points) and suits_kd_tree(plain, most_dimensions=24):
+        radius = chord_of(data, eps)
+        if kd_tree_share(plain, min_pts, radius) < KD_TREE_SHARE:
+            if plain is data:
+                return grid_dbscan
+            if radius < LONGEST_CHORD:
+                return sphere_dbscan
+    return blockwise_dbscan
 
 
 def growth_steps(

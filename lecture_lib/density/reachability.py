@@ -1,14 +1,16 @@
 """DBSCAN's reachability and connectedness, with the chains of points that show them."""
 
-from collections import deque
 from typing import Any
 
 import numpy as np
 
-from lecture_lib.core.arrays import Bools, Ints
+from lecture_lib.core.arrays import Bools, Ints, to_numpy
 from lecture_lib.core.checks import as_length, check_count
-from lecture_lib.core.points import Data, as_data
-from lecture_lib.density.dbscan import dbscan, within
+from lecture_lib.core.engine import Engine
+from lecture_lib.core.points import Data, as_data, direct_engine, engine_for
+from lecture_lib.core.products import first_true
+from lecture_lib.core.tolerance import with_tolerance
+from lecture_lib.density.dbscan import dbscan
 
 
 def neighbourhood(data: Any, point: int, eps: float, *, metric: str = "euclidean") -> Ints:
@@ -18,7 +20,9 @@ def neighbourhood(data: Any, point: int, eps: float, *, metric: str = "euclidean
     [0, 1]
     """
     data, eps = _checked(data, metric, eps, point=point)
-    return within(data, point, np.arange(len(data)), eps)
+    engine = direct_engine(data)
+    near = engine.take(slice(point, point + 1)).within(engine, with_tolerance(eps, data.tolerance))
+    return np.flatnonzero(to_numpy(near))
 
 
 def directly_reachable(
@@ -65,7 +69,7 @@ def connecting_chains(
     """
     data, eps = _checked(data, metric, eps, a=a, b=b)
     core = dbscan(data, eps, min_pts).core
-    starts = [a] if core[a] else within(data, a, np.flatnonzero(core), eps).tolist()
+    starts = [a] if core[a] else [p for p in neighbourhood(data, a, eps).tolist() if core[p]]
     to_b = _shortest_chain(data, core, starts, b, eps)
     if to_b is None:
         return None
@@ -75,16 +79,17 @@ def connecting_chains(
 def _shortest_chain(
     data: Data, core: Bools, starts: list[int], end: int, eps: float
 ) -> list[int] | None:
-    """Search breadth first, going on from core points only."""
+    """Search breadth first, a whole level at a time, going on from core points only."""
+    engine, radius = engine_for(data), with_tolerance(eps, data.tolerance)
     came_from: dict[int, int | None] = dict.fromkeys(starts)
-    unreached = np.setdiff1d(np.arange(len(data)), starts)
-    frontier = deque(starts)
-    while frontier and end not in came_from:
-        point = frontier.popleft()
-        reached = within(data, point, unreached, eps)
-        unreached = np.setdiff1d(unreached, reached, assume_unique=True)
-        came_from |= dict.fromkeys(reached.tolist(), point)
-        frontier.extend(reached[core[reached]].tolist())
+    frontier, unreached = np.array(starts, dtype=int), np.setdiff1d(np.arange(len(data)), starts)
+    while len(frontier) > 0 and end not in came_from:
+        first = _first_within(engine.take(unreached), engine.take(frontier), radius)
+        is_reached = first < len(frontier)
+        order = np.argsort(first[is_reached], kind="stable")
+        reached, sources = unreached[is_reached][order], frontier[first[is_reached][order]]
+        came_from.update(zip(reached.tolist(), sources.tolist(), strict=True))
+        frontier, unreached = reached[core[reached]], unreached[~is_reached]
     if end not in came_from:
         return None
     chain = [end]
@@ -93,8 +98,18 @@ def _shortest_chain(
     return chain[::-1]
 
 
+def _first_within(a: Engine, b: Engine, radius: float) -> Ints:
+    """For each row of a, the first row of b that is within the radius, or len(b) if none is."""
+    first = np.full(len(a), len(b))
+    for strip in b.strips(a):
+        near = strip.within(radius)
+        found = to_numpy(b.device.xp.any(near, axis=0)) & (first == len(b))
+        first[found] = strip.rows.start + to_numpy(first_true(near, axis=0))[found]
+    return first
+
+
 def _checked(data: Any, metric: str, eps: float, **rows: int) -> tuple[Data, float]:
-    data = as_data(data, metric)
+    data = as_data(data, metric, any_device=True)
     for name, row in rows.items():
         check_count(name, row, 0, len(data) - 1)
     return data, as_length("eps", eps)

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.arrays import HOST, Floats, Ints
 from lecture_lib.core.checks import check_count
-from lecture_lib.core.points import BLOCK_ENTRIES, Data, as_data, tracked_blocks
+from lecture_lib.core.points import BLOCK_ENTRIES, Data, as_data, engine_for
+from lecture_lib.spatial.blockwise import nearest_rows
 from lecture_lib.spatial.neighbours import (
     distinct_points,
     kd_tree,
@@ -22,17 +23,19 @@ def distance_blocks(
 ) -> Iterator[tuple[Ints, Floats]]:
     """The matrix from top to bottom, as (some rows, their distances to all rows).
 
-    A block has at most `entries` entries, of 8 bytes each, or else a single row.
+    A block has at most `entries` entries, of 8 bytes each, or else a single row. For
+    points on a GPU, the blocks stay there.
 
     >>> for rows, block in distance_blocks([0, 1, 5], entries=6):
     ...     print(rows.tolist(), block.tolist())
     [0, 1] [[0.0, 1.0, 5.0], [1.0, 0.0, 4.0]]
     [2] [[5.0, 4.0, 0.0]]
     """
-    data = as_data(data, metric)
+    data = as_data(data, metric, any_device=True)
     check_count("entries", entries, 1)
-    everyone = np.arange(len(data))
-    return tracked_blocks(data, everyone, everyone, entries)
+    engine, everyone = engine_for(data, data.device.for_blocks), np.arange(len(data))
+    strips = engine.strips(engine, entries // len(data))
+    return ((everyone[strip.rows], strip.distances) for strip in strips)
 
 
 def nearest_among(data: Data, rows: Ints, known: Ints) -> tuple[Floats, Ints]:
@@ -42,7 +45,6 @@ def nearest_among(data: Data, rows: Ints, known: Ints) -> tuple[Floats, Ints]:
         known = known[distinct_points(X[known]).first]
         lengths, places = nearest_neighbours(kd_tree(X[known]), X[rows], [1], minkowski_p(data))
         return lengths[:, 0], known[places[:, 0]]
-    lengths, nearest = np.zeros(len(data)), np.zeros(len(data), dtype=int)
-    for some, block in tracked_blocks(data, rows, known):
-        lengths[some], nearest[some] = block.min(axis=1), known[block.argmin(axis=1)]
-    return lengths[rows], nearest[rows]
+    engine = engine_for(data, HOST)
+    lengths, places = nearest_rows(engine.take(rows), engine.take(known), tolerance=None)
+    return lengths, known[places]

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.core.arrays import Floats
+from lecture_lib.core.arrays import HOST, Floats
 from lecture_lib.core.checks import check_memory
 from lecture_lib.core.distances import Distances, Rows
-from lecture_lib.core.pairwise import square_matrix
-from lecture_lib.core.points import as_data
-from lecture_lib.large.blockwise import distance_blocks
+from lecture_lib.core.pairwise import slices, square_matrix
+from lecture_lib.core.points import as_data, engine_for
+from lecture_lib.core.progress import tracked
 
 
 def position(i: Any, j: Any, n: int) -> Any:
@@ -37,9 +37,11 @@ class Condensed(Distances):
         check_memory(n, matrices=0.5)
         self.names, self.euclidean, self.tolerance = data.names, data.euclidean, data.tolerance
         self.values: Floats = np.empty(n * (n - 1) // 2)
-        for rows, block in distance_blocks(data):
-            for i, row in zip(rows.tolist(), block, strict=True):
-                self.values[position(i, i + 1, n) : position(i, n, n)] = row[i + 1 :]
+        engine = engine_for(data, HOST)
+        for rows in tracked(parts := slices(n, 64), "Blocks of distances", len(parts)):
+            block = engine.take(rows).estimate(engine.take(slice(rows.start, n)))
+            for place, i in enumerate(range(rows.start, rows.stop)):
+                self.values[position(i, i + 1, n) : position(i, n, n)] = block[place, place + 1 :]
         self.values.flags.writeable = False
 
     def __len__(self) -> int:

@@ -4,8 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from lecture_lib.core.arrays import HOST, Floats, Ints
 from lecture_lib.core.edges import Edges
-from lecture_lib.core.points import Data, as_data, tracked_blocks
+from lecture_lib.core.points import Data, as_data, engine_for
+from lecture_lib.core.products import true_places
+from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.core.tree import Tree, check_tree
 from lecture_lib.large.blockwise import nearest_among
 from lecture_lib.spatial.graphs import spanning_forest
@@ -23,13 +26,39 @@ def add_to_single_link(tree: Tree, data: Any, *, metric: str = "euclidean") -> T
     [1.0, 3.0, 5.0]
     """
     data = _extending(tree, data, metric)
-    edges, everyone = _edges_of(tree), np.arange(len(data))
-    for rows, block in tracked_blocks(data, everyone[tree.n :], everyone):
-        new, earlier = np.nonzero(rows[:, None] > everyone)
-        offered = Edges(rows[new], earlier, block[new, earlier])
+    engine, edges, everyone = engine_for(data, HOST), _edges_of(tree), np.arange(len(data))
+    detours = Detours(tree, *nearest_among(data, everyone[tree.n :], everyone[: tree.n]))
+    for strip in engine.take(slice(tree.n, len(data))).strips(engine):
+        rows = everyone[tree.n :][strip.rows]
+        limits = np.array([detours.longest_steps(row) for row in rows]) * (1 + engine.error)
+        useful = (strip.distances <= with_tolerance(limits)) & (rows[:, None] > everyone)
+        strip.a.settle(engine, strip.distances, useful)
+        new, earlier = true_places(useful)
+        offered = Edges(rows[new], earlier, strip.distances[new, earlier])
         edges = Edges.concatenate([edges, offered]).shortest_first()
         edges = edges.take(np.sort(spanning_forest(edges.a, edges.b, len(data))))
     return edges.to_tree(data.names, data.tolerance)
+
+
+class Detours:
+    """Paths from row to row through the old tree, which a new row enters at its nearest old row.
+
+    An edge that is longer than every step of such a path is in no minimum spanning tree.
+    """
+
+    def __init__(self, tree: Tree, lengths: Floats, nearest: Ints) -> None:
+        places = np.argsort(tree.leaves())
+        self.gaps = np.zeros(tree.n)  # The height at which each leaf joins the one to its left.
+        self.gaps[places[_edges_of(tree).b]] = tree.ceilings
+        self.places, self.entries = np.r_[places, places[nearest]], np.r_[np.zeros(tree.n), lengths]
+
+    def longest_steps(self, row: int) -> Floats:
+        """The longest step on the path from this row to each row."""
+        place = self.places[row]
+        left = np.maximum.accumulate(self.gaps[place:0:-1])[::-1]
+        right = np.maximum.accumulate(self.gaps[place + 1 :])
+        in_tree = np.concatenate([left, [0], right])[self.places]
+        return np.maximum(in_tree, self.entries.clip(min=self.entries[row]))
 
 
 def add_approximately(tree: Tree, data: Any, *, metric: str = "euclidean") -> Tree:

@@ -10,11 +10,13 @@ from lecture_lib.core.checks import SMALLEST, check_count
 from lecture_lib.core.edges import Edges
 from lecture_lib.core.metrics import METRICS
 from lecture_lib.core.optional import has_scipy, scipy_module
+from lecture_lib.core.pairwise import cdist
 from lecture_lib.core.points import Data, Points
 from lecture_lib.core.progress import tracked
 from lecture_lib.core.tolerance import with_tolerance
 
 BATCH = 2**18  # How many neighbours, or pairs, to hold at a time.
+FEW_DIMENSIONS = 5
 ALL_CORES = -1  # As SciPy writes it.
 
 KDTree = Any  # SciPy's class, which is imported on first use.
@@ -41,11 +43,28 @@ def workers() -> int:
     return _workers
 
 
-def suits_kd_tree(data: Data) -> TypeGuard[Points]:
+def suits_kd_tree(data: Data, most_dimensions: int = 16) -> TypeGuard[Points]:
     """Whether these are many points, in few dimensions, under a metric that a KD-tree knows."""
     if not isinstance(data, Points) or METRICS[data.metric].power is None:
         return False
-    return len(data) > 200 and data.coordinates.shape[1] <= 16 and has_scipy()
+    is_few = data.coordinates.shape[1] <= most_dimensions
+    return len(data) > 200 and is_few and data.device.is_host and has_scipy()
+
+
+def kd_tree_share(points: Points, k: int, radius: float = np.inf) -> float:
+    """About what share of the points a KD-tree looks at, to find k neighbours within the radius.
+
+    It can rule out only those that differ by more than the k-th distance in a single coordinate.
+    So the share is small if the points cluster or lie near a line, and near 1 if they fill many
+    dimensions. We measure it from a few of the points, unless the dimensions are very few.
+    """
+    X = points.vectors
+    if X.shape[1] <= FEW_DIMENSIONS:
+        return 0.0
+    sample = X[:: 1 + len(X) // 8]
+    rank = min(k, len(X)) - 1
+    reach = np.partition(points.measure(sample, X), rank)[:, rank, None].clip(max=radius)
+    return float((cdist(sample, X, "chebyshev") < reach).mean())
 
 
 def minkowski_p(points: Points) -> int:

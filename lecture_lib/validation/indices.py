@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.arrays import Array, Device, Floats, Ints, to_numpy
 from lecture_lib.core.labels import as_labels, members
 from lecture_lib.core.pairwise import cdist
-from lecture_lib.core.points import as_data, as_euclidean_points, tracked_blocks
+from lecture_lib.core.points import as_data, as_euclidean_points, engine_for
 from lecture_lib.core.sse import deviations
 from lecture_lib.core.tolerance import RELATIVE_ERROR
 
@@ -21,24 +21,50 @@ def silhouette_values(data: Any, labels: Any, *, metric: str = "euclidean") -> F
     >>> silhouette_values([0, 1, 5, 50], [0, 0, 1, -1]).tolist()
     [0.8, 0.75, 0.0, nan]
     """
-    data = as_data(data, metric)
-    labels = as_labels(labels, len(data))
-    clusters = _at_least_two(labels)
-    sizes = np.array([len(rows) for rows in clusters])
-    by_cluster, values = np.concatenate(clusters), np.full(len(data), np.nan)
-    for rows, block in tracked_blocks(data, by_cluster, by_cluster, task="Silhouettes"):
-        values[rows] = _silhouettes(block, labels[rows], sizes)
+    data = as_data(data, metric, any_device=True)
+    labels = as_labels(to_numpy(labels), len(data))
+    by_cluster = np.concatenate(_at_least_two(labels))
+    means = MeanDistances(labels[by_cluster])
+    for tile in engine_for(data, rows=by_cluster).tiles("Silhouettes"):
+        means.add(tile.rows, tile.columns, tile.distances)
+        if tile.rows != tile.columns:
+            means.add(tile.columns, tile.rows, tile.distances.T)
+    others = means.sizes[means.labels] - 1
+    a, b = means.own_sums / others.clip(min=1), means.least_other
+    defined = (others > 0) & (np.maximum(a, b) > 0)
+    values = np.full(len(data), np.nan)
+    values[by_cluster] = np.divide(b - a, np.maximum(a, b), out=np.zeros(len(a)), where=defined)
     return values
 
 
-def _silhouettes(block: Floats, labels: Ints, sizes: Ints) -> Floats:
-    """For some rows, from their labels and their distances to one cluster after another."""
-    sums = np.add.reduceat(block, np.cumsum(sizes) - sizes, axis=1)
-    own, others = labels[:, None] == np.arange(len(sizes)), sizes[labels] - 1
-    a = sums[own] / others.clip(min=1)
-    b = np.where(own, np.inf, sums / sizes).min(axis=1)
-    defined = (others > 0) & (np.maximum(a, b) > 0)
-    return np.divide(b - a, np.maximum(a, b), out=np.zeros(len(block)), where=defined)
+class MeanDistances:
+    """Each row's sum of distances to its own cluster, and its least mean distance to another.
+
+    The labels ascend, and each row receives its distances from left to right. So only the sum for
+    one unfinished cluster is carried from block to block, however many clusters there are.
+    """
+
+    def __init__(self, labels: Ints) -> None:
+        self.labels, self.sizes = labels, np.bincount(labels)
+        self.own_sums, self.carried = np.zeros((2, len(labels)))
+        self.least_other = np.full(len(labels), np.inf)
+
+    def add(self, rows: slice, columns: slice, distances: Array) -> None:
+        """Take in a block of distances, which is summed on its own device."""
+        labels = self.labels[columns]
+        clusters = np.arange(labels[0], labels[-1] + 1)
+        is_member = (labels[:, None] == clusters).astype(float)
+        sums = to_numpy(distances @ Device.of(distances).put(is_member))
+        sums[:, 0] += self.carried[rows]
+        self.carried[rows] = 0
+        if columns.stop < len(self.labels) and self.labels[columns.stop] == clusters[-1]:
+            self.carried[rows], sums, clusters = sums[:, -1], sums[:, :-1], clusters[:-1]
+        is_own = self.labels[rows, None] == clusters
+        self.own_sums[rows] += (sums * is_own).sum(axis=1)
+        means = np.where(is_own, np.inf, sums / self.sizes[clusters])
+        self.least_other[rows] = np.minimum(
+            self.least_other[rows], means.min(axis=1, initial=np.inf)
+        )
 
 
 def silhouette(data: Any, labels: Any, *, metric: str = "euclidean") -> float:
