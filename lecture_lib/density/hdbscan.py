@@ -1,26 +1,22 @@
 """HDBSCAN: single linkage on mutual reachability, keeping the clusters that last longest."""
 
 from dataclasses import dataclass
-from typing import Any, TypeGuard
+from typing import Any
 
 import numpy as np
 
-from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.arrays import Ints
 from lecture_lib.core.checks import check_count, check_memory
 from lecture_lib.core.distances import Distances
 from lecture_lib.core.edges import Edges
 from lecture_lib.core.labels import NOISE, renumbered
-from lecture_lib.core.points import Data, Points, as_data
-from lecture_lib.core.progress import tracked
+from lecture_lib.core.points import Data, as_data
 from lecture_lib.core.tables import ShownAsTable, Table
 from lecture_lib.core.tolerance import equalise_ties
 from lecture_lib.core.tree import Tree
 from lecture_lib.density.condensed import Departure, condense, most_stable, stabilities
 from lecture_lib.density.kdist import k_dist
-from lecture_lib.spatial.boruvka import spanning_tree_of_points
-from lecture_lib.spatial.boxes import MAX_DIMENSIONS
-from lecture_lib.spatial.neighbours import minkowski_p, suits_kd_tree
-from lecture_lib.spatial.spanning import prim
+from lecture_lib.density.mutual_tree import mutual_reachability_tree
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -64,7 +60,7 @@ def hdbscan(
     """
     data = as_data(data, metric)
     check_count("min_cluster_size", min_cluster_size, 2)
-    tree = _single_link(data, k_dist(data, min_pts))
+    tree = _single_link(data, min_pts)
     departures = tuple(condense(tree, min_cluster_size))
     stability = tuple(stabilities(departures))
     nodes = {step.child: step.node for step in departures}
@@ -91,21 +87,7 @@ def mutual_reachability(data: Any, min_pts: int, *, metric: str = "euclidean") -
     return distances
 
 
-def _single_link(data: Data, core: Floats) -> Tree:
+def _single_link(data: Data, min_pts: int) -> Tree:
     """Single linkage on mutual reachability, without the matrix. Tied heights are identical."""
-
-    def lengths(row: int, others: Ints) -> Floats:
-        return np.maximum(data.between([row], others)[0], core[others].clip(min=core[row]))
-
-    if suits_boruvka(data):
-        edges = spanning_tree_of_points(data.coordinates, minkowski_p(data), core)
-    else:
-        found = prim(len(data), lengths)
-        edges = Edges.of(tracked(found, "Edges of the spanning tree", len(data) - 1))
-    a, b, heights = edges.shortest_first()
+    a, b, heights = mutual_reachability_tree(data, min_pts).shortest_first()
     return Edges(a, b, equalise_ties(heights, data.tolerance)).to_tree(data.names, data.tolerance)
-
-
-def suits_boruvka(data: Data) -> TypeGuard[Points]:
-    """Whether these are enough points to repay Borůvka's algorithm, and in few dimensions."""
-    return suits_kd_tree(data) and len(data) > 2000 and data.coordinates.shape[1] <= MAX_DIMENSIONS

@@ -14,9 +14,21 @@ from lecture_lib.core.points import Data, Points
 from lecture_lib.core.progress import tracked
 from lecture_lib.spatial.boruvka import spanning_tree_of_points
 from lecture_lib.spatial.bounds import SquaredDistanceBounds
-from lecture_lib.spatial.boxes import MAX_DIMENSIONS
+from lecture_lib.spatial.boxes import MAX_DIMENSIONS, ROUNDING
+from lecture_lib.spatial.neighbours import (
+    distinct_points,
+)
 
 MAX_TEXTBOOK_ROWS = 3000  # Up to here, trees are built by the methods with documented ties.
+MAX_LOOSE_DIMENSIONS, ROWS_PER_CORNER = 8, 300  # A box in d dimensions has 2^d corners.
+IN_TREE = -1.0  # Shorter than any edge.
+
+# For the metrics that a product can bound: the vectors' squared distance, given the metric's.
+TO_SQUARES: dict[str, Callable[[Floats], Floats]] = {
+    "euclidean": np.square,
+    "cosine": lambda distances: 2 * distances,
+    "correlation": lambda distances: 2 * distances,
+}
 
 
 def prim(
@@ -43,52 +55,89 @@ def prim(
 
 def fast_spanning_tree(data: Data) -> Edges:
     """The edges of a minimum spanning tree, in no particular order. Ties may fall any way."""
-    X = data.coordinates if isinstance(data, Points) and data.euclidean else None
-    if X is not None and X.shape[1] <= MAX_DIMENSIONS and has_scipy():
-        return spanning_tree_of_points(X)
+    if isinstance(data, Points) and data.euclidean and has_scipy():
+        X = data.coordinates
+        if X.shape[1] <= MAX_DIMENSIONS:
+            return spanning_tree_of_points(X)
+        if repays_loose_boxes(X) and not count_ties((tree := spanning_tree_of_points(X)).lengths):
+            return tree
     return Edges.of(tracked(prim_in_place(data), "Merges", len(data) - 1))
 
 
-def prim_in_place(data: Data) -> Iterator[tuple[int, int, float]]:
+def repays_loose_boxes(X: Floats) -> bool:
+    """Whether Borůvka's algorithm beats Prim's, although boxes rule out less in each dimension.
+
+    The two break ties differently, so that tied distances are still left to Prim's.
+    """
+    n, d = X.shape
+    is_large = MAX_DIMENSIONS < d <= MAX_LOOSE_DIMENSIONS and n > ROWS_PER_CORNER * 2**d
+    return is_large and len(distinct_points(X).first) == n
+
+
+def count_ties(lengths: Floats) -> int:
+    """How many of the lengths equal the next shorter one, but for rounding."""
+    ordered = np.sort(lengths)
+    return int(np.count_nonzero(ordered[1:] <= ordered[:-1] * (1 + ROUNDING)))
+
+
+def prim_in_place(data: Data, core: Floats | None = None) -> Iterator[tuple[int, int, float]]:
     """Prim's edges from row 0, with no array copied at each step. O(n²) time, O(n) memory.
 
     The first m places of every array describe the m rows outside the tree. When one of them
-    joins, it swaps with the last. Euclidean lengths are compared as squares.
+    joins, it swaps with the last. Given `core` distances, lengths are mutual reachabilities and
+    ties go to the lowest row. Otherwise Euclidean lengths are compared as squares.
     """
     n = len(data)
-    squared = isinstance(data, Points) and data.euclidean
-    X = data.coordinates.copy() if isinstance(data, Points) else np.empty((n, 0))
+    to_square = TO_SQUARES.get(data.metric) if isinstance(data, Points) else None
+    X = data.vectors if isinstance(data, Points) and to_square else np.empty((n, 0))
+    squared = to_square is np.square and core is None
     bounds, rows = SquaredDistanceBounds(X), np.arange(n)
     shortest, source = np.full(n, np.inf), np.zeros(n, dtype=int)
-    place = 0
+    squares = shortest if squared else shortest.copy()
+    place, columns = 0, bounds.columns.T
     for m in range(n - 1, 0, -1):
         newest = rows.item(place)
-        rows[place], shortest[place], source[place] = rows[m], shortest[m], source[m]
-        for array in (X, bounds.columns.T):
-            array[m], array[place] = array[place], array[m].copy()
+        for array in (rows, shortest, squares, source):
+            array[place] = array[m]
+        columns[m], columns[place] = columns[place], columns[m].copy()
+        near = (bounds.lower_bounds(m, m) < squares[:m]).nonzero()[0] if to_square else np.arange(m)
+        others = rows.take(near)
         if squared:
-            candidates = (bounds.lower_bounds(m, m) < shortest[:m]).nonzero()[0]
-            offered = cdist(X[m : m + 1], X.take(candidates, axis=0), "sqeuclidean")[0]
+            offered = cdist(X[newest : newest + 1], X.take(others, axis=0), "sqeuclidean")[0]
         else:
-            candidates, offered = np.arange(m), data.between([newest], rows[:m])[0]
-        is_better = offered < shortest[candidates]
-        better = candidates[is_better]
-        shortest[better], source[better] = offered[is_better], newest
+            offered = data.between([newest], others)[0]
+        if core is not None:
+            offered = np.maximum(offered, np.maximum(core.take(others), core[newest]))
+        is_better = offered < shortest.take(near)
+        better, offered = near[is_better], offered[is_better]
+        shortest[better], source[better] = offered, newest
+        if to_square and not squared:
+            squares[better] = to_square(offered)
         place = int(shortest[:m].argmin())
         length = shortest.item(place)
+        if core is not None:
+            ties = (shortest[:m] == length).nonzero()[0]
+            place = ties.item(rows.take(ties).argmin())
         yield source.item(place), rows.item(place), length**0.5 if squared else length
 
 
-def in_prims_order(tree: Edges) -> Iterator[Edge]:
-    """The edges of a finished spanning tree, as Prim would add them from row 0."""
-    edges_from: list[list[tuple[float, int, int]]] = [[] for _ in range(len(tree.a) + 1)]
-    for a, b, length in zip(*(column.tolist() for column in tree), strict=True):
-        edges_from[a].append((length, b, a))
-        edges_from[b].append((length, a, b))
-    heap = sorted(edges_from[0])
+def in_prims_order(graph: Edges) -> Iterator[Edge]:
+    """The edges that Prim would add from row 0, if a connected graph's were the only ones."""
+    starts, ends = np.r_[graph.a, graph.b], np.r_[graph.b, graph.a]
+    by_start = np.argsort(starts)
+    # Row r's edges have the places from first[r] up to first[r + 1]. Loops read memoryviews fast.
+    first = np.r_[0, np.bincount(starts, minlength=1).cumsum()].data
+    end_at, length_at = ends[by_start].data, np.tile(graph.lengths, 2)[by_start].data
+    shortest = np.full(len(first) - 1, np.inf).data
+    heap = [(0.0, 0, 0)]
     while heap:
         length, new, source = heapq.heappop(heap)
-        yield Edge(source, new, length)
-        for onward in edges_from[new]:
-            if onward[1] != source:
-                heapq.heappush(heap, onward)
+        if shortest[new] == IN_TREE:
+            continue
+        shortest[new] = IN_TREE
+        if new != 0:
+            yield Edge(source, new, length)
+        for place in range(first[new], first[new + 1]):
+            if (length := length_at[place]) < shortest[end := end_at[place]]:
+                shortest[end] = length
+                heapq.heappush(heap, (length, end, new))

@@ -10,9 +10,9 @@ from sklearn.cluster import DBSCAN, HDBSCAN
 import lecture_lib as ll
 from lecture_lib.density import grid
 from lecture_lib.density.dbscan import textbook_dbscan
-from lecture_lib.density.hdbscan import suits_boruvka
 from lecture_lib.density.kdist import kd_k_dist
-from lecture_lib.spatial import boruvka, boxes, neighbours
+from lecture_lib.density.mutual_tree import edges_that_may_tie, suits_boruvka
+from lecture_lib.spatial import boruvka, boxes, neighbours, spanning
 
 BY_CELLS, BY_PAIRS = -1, np.inf  # Values of grid.MAX_LISTED that force each route.
 
@@ -109,6 +109,46 @@ def test_the_rounds_give_single_link_on_mutual_reachability(
     np.testing.assert_allclose(lengths, expected.matrix[a, b], rtol=1e-12)
     np.testing.assert_allclose(lengths, ll.mst_divisive(expected).heights, rtol=1e-10)
     assert edges.to_tree(points.names, 0).merges[-1].size == len(points)
+
+
+def textbook_tree(points, min_pts):
+    """The new rows and the lengths of the edges that `prim` adds on mutual reachability."""
+    lengths = ll.mutual_reachability(points, min_pts).matrix
+    return [edge[1:] for edge in spanning.prim(len(points), lambda p, others: lengths[p, others])]
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "cityblock"])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_prim_in_place_breaks_ties_of_mutual_reachability_as_the_textbook_does(shape, metric, rng):
+    X = rng.permutation(SHAPES[shape](rng, 7))
+    points, min_pts = ll.Points(X[X.any(axis=1)], metric=metric), int(rng.choice([1, 3, 8]))
+    edges = spanning.prim_in_place(points, ll.k_dist(points, min_pts))
+    assert [edge[1:] for edge in edges] == textbook_tree(points, min_pts)
+
+
+@pytest.mark.parametrize("min_pts", [1, 2, 5, 40])
+@pytest.mark.parametrize("d", [4, 8])
+def test_a_few_edges_give_the_textbooks_order_if_no_distances_tie(d, min_pts, rng):
+    points = ll.Points(np.vstack([clumps(rng, d), clumps(rng, d)]))
+    graph = edges_that_may_tie(points.coordinates, ll.k_dist(points, min_pts), min_pts)
+    assert len(graph.a) <= min_pts * len(points)
+    assert [edge[1:] for edge in spanning.in_prims_order(graph)] == textbook_tree(points, min_pts)
+
+
+@pytest.mark.parametrize("decimals", [1, 15])
+def test_trees_in_five_dimensions_do_not_depend_on_the_route(decimals, rng, monkeypatch):
+    X, trees = np.unique(clumps(rng, 5).round(decimals), axis=0), []
+    X = rng.permutation(np.vstack([X, np.unique(clumps(rng, 5).round(decimals), axis=0)]))
+    for rows_per_corner in (1, 1000):
+        monkeypatch.setattr(spanning, "ROWS_PER_CORNER", rows_per_corner)
+        assert spanning.repays_loose_boxes(X) == (rows_per_corner == 1)
+        both = (
+            ll.hdbscan(X, 5, 1).tree,
+            ll.hdbscan(X, 5, 4).tree,
+            ll.agglomerate_by("fast", X, "single"),
+        )
+        trees.append([tree.to_scipy() for tree in both])
+    np.testing.assert_allclose(*trees, rtol=1e-14)
 
 
 @pytest.mark.parametrize("decimals", [1, 15])
