@@ -3,7 +3,7 @@
 import numpy as np
 
 from lecture_lib import agglomerate, chain_steps, cluster_distance, plot, sse, ward_increment
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 from lecture_lib.quizzes import listed
 
 
@@ -123,12 +123,16 @@ def quiz() -> Quiz:
                     f"{ward_increment([0] * 50 + [1] * 50, range(50), range(50, 100)):g}.",
                 ),
                 wrong={
-                    "The big clusters, whose centroids are closer": "Centroid linkage would. "
-                    "Ward's method multiplies the squared distance by a factor for the sizes.",
-                    "The big clusters, which share the cost more widely": "ΔSSE is a sum over "
-                    "the points, not a mean, so more points cost more.",
-                    "It depends on how spread out the big clusters are": "Their own SSE is there "
-                    "before and after. The increase depends only on centroids and sizes.",
+                    "The big clusters, whose centroids are closer": Mistake(
+                        "the size factor left out", "Centroid linkage would choose them."
+                    ),
+                    "The big clusters, which share the cost more widely": Mistake(
+                        "a mean in place of the sum", "ΔSSE is a sum, so more points cost more."
+                    ),
+                    "It depends on how spread out the big clusters are": Mistake(
+                        "expecting the spread to change the cost",
+                        "The increase depends only on centroids and sizes.",
+                    ),
                 },
             ),
             Choice(

@@ -12,7 +12,7 @@ from lecture_lib import (
     datasets,
     plot,
 )
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 from lecture_lib.quizzes import listed
 
 
@@ -68,9 +68,16 @@ def _with_similarities() -> Choice:
             "pair, which is the least similar.",
         ),
         wrong={
-            to_c["single"]: "The larger similarity belongs to the nearer pair: single linkage.",
-            to_c["average"]: "That is the mean, which average linkage takes.",
-            f"{ab:g}": "A and B merge first, at that similarity. The question is about AB and C.",
+            to_c["single"]: Mistake(
+                "min and max swapped for similarities", "The larger one belongs to the nearer pair."
+            ),
+            to_c["average"]: Mistake(
+                "average linkage whatever the method", "That is the mean of the two similarities."
+            ),
+            f"{ab:g}": Mistake(
+                "similarities read as distances",
+                "A and C are the least similar, so they do not merge first.",
+            ),
         },
     )
 

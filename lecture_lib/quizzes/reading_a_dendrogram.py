@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 import lecture_lib as ll
 from lecture_lib import plot
 from lecture_lib.core.tables import cluster_name
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 from lecture_lib.quizzes import listed
 
 
@@ -96,13 +96,14 @@ def _clusters_at_a_height(rng: np.random.Generator) -> Problem:
 
 def _another_order() -> Choice:
     tree = ll.agglomerate(ll.Points([0, 1, 4, 10, 12], names="ABCDE"), "single")
+    separated = "separating the leaves of a cluster"
     return Choice(
         "Another program draws this same tree. Which order could its leaves have?",
         right=("B A C E D", "The leaves of each cluster (AB, ABC and DE) stand together."),
         wrong={
-            "A C B D E": "C comes between A and B, which no flip can separate.",
-            "A B D E C": "D and E come between C and the rest of its cluster, ABC.",
-            "D C B A E": "ABC comes between D and E, which no flip can separate.",
+            "A C B D E": Mistake(separated, "No flip can put C between A and B."),
+            "A B D E C": Mistake(separated, "No flip can put DE between AB and C."),
+            "D C B A E": Mistake(separated, "No flip can put ABC between D and E."),
         },
         figure=_drawing(tree),
     )
@@ -133,10 +134,16 @@ def quiz() -> Quiz:
             "those distances.",
         ),
         wrong={
-            "At least 7": "That holds for single linkage, whose height is the shortest distance "
-            "between the two clusters.",
-            "Exactly 7": "Some pair is 7 apart, but in larger clusters it need not be P and Q.",
-            "Exactly 14": "The path up and down the drawing is not a distance in the data.",
+            "At least 7": Mistake(
+                "complete linkage with the minimum", "That holds for single linkage."
+            ),
+            "Exactly 7": Mistake(
+                "a height read as a distance in the data",
+                "Some pair is 7 apart, but it need not be P and Q.",
+            ),
+            "Exactly 14": Mistake(
+                "adding the way up to the way down", "That path is not a distance in the data."
+            ),
         },
     )
     return Quiz(

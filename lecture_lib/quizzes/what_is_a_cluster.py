@@ -4,7 +4,7 @@ import numpy as np
 
 import lecture_lib as ll
 from lecture_lib import datasets, plot
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 
 
 def _centre_after_a_round(rng: np.random.Generator) -> Problem:
@@ -24,9 +24,12 @@ def _centre_after_a_round(rng: np.random.Generator) -> Problem:
         f"The points beyond the midpoint, {halfway:g}, go to the right-hand centre. It moves "
         f"to their mean: ({' + '.join(map(str, members))}) / {len(members)} = {centre:.2f}.",
         slips={
-            float(np.mean([*members, right])): "You included the old centre in the mean. "
-            "Use only the points.",
-            float(points.mean()): "That is the mean of all the points. Use only this centre's.",
+            float(np.mean([*members, right])): Mistake(
+                "the old centre counted in the mean", "A centre is not a data point."
+            ),
+            float(points.mean()): Mistake(
+                "the mean of all the points", "Use only those assigned to this centre."
+            ),
         },
     )
 
@@ -81,12 +84,15 @@ def _rings() -> Choice:
             "Each point goes to the nearer of two centres, so the boundary is a straight line.",
         ),
         wrong={
-            "The inner ring as one cluster, the outer as the other": "No straight line "
-            "separates the rings. Whatever the start, k-means finds convex clusters.",
-            "A single cluster, since the rings share one centre": "k-means returns the k "
-            "clusters that it is asked for, whether or not they suit the data.",
-            "Nothing, since the centres never stop moving": "The SSE falls whenever a centre "
-            "moves, and there are only finitely many partitions. So it always stops.",
+            "The inner ring as one cluster, the outer as the other": Mistake(
+                "expecting clusters of any shape", "No straight line separates the rings."
+            ),
+            "A single cluster, since the rings share one centre": Mistake(
+                "expecting k-means to choose k", "It returns the k clusters that it is asked for."
+            ),
+            "Nothing, since the centres never stop moving": Mistake(
+                "expecting an endless run", "Each move lowers the SSE, so no partition comes twice."
+            ),
         },
         figure=Figure(
             lambda ax: plot.clusters(points, ax=ax),
