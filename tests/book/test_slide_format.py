@@ -139,6 +139,14 @@ def test_the_check_finds_small_text_in_a_demo(tab, part, size, least):
 
 
 @pytest.mark.slow
+def test_text_grows_only_on_a_slide_that_has_room(tab):
+    bodies = tab.locator(".body").all()
+    vote, tall, wide = bodies[5].locator(".panel").last, bodies[7], bodies[8]
+    zooms = [box.evaluate("box => box.currentCSSZoom") for box in (vote, tall, wide)]
+    assert zooms == pytest.approx([1.2, 1, 1])
+
+
+@pytest.mark.slow
 def test_a_merge_and_an_answer_wait_for_the_next_key(tab):
     tab.evaluate("Reveal.slide(2)")
     for hidden in (".present .before .says", ".present .after"):

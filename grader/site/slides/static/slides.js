@@ -17,25 +17,37 @@ const ZOOMS = [1.2, 1.15, 1.1, 1.05, 1];
 // Figures and demos fill their room already, and the merges of one run must keep one size.
 const ENLARGEABLE = `
   .sheet:not(.title) .body:not(:has(figure, .demo, .merge, .question)),
-  .question .panel:not(:has(figure, table))`;
+  .question .panel:not(:has(figure))`;
 
 /** Gives text the largest zoom at which it fits, with all its steps shown. */
 async function enlargeSparseSlides() {
-  const overflows = (box) =>
-    box.scrollHeight > box.clientHeight ||
-    box.scrollWidth > box.clientWidth ||
-    [...box.querySelectorAll(".column, .part, pre, .answer")].some(
-      (inner) => inner.scrollWidth > inner.clientWidth,
-    );
   document.body.classList.add("measuring");
   document.body.getBoundingClientRect(); // A typeface loads only once text is laid out in it.
   await document.fonts.ready;
   let boxes = [...document.querySelectorAll(ENLARGEABLE)];
+  const unzoomed = new Map(boxes.map((box) => [box, measured(box)]));
   for (const zoom of ZOOMS) {
     for (const box of boxes) box.style.zoom = zoom;
-    boxes = boxes.filter(overflows);
+    boxes = boxes.filter((box) => overflows(box) || isCramped(measured(box), unzoomed.get(box)));
   }
   document.body.classList.remove("measuring");
+}
+
+function overflows(box) {
+  const isTooWide = (inner) => inner.scrollWidth > inner.clientWidth;
+  const inners = box.querySelectorAll(".column, .part, pre, .answer");
+  return box.scrollHeight > box.clientHeight || [box, ...inners].some(isTooWide);
+}
+
+/** The box's width on the slide, and the height of its tables before they are zoomed. */
+function measured(box) {
+  const heights = [...box.querySelectorAll("table")].map((table) => table.offsetHeight);
+  return { width: box.getBoundingClientRect().width, tables: heights.reduce((a, b) => a + b, 0) };
+}
+
+/** Whether a zoom has taken room from the next panel, or has wrapped another line in a table. */
+function isCramped(now, before) {
+  return now.width > before.width + 1 || now.tables > before.tables + 15;
 }
 
 function startShow() {
