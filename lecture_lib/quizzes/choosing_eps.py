@@ -5,7 +5,7 @@ import numpy as np
 import lecture_lib as ll
 from lecture_lib import datasets, plot
 from lecture_lib.core.arrays import Floats, Ints
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 from lecture_lib.quizzes import listed
 
 
@@ -83,12 +83,16 @@ def _read_the_plot() -> Choice:
             "point is within eps.",
         ),
         wrong={
-            "All of them will be labelled as noise.": "The plot shows only who is core. Those "
-            "near a core point become border points.",
-            "They are the core points of the clusters.": "It is the other way round: a large "
-            "k-dist means a sparse neighbourhood.",
-            "Together they will form one more cluster.": "They are neighbours in the plot, not "
-            "in the data, and a cluster needs a core point.",
+            "All of them will be labelled as noise.": Mistake(
+                "border points dropped", "The plot shows only which points are core."
+            ),
+            "They are the core points of the clusters.": Mistake(
+                "smaller and larger swapped", "A large k-dist means a sparse neighbourhood."
+            ),
+            "Together they will form one more cluster.": Mistake(
+                "reading the plot as a map of the data",
+                "Neighbours in the plot can be far apart, and none is core.",
+            ),
         },
         figure=Figure(
             lambda ax: plot.k_dist(k_dists, ax=ax),

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 import lecture_lib as ll
 from lecture_lib import plot
 from lecture_lib.core.arrays import Ints
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 from lecture_lib.quizzes import listed
 
 ROW = ll.Points([0, 1, 2, 3, 4, 7], names="ABCDEF")
@@ -42,9 +42,11 @@ def _core_points(rng: np.random.Generator) -> Problem:
         f"Those with {min_pts} or more belong to the points at {listed(places[core])}.",
         decimals=0,
         slips={
-            strict_eps: "Did you leave out points at exactly eps? They are neighbours.",
-            one_more: "Did you require one point too many? A point counts itself, and exactly "
-            "minPts points are enough.",
+            strict_eps: Mistake("< for eps", "Points at exactly eps are neighbours."),
+            one_more: Mistake(
+                "the point not counted, or > for minPts",
+                "A point counts itself, and exactly minPts points are enough.",
+            ),
         },
     )
 

@@ -138,7 +138,7 @@ def quiz() -> Quiz:
                 "complete linkage with the minimum", "That holds for single linkage."
             ),
             "Exactly 7": Mistake(
-                "a height read as a distance in the data",
+                "a height read as the pair's own distance",
                 "Some pair is 7 apart, but it need not be P and Q.",
             ),
             "Exactly 14": Mistake(

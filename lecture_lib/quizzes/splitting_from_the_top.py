@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 import lecture_lib as ll
 from lecture_lib import plot
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 from lecture_lib.quizzes import listed, listed_pairs
 
 
@@ -43,9 +43,15 @@ def _second_diana_height(rng: np.random.Generator) -> Problem:
         "\n".join(lines),
         decimals=0,
         slips={
-            stopped_early: "You stopped after one point. Others follow it to the splinter group.",
-            narrower: "That is the smaller diameter. DIANA picks the cluster with the largest.",
-            first.height: "That is the diameter of all five points, the height of the first split.",
+            stopped_early: Mistake(
+                "stopping DIANA after one point", "Others follow it to the splinter group."
+            ),
+            narrower: Mistake(
+                "splitting the wrong cluster", "DIANA picks the one with the largest diameter."
+            ),
+            first.height: Mistake(
+                "the first split in place of the second", "That is the diameter of all five points."
+            ),
         },
     )
 

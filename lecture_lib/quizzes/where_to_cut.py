@@ -4,7 +4,7 @@ import numpy as np
 
 import lecture_lib as ll
 from lecture_lib import plot
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 from lecture_lib.quizzes import listed
 
 
@@ -59,8 +59,10 @@ def _clusters_at_the_largest_gap(rng: np.random.Generator) -> Problem:
         f"and add one: {gap.k - 1} + 1 = {gap.k}.",
         decimals=0,
         slips={
-            below: "That is the number of merges below the cut.",
-            gap.k - 1: "That is the number of merges above the cut. Add one.",
+            below: Mistake("k junctions below the cut", "Count the merges above it."),
+            gap.k - 1: Mistake(
+                "k off by one", "That is the number of merges above the cut. Add one."
+            ),
         },
     )
 
@@ -146,12 +148,18 @@ def quiz() -> Quiz:
                     "That is all it measures. Real groups should pass, but so can arbitrary ones.",
                 ),
                 wrong={
-                    "A sparse region separates the clusters": "k-means halves "
-                    "a uniform strip in the same place each time, with no gap there.",
-                    "Other linkages give similar clusters": "Every round used "
-                    "the same method. Changing the linkage is a separate check.",
-                    "No other number of clusters is as stable": "Only this cut was "
-                    "tested. Groups within groups can be stable at several levels.",
+                    "A sparse region separates the clusters": Mistake(
+                        "reading stability as separation",
+                        "k-means halves a uniform strip in the same place each time.",
+                    ),
+                    "Other linkages give similar clusters": Mistake(
+                        "reading stability as agreement between methods",
+                        "Every round used the same method.",
+                    ),
+                    "No other number of clusters is as stable": Mistake(
+                        "reading stability as a choice of k",
+                        "Groups within groups can be stable at several levels.",
+                    ),
                 },
             ),
         ],

@@ -6,7 +6,7 @@ import numpy as np
 
 import lecture_lib as ll
 from lecture_lib import plot
-from lecture_lib.quiz import Choice, Figure, Number, Problem, Quiz
+from lecture_lib.quiz import Choice, Figure, Mistake, Number, Problem, Quiz
 from lecture_lib.quizzes import listed, listed_pairs
 
 
@@ -23,8 +23,12 @@ def _missing_distance(rng: np.random.Generator) -> Problem:
         f"From that and CD = {cd}, AD = {u[0, 3]:g}.",
         decimals=0,
         slips={
-            steps.sum(): "Steps do not add up in an ultrametric. The longest one decides.",
-            steps.min(): "The equal sides of a triangle are its two longest, not its shortest.",
+            steps.sum(): Mistake(
+                "a sum in place of the maximum", "Steps do not add up in an ultrametric."
+            ),
+            steps.min(): Mistake(
+                "making the two shortest sides equal", "The equal sides are the two longest."
+            ),
         },
     )
 
@@ -112,14 +116,16 @@ def quiz() -> Quiz:
             "Together they return one partition, and that is what the theorem is about.",
         ),
         wrong={
-            "Even without a cut, it violates an axiom.": (
-                "The axioms concern one partition. Single linkage meets their versions for trees."
+            "Even without a cut, it violates an axiom.": Mistake(
+                "applying the axioms to a whole tree", "They concern one partition."
             ),
-            "With the best cut, it satisfies all three.": (
-                "Any rule for cutting makes it a clustering function, so the theorem applies."
+            "With the best cut, it satisfies all three.": Mistake(
+                "expecting a good cut to escape the theorem",
+                "Any rule for cutting gives a clustering function.",
             ),
-            "With a rule for cutting, it satisfies only one.": (
-                "Two can hold. Single linkage cut at k clusters is scale invariant and consistent."
+            "With a rule for cutting, it satisfies only one.": Mistake(
+                "reading “not all three” as “only one”",
+                "Single linkage cut at k clusters satisfies two.",
             ),
         },
     )

@@ -26,13 +26,26 @@ def test_the_plans_give_these_times_and_the_term_uses_each_deck_once():
     assert sorted(re.findall(r"slides/(.+?)\.html", plans.partition("## A term")[2])) == CHAPTERS
 
 
+def built_deck(site, name):
+    return BeautifulSoup((site / "slides" / f"{name}.html").read_bytes(), "html.parser")
+
+
 @pytest.mark.parametrize("name", CHAPTERS)
-def test_a_deck_takes_one_lecture_and_asks_the_room(site, name):
-    deck = BeautifulSoup((site / "slides" / f"{name}.html").read_bytes(), "html.parser")
-    seconds = sum(int(slide["data-timing"]) for slide in deck.select("section"))
+def test_a_deck_takes_one_lecture_and_is_listed(site, name):
+    seconds = sum(int(slide["data-timing"]) for slide in built_deck(site, name).select("section"))
     assert SHORTEST <= seconds / 60 <= LONGEST
-    assert len(deck.select(".question")) in (2, 3)
     assert f'href="{name}.html"' in (site / "slides" / "index.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_at_least_two_questions_name_the_mistake_behind_every_wrong_option(site, name):
+    questions = built_deck(site, name).select(".question")
+    assert len(questions) in (2, 3)
+    unnamed = [
+        [option.p.text for option in question.select(".wrong:not(:has(.reason .mistake))")]
+        for question in questions
+    ]
+    assert unnamed.count([]) >= 2, unnamed
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
