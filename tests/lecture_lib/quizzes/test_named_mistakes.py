@@ -1,4 +1,4 @@
-"""Each named slip of chapters 11 to 19 is what making that mistake gives.
+"""Each named slip is what making that mistake gives.
 
 Every function here reads a problem's numbers from its wording, and makes the mistakes by name.
 """
@@ -9,6 +9,56 @@ from importlib import import_module
 import numpy as np
 import pytest
 from scipy.spatial import distance
+
+
+def centre_after_a_round(*numbers):
+    *places, left, right = numbers
+    members = [x for x in places if abs(x - right) < abs(x - left)]
+    return {
+        "the old centre counted in the mean": np.mean([*members, right]),
+        "the mean of all the points": np.mean(places),
+    }
+
+
+def second_diana_height(*places):
+    def mean_distance(x, group):
+        return np.mean([abs(x - y) for y in group if y != x])
+
+    def excess(x):
+        return mean_distance(x, rest) - mean_distance(x, splinter)
+
+    splinter = [max(places, key=lambda x: mean_distance(x, places))]
+    rest = [x for x in places if x not in splinter]
+    after_one_point = np.ptp(rest)
+    while len(rest) > 1 and excess(follower := max(rest, key=excess)) > 0:
+        rest.remove(follower)
+        splinter.append(follower)
+    return {
+        "stopping DIANA after one point": after_one_point,
+        "splitting the wrong cluster": min(np.ptp(rest), np.ptp(splinter)),
+        "the first split in place of the second": np.ptp(places),
+    }
+
+
+def largest_gap(*heights):
+    below = np.argmax(np.diff(heights)) + 1
+    return {"k junctions below the cut": below, "k off by one": len(heights) - below}
+
+
+def missing_distance(ab, bc, cd):
+    return {
+        "a sum in place of the maximum": ab + bc + cd,
+        "making the two shortest sides equal": min(ab, bc, cd),
+    }
+
+
+def core_points(*numbers):
+    *places, eps, min_pts = numbers
+    apart = abs(np.subtract.outer(places, places))
+    return {
+        "< for eps": sum(sum(apart < eps) >= min_pts),
+        "the point not counted, or > for minPts": sum(sum(apart <= eps) > min_pts),
+    }
 
 
 def stability(size, birth, first, early, last, late):
@@ -91,6 +141,11 @@ def largest_xi(high, low):
 @pytest.mark.parametrize(
     ("chapter", "place", "mistakes"),
     [
+        ("what_is_a_cluster", 1, centre_after_a_round),
+        ("splitting_from_the_top", 0, second_diana_height),
+        ("where_to_cut", 0, largest_gap),
+        ("why_trees_work", 1, missing_distance),
+        ("dbscan", 0, core_points),
         ("when_density_varies", 3, stability),
         ("cost_and_scale", 2, merges_in_a_round),
         ("choosing_a_method", 1, cost_of_medoids),
