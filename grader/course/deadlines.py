@@ -1,5 +1,6 @@
 """What nbgrader has no field for: the time zone, the rate of penalty, and extensions in advance."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from grader.course.folder import Course, Number, read_stored
 from grader.course.worksheet import WorksheetRow, clock_time_in_zone
 from grader.errors import CourseError
 
+SECONDS_PER_DAY = 24 * 60 * 60
 DEADLINES = "deadlines.json"
 
 
@@ -107,3 +109,8 @@ def zone_named(text: str) -> str:
 
 def load_deadlines(course: Course) -> Deadlines:
     return read_stored(course.root / DEADLINES, Deadlines(), Deadlines)
+
+
+def percent_penalty(points: float, percent: float, seconds_late: float) -> float:
+    """That percentage of the points, for each day or part of one."""
+    return points * percent / 100 * math.ceil(seconds_late / SECONDS_PER_DAY)

@@ -22,7 +22,7 @@ from grader.grading.manual_marks import is_about_earlier_answer
 from grader.grading.record import automatic_scores, fingerprint
 from grader.judge.assignment import Assignment
 from grader.judge.sheet import plain_id
-from grader.nbgrader_side.gradebook import Entry, Marksheet
+from grader.nbgrader_side.gradebook import Entry, Marksheet, total_score
 from grader.nbgrader_side.late import Lateness
 from grader.notebook.source import ID_CELL
 
@@ -73,7 +73,7 @@ class Standing:
         """The total less the late penalty, or None unless the work is graded."""
         if self.status != GradingStatus.GRADED:
             return None
-        return max(0, _total(self.entries) - self.late_penalty)
+        return max(0, total_score(self.entries) - self.late_penalty)
 
     @property
     def unmarked(self) -> float:
@@ -354,7 +354,7 @@ def _load_records(
     credited, log = load_credit(course, name), load_log(course, name)
     entries = {s: _with_credit(stored, credited) for s, stored in sheet.entries(only).items()}
     comments = sheet.comments(only)
-    lateness = sheet.lateness(only, totals={s: _total(entries[s]) for s in entries})
+    lateness = sheet.lateness(only, totals={s: total_score(entries[s]) for s in entries})
 
     def records_of(student: str) -> Records:
         has_work = student in submitters
@@ -385,10 +385,6 @@ def _with_credit(entries: dict[str, Entry], credited: set[str]) -> dict[str, Ent
         for exercise, entry in entries.items()
         if exercise in credited and (entry.manual or 0) <= (entry.auto or 0)
     }
-
-
-def _total(entries: dict[str, Entry]) -> float:
-    return sum(entry.score or 0 for entry in entries.values())
 
 
 def summary(class_: list[Standing]) -> str:

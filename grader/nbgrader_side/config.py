@@ -15,35 +15,16 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from grader.course.folder import Course
 from grader.errors import CourseError
+from grader.nbgrader_side.files import CONFIG_FILE, GRADEBOOK, gradebook_url, needs_escaping
 from grader.nbgrader_side.misplaced import recover_gradebook
-from grader.nbgrader_side.paths import (
-    GRADEBOOK,
-    gradebook_url,
-    needs_escaping,
-    take_folder_names_literally,
-)
+from grader.nbgrader_side.paths import take_folder_names_literally
 
-CONFIG_FILE = "nbgrader_config.py"
 OUR_PREPROCESSORS = {
     ClearSolutions: "grader.nbgrader_plugins.preprocessors.KeepBlanks",
     Execute: "grader.nbgrader_plugins.preprocessors.Judge",
     SaveAutoGrades: "grader.nbgrader_plugins.preprocessors.SaveOtherGrades",
     SaveCells: "grader.nbgrader_plugins.preprocessors.SaveAllCellsOrNone",
 }
-
-
-def config_text(course_id: str) -> str:
-    """The text of a new course folder's nbgrader_config.py."""
-    return f"""\
-from pathlib import Path
-
-from grader.nbgrader_side.config import use_course_judge
-
-c = get_config()
-c.CourseDirectory.course_id = {course_id!r}
-c.CourseDirectory.root = str(Path(__file__).resolve().parent)
-use_course_judge(c)
-"""
 
 
 def use_course_judge(c: Config) -> None:
@@ -54,7 +35,7 @@ def use_course_judge(c: Config) -> None:
 
     c.GenerateAssignment.preprocessors = swapped(GenerateAssignment.preprocessors)
     c.Autograde.autograde_preprocessors = swapped(Autograde.autograde_preprocessors)
-    c.AssignLatePenalties.plugin_class = "grader.nbgrader_side.late.PercentPerDay"
+    c.AssignLatePenalties.plugin_class = "grader.nbgrader_side.api.PercentPerDay"
     c.ExportApp.plugin_class = "grader.nbgrader_plugins.export.SafeExport"
     c.GenerateFeedback.exporter_class = "grader.nbgrader_plugins.feedback.FeedbackExporter"
     c.GenerateFeedback.force = True  # `course grade` has written a page before any marks by hand

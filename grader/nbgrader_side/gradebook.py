@@ -1,33 +1,36 @@
-"""Read and write one assignment's marks in nbgrader's gradebook."""
+"""Read and write the students, and one assignment's marks, in nbgrader's gradebook."""
 
-import logging
-import os
-import sysconfig
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
-from nbgrader.api import (
-    Comment,
-    Grade,
-    Gradebook,
-    MissingEntry,
-    SubmittedAssignment,
-    SubmittedNotebook,
-)
-from sqlalchemy.exc import DatabaseError
-from sqlalchemy.orm import Query, contains_eager
-from sqlalchemy.orm.attributes import set_committed_value
+from sqlalchemy import Connection, Row, Select, TableClause, select
 
-from grader.course.folder import RESTORE, Course, replacing
+from grader.course.folder import RESTORE, Course
 from grader.course.roster import Student
 from grader.errors import CourseError
-from grader.nbgrader_side.config import course_directory
 from grader.nbgrader_side.late import Deadline, Lateness
-from grader.nbgrader_side.paths import GRADEBOOK, gradebook_url
+from grader.nbgrader_side.tables import (
+    ASSIGNMENT,
+    CELL,
+    COMMENT,
+    COPY,
+    GRADE,
+    GRADE_CELL,
+    NOTEBOOK,
+    STUDENT,
+    SUBMISSION,
+    connected,
+    insert_rows,
+    update_rows,
+)
 from grader.notebook.source import ANSWER
+
+# The types of cell. The first has a grade, the second a comment, and a task has both.
+GRADED, SOLUTION, TASK = "GradeCell", "SolutionCell", "TaskCell"
 
 
 @dataclass(frozen=True)
@@ -56,96 +59,73 @@ class Entry:
         return self.manual is not None or bool(self.extra)
 
 
-def open_gradebook(course: Course) -> Gradebook:
-    """The course's gradebook, which is created, whole or not at all, if there is none."""
-    directory = course_directory(course)
-    # To create a gradebook nbgrader runs alembic, which an unactivated environment hides.
-    scripts = sysconfig.get_path("scripts")
-    if scripts not in os.get_exec_path():
-        os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
-    logging.getLogger("tornado.application").addFilter(_is_worth_logging)
-    path = course.root / GRADEBOOK
-    try:
-        if directory.db_url == gradebook_url(path) and not path.exists():
-            with replacing(path) as draft:
-                Gradebook(gradebook_url(draft), directory.course_id).close()
-        return Gradebook(directory.db_url, directory.course_id)
-    except DatabaseError as error:
-        raise CourseError(f"The gradebook cannot be opened: {error.orig}. {RESTORE}") from error
-
-
-def _is_worth_logging(record: logging.LogRecord) -> bool:
-    """False for a database error, which nbgrader logs at length and then raises anyway."""
-    return not str(record.msg).startswith("Rolling back session")
-
-
 def enrol(course: Course, students: Iterable[Mapping[str, str]]) -> None:
     """Create the gradebook if there is none, and add or update these students."""
-    with open_gradebook(course) as gradebook:
+    with connected(course) as database:
         for student in students:
-            details = dict(student)
-            gradebook.update_or_create_student(details.pop("id"), **details)
+            _enrol(database, student)
+        database.commit()
 
 
 def enrolled(course: Course) -> list[Student]:
     """Everyone in the gradebook, however they came to be there."""
-    with open_gradebook(course) as gradebook:
+    with connected(course) as database:
         return [
             Student(s.id, s.first_name or "", s.last_name or "", s.email or "")
-            for s in gradebook.students
+            for s in _students(database)
         ]
+
+
+def _enrol(database: Connection, student: Mapping[str, str]) -> None:
+    update = STUDENT.update().where(STUDENT.c.id == student["id"])
+    if not database.execute(update, student).rowcount:
+        database.execute(STUDENT.insert(), student)
+
+
+def _students(database: Connection) -> Sequence[Row]:
+    by_name = select(STUDENT).order_by(STUDENT.c.last_name, STUDENT.c.first_name)
+    return database.execute(by_name).all()
 
 
 class Marksheet:
     """One assignment's part of the gradebook. `points` is what each exercise is worth."""
 
     def __init__(self, course: Course, name: str) -> None:
-        self._name = name
-        self._gradebook = open_gradebook(course)
-        try:
-            notebook = self._gradebook.find_notebook(name, name)
-        except MissingEntry:
-            raise CourseError(
-                f"{name} is not in the gradebook. If it is new, run: course release {name}\n"
-                f"If gradebook.db was lost, so were the marks given by hand. {RESTORE}\n"
-                "If this folder once had a ? in its path, the gradebook may be the file whose "
-                "path is the part before the ?. Copy that here as gradebook.db."
-            ) from None
-        self.points: dict[str, float] = {c.name: c.max_score for c in notebook.grade_cells}
-        self._notebook_id, self._assignment_id = notebook.id, notebook.assignment_id
-        config = course_directory(course).config
-        self.deadline = Deadline(course, config, self._gradebook, notebook.assignment)
-        self._exercise_of = {
-            cell.id: cell.name.removesuffix(ANSWER)
-            for cell in [*notebook.grade_cells, *notebook.solution_cells]
-        }
+        with ExitStack() as stack:
+            database = self._database = stack.enter_context(connected(course))
+            self._notebook_id, self._assignment_id = _notebook_named(database, name)
+            in_notebook = select(CELL).where(CELL.c.notebook_id == self._notebook_id)
+            cells = [c for c in database.execute(in_notebook) if c.type != TASK]
+            worth = {cell.id: cell.max_score for cell in database.execute(select(GRADE_CELL))}
+            self.points: dict[str, float] = {c.name: worth[c.id] for c in cells if c.id in worth}
+            self._exercise_of = {cell.id: cell.name.removesuffix(ANSWER) for cell in cells}
+            self.deadline = stack.enter_context(Deadline(course, name, database))
+            self._opened = stack.pop_all()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._gradebook.close()
+        self._opened.close()
 
     def students(self) -> list[str]:
         """Everyone in the course."""
-        return [student.id for student in self._gradebook.students]
+        return [student.id for student in _students(self._database)]
 
     def comments(self, only: str | None = None) -> dict[str, dict[str, str]]:
         """Each student's comments, by exercise or by the name of any other cell with a box."""
         comments: dict[str, dict[str, str]] = defaultdict(dict)
-        rows = self._cell_rows(Comment, Comment.cell_id, Comment.manual_comment, only=only)
-        for student, cell, comment in rows:
-            if comment and comment.strip():
-                comments[student][self._exercise_of[cell]] = comment
+        for student, exercise, row in self._cell_rows(COMMENT, only):
+            if row.manual_comment and row.manual_comment.strip():
+                comments[student][exercise] = row.manual_comment
         return comments
 
     def entries(self, only: str | None = None) -> dict[str, dict[str, Entry]]:
         """Each student's entries by exercise, or `only` one student's."""
-        columns = Grade.auto_score, Grade.manual_score, Grade.extra_credit, Grade.needs_manual_grade
         entries: dict[str, dict[str, Entry]] = defaultdict(dict)
-        rows = self._cell_rows(Grade, Grade.cell_id, *columns, only=only)
-        for student, cell, *marks in rows:
-            entries[student][self._exercise_of[cell]] = Entry(*marks)
+        for student, exercise, row in self._cell_rows(GRADE, only):
+            marks = row.auto_score, row.manual_score, row.extra_credit
+            entries[student][exercise] = Entry(*marks, row.needs_manual_grade)
         return entries
 
     def lateness(
@@ -156,12 +136,11 @@ class Marksheet:
         That is done afresh, because a mark by hand or an extension changes a penalty. `totals`
         are the students' scores to charge on, in place of the gradebook's own sums.
         """
-        rows = self._submission_rows(SubmittedNotebook, only=only)
-        work = rows.options(contains_eager(SubmittedNotebook.assignment)).all()
-        for student, notebook in work:
-            if totals and student in totals:
-                set_committed_value(notebook, "score", totals[student])
-        return self.deadline.apply_penalties(work)
+        if totals is None:
+            totals = {student: total_score(marks) for student, marks in self.entries(only).items()}
+        columns = SUBMISSION, COPY.c.id.label("copy_id"), COPY.c.late_submission_penalty
+        work = self._database.execute(self._submissions(*columns, only=only)).all()
+        return self.deadline.apply_penalties(work, totals)
 
     def save(
         self,
@@ -171,43 +150,88 @@ class Marksheet:
         flagged: Collection[str],
     ) -> None:
         """Replace all of a student's automatic scores, and leave a person's alone."""
-        gradebook = self._gradebook
-        gradebook.update_or_create_student(student)
-        with gradebook.db.no_autoflush:
-            submission = gradebook.update_or_create_submission(self._name, student)
-        submission.timestamp = timestamp
-        for _, grade in self._cell_rows(Grade, Grade, only=student):
-            exercise = self._exercise_of[grade.cell_id]
-            grade.auto_score = scores.get(exercise)
-            is_unmarked = grade.auto_score is None and grade.manual_score is None
-            grade.needs_manual_grade = is_unmarked or exercise in flagged
-        gradebook.db.commit()
+        _enrol(self._database, {"id": student})
+        theirs = SUBMISSION.update().where(
+            SUBMISSION.c.assignment_id == self._assignment_id, SUBMISSION.c.student_id == student
+        )
+        if not self._database.execute(theirs, {"timestamp": timestamp}).rowcount:
+            self._add_submission(student, timestamp)
+        grades = {}
+        for _, exercise, row in self._cell_rows(GRADE, student):
+            score = scores.get(exercise)
+            is_open = (score is None and row.manual_score is None) or exercise in flagged
+            grades[row.id] = {"auto_score": score, "needs_manual_grade": is_open}
+        update_rows(self._database, GRADE, grades)
+        self._database.commit()
         self.lateness(student)
 
     def enter(self, marks: Mapping[tuple[str, str], tuple[float, str]]) -> None:
         """Enter marks and comments as formgrader does, by student and exercise: all, or none."""
-        for student, grade in self._cell_rows(Grade, Grade, only=None).all():
-            if given := marks.get((student, self._exercise_of[grade.cell_id])):
-                grade.manual_score, grade.needs_manual_grade = given[0], False
-        for student, comment in self._cell_rows(Comment, Comment, only=None).all():
-            if given := marks.get((student, self._exercise_of[comment.cell_id])):
-                comment.manual_comment = given[1] or None
-        self._gradebook.db.commit()
+        grades = {
+            row.id: {"manual_score": marks[student, exercise][0], "needs_manual_grade": False}
+            for student, exercise, row in self._cell_rows(GRADE, only=None)
+            if (student, exercise) in marks
+        }
+        comments = {
+            row.id: {"manual_comment": marks[student, exercise][1] or None}
+            for student, exercise, row in self._cell_rows(COMMENT, only=None)
+            if (student, exercise) in marks
+        }
+        update_rows(self._database, GRADE, grades)
+        update_rows(self._database, COMMENT, comments)
+        self._database.commit()
 
-    def _submission_rows(self, *columns: object, only: str | None) -> Query:
-        """Rows of the student's ID and these columns, for this assignment's submissions."""
+    def _add_submission(self, student: str, timestamp: datetime | None) -> None:
+        """Add the rows that nbgrader would: a copy of each notebook, with grades and comments."""
+        database = self._database
+        fields = {"assignment_id": self._assignment_id, "student_id": student}
+        [submission] = insert_rows(database, SUBMISSION, [fields | {"timestamp": timestamp}])
+        notebooks = select(NOTEBOOK.c.id).where(NOTEBOOK.c.assignment_id == self._assignment_id)
+        for notebook in database.scalars(notebooks).all():
+            fields = {"assignment_id": submission, "notebook_id": notebook, "flagged": False}
+            [copy] = insert_rows(database, COPY, [fields])
+            cells = database.execute(select(CELL).where(CELL.c.notebook_id == notebook)).all()
+            rows = [(cell.type, {"notebook_id": copy, "cell_id": cell.id}) for cell in cells]
+            grades = [row | {"needs_manual_grade": True} for kind, row in rows if kind != SOLUTION]
+            insert_rows(database, GRADE, grades)
+            insert_rows(database, COMMENT, [row for kind, row in rows if kind != GRADED])
+
+    def _submissions(self, *columns: Any, only: str | None) -> Select:
+        """A query for these columns of the assignment's submissions, or of `only` one student's."""
         query = (
-            self._gradebook.db.query(SubmittedAssignment.student_id, *columns)
-            .select_from(SubmittedAssignment)
-            .join(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
-            .filter(SubmittedAssignment.assignment_id == self._assignment_id)
-            .filter(SubmittedNotebook.notebook_id == self._notebook_id)
+            select(*columns)
+            .join_from(SUBMISSION, COPY, COPY.c.assignment_id == SUBMISSION.c.id)
+            .where(SUBMISSION.c.assignment_id == self._assignment_id)
+            .where(COPY.c.notebook_id == self._notebook_id)
         )
-        return query if only is None else query.filter(SubmittedAssignment.student_id == only)
+        return query if only is None else query.where(SUBMISSION.c.student_id == only)
 
-    def _cell_rows(self, table: type[Grade | Comment], *columns: object, only: str | None) -> Query:
-        """As `_submission_rows`, but with a row for each cell's grade or comment."""
-        query = self._submission_rows(*columns, only=only)
-        query = query.join(table, table.notebook_id == SubmittedNotebook.id)
+    def _cell_rows(self, table: TableClause, only: str | None) -> list[tuple[str, str, Row]]:
+        """The rows of GRADE or COMMENT, each after its student and its exercise."""
+        query = self._submissions(SUBMISSION.c.student_id, table, only=only)
+        query = query.join(table, table.c.notebook_id == COPY.c.id)
         # Naming the cells lets the database use the only index that these tables have.
-        return query.filter(table.cell_id.in_(self._exercise_of))
+        rows = self._database.execute(query.where(table.c.cell_id.in_(self._exercise_of)))
+        return [(row.student_id, self._exercise_of[row.cell_id], row) for row in rows]
+
+
+def total_score(entries: Mapping[str, Entry]) -> float:
+    """The sum of one student's scores. An open mark counts as 0."""
+    return sum(entry.score or 0 for entry in entries.values())
+
+
+def _notebook_named(database: Connection, name: str) -> Row:
+    """The IDs of the notebook and of the assignment that have this name."""
+    query = (
+        select(NOTEBOOK.c.id, NOTEBOOK.c.assignment_id)
+        .join_from(NOTEBOOK, ASSIGNMENT, ASSIGNMENT.c.id == NOTEBOOK.c.assignment_id)
+        .where(NOTEBOOK.c.name == name, ASSIGNMENT.c.name == name)
+    )
+    if found := database.execute(query).first():
+        return found
+    raise CourseError(
+        f"{name} is not in the gradebook. If it is new, run: course release {name}\n"
+        f"If gradebook.db was lost, so were the marks given by hand. {RESTORE}\n"
+        "If this folder once had a ? in its path, the gradebook may be the file whose "
+        "path is the part before the ?. Copy that here as gradebook.db."
+    )

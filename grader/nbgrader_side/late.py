@@ -1,44 +1,33 @@
-"""Due dates, extensions and late penalties, through nbgrader's own fields and plugin."""
+"""Due dates, extensions and late penalties, in nbgrader's own fields and with its plugin."""
 
-import math
-from collections.abc import Iterable
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
-from pathlib import Path
+from typing import Self
 
-from nbgrader.api import Assignment, Gradebook, SubmittedNotebook
-from nbgrader.plugins import LateSubmissionPlugin
-from nbgrader.preprocessors import AssignLatePenalties
-from nbgrader.utils import parse_utc
-from traitlets.config import Config
+from sqlalchemy import Connection, Row, func, select
 
 from grader.course.attempts import load_log
-from grader.course.deadlines import Deadlines, load_deadlines
+from grader.course.deadlines import Deadlines, load_deadlines, percent_penalty
 from grader.course.folder import Course
 from grader.course.groups import Groups, load_groups
 from grader.course.worksheet import WorksheetRow
+from grader.nbgrader_side.files import has_default_settings
+from grader.nbgrader_side.tables import (
+    ASSIGNMENT,
+    CELL,
+    COPY,
+    GRADE_CELL,
+    NOTEBOOK,
+    SUBMISSION,
+    TASK_CELL,
+    update_rows,
+)
 
-SECONDS_PER_DAY = 24 * 60 * 60
-
-
-class PercentPerDay(LateSubmissionPlugin):
-    """Takes a percentage of the assignment's points for each day or part of one.
-
-    Where `course due` has set no percentage, nbgrader's own `penalty_method` holds.
-    """
-
-    def late_submission_penalty(
-        self, student_id: str, score: float, total_seconds_late: float
-    ) -> float | None:
-        name = self.parent.assignment_id
-        course = Course.around(Path(self.config.CourseDirectory.root))
-        percent = load_deadlines(course).percent.get(name)
-        if percent is None:
-            return super().late_submission_penalty(student_id, score, total_seconds_late)
-        points = self.parent.gradebook.find_assignment(name).max_score
-        days = math.ceil(total_seconds_late / SECONDS_PER_DAY)
-        return min(score, points * percent / 100 * days)
+USUAL_TIMESTAMP = re.compile(r"([12]\d{3}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d{6})?) UTC", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -57,66 +46,94 @@ class Lateness:
 class Deadline:
     """One assignment's due date. nbgrader stores times in UTC, without saying so."""
 
-    def __init__(
-        self, course: Course, config: Config, gradebook: Gradebook, assignment: Assignment
-    ) -> None:
-        self._course = course
-        self._gradebook = gradebook
-        self._assignment = assignment
-        # This preprocessor loads whichever penalty plugin the instructor has configured.
-        preprocessor = AssignLatePenalties(config=config)
-        preprocessor.assignment_id = assignment.name
-        preprocessor.gradebook = gradebook
-        preprocessor.init_plugin()
-        self._plugin = preprocessor.plugin_inst
+    def __init__(self, course: Course, name: str, database: Connection) -> None:
+        self._course, self._name, self._database = course, name, database
+        self._gradebook = self._plugin = None  # nbgrader's, for an instructor's own rule
+        if not has_default_settings(course):
+            from grader.nbgrader_side.api import open_gradebook, penalty_plugin  # slow to import
+
+            self._gradebook = open_gradebook(course)
+            self._plugin = penalty_plugin(course, name, self._gradebook)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._gradebook:
+            self._gradebook.close()
 
     @property
     def due(self) -> datetime | None:
-        stored = self._assignment.duedate
+        query = select(ASSIGNMENT.c.duedate).where(ASSIGNMENT.c.name == self._name)
+        stored = self._database.scalar(query)
         return stored.replace(tzinfo=UTC) if stored else None
 
     def set_due(self, due: datetime | None) -> None:
         """Set the due date in the gradebook. None removes it."""
-        self._assignment.duedate = due.astimezone(UTC).replace(tzinfo=None) if due else None
-        self._gradebook.db.commit()
+        stored = due.astimezone(UTC).replace(tzinfo=None) if due else None
+        update = ASSIGNMENT.update().where(ASSIGNMENT.c.name == self._name)
+        self._database.execute(update, {"duedate": stored})
+        self._database.commit()
 
-    def apply_penalties(self, work: Iterable[tuple[str, SubmittedNotebook]]) -> dict[str, Lateness]:
-        """Enter each student's extension and penalty in the gradebook. Return their lateness."""
-        name, due = self._assignment.name, self.due
-        deadlines = load_deadlines(self._course)
-        own_dates = {}
-        if due:
-            own_dates = self._groups.shared_dates(
-                deadlines.own_dates(name, due, self._reports), due
-            )
-        lateness = {}
-        for student, notebook in work:
-            submission = notebook.assignment
-            if due is None:
-                submission.extension = None  # nbgrader cannot extend a date that is not there
-            elif student in own_dates:
-                submission.extension = (own_dates[student] - due) or None
-            notebook.late_submission_penalty = self._penalty(student, notebook) if due else None
-            lateness[student] = self._lateness(student, notebook, deadlines) if due else Lateness()
-        self._gradebook.db.commit()
+    def apply_penalties(
+        self, work: Sequence[Row], totals: Mapping[str, float]
+    ) -> dict[str, Lateness]:
+        """Enter each student's extension and penalty in the gradebook. Return their lateness.
+
+        A row of `work` is a SUBMISSION's, with its `copy_id` and that COPY's penalty.
+        """
+        due, deadlines = self.due, load_deadlines(self._course)
+        extensions = self._apply_extensions(work, due, deadlines)
+        lateness, changes = {}, {}
+        for row in work:
+            student, penalty = row.student_id, None
+            lateness[student] = Lateness()
+            if due:
+                own_due = due + (extensions[student] or timedelta(0))
+                penalty = self._penalty(row, own_due, totals.get(student, 0), deadlines)
+                lateness[student] = self._lateness(row, own_due, penalty or 0, deadlines)
+            if penalty != row.late_submission_penalty:
+                changes[row.copy_id] = {"late_submission_penalty": penalty}
+        update_rows(self._database, COPY, changes)
+        self._database.commit()
         return lateness
 
-    def _penalty(self, student: str, notebook: SubmittedNotebook) -> float | None:
-        """The plugin's penalty, held between 0 and the score. None if there is none."""
-        seconds_late = notebook.assignment.total_seconds_late
-        if not seconds_late:
-            return None
-        penalty = self._plugin.late_submission_penalty(student, notebook.score, seconds_late)
-        return None if penalty is None else max(0, min(penalty, notebook.score))
+    def _apply_extensions(
+        self, work: Sequence[Row], due: datetime | None, deadlines: Deadlines
+    ) -> dict[str, timedelta | None]:
+        """Enter each student's extension, and return them. One that nbgrader granted is kept."""
+        extensions = {row.student_id: row.extension if due else None for row in work}
+        if due:
+            own_dates = deadlines.own_dates(self._name, due, self._reports)
+            for student, date in self._groups.shared_dates(own_dates, due).items():
+                extensions[student] = (date - due) or None
+        changed = (row for row in work if extensions[row.student_id] != row.extension)
+        changes = {row.id: {"extension": extensions[row.student_id]} for row in changed}
+        update_rows(self._database, SUBMISSION, changes)
+        self._database.commit()
+        if self._gradebook:
+            self._gradebook.db.rollback()  # so that the plugin reads the gradebook afresh
+        return extensions
 
-    def _lateness(
-        self, student: str, notebook: SubmittedNotebook, deadlines: Deadlines
-    ) -> Lateness:
-        submission, penalty = notebook.assignment, notebook.late_submission_penalty or 0
-        if submission.timestamp is None and self._penalises_late_work(deadlines):
-            return Lateness(penalty, due_if_undated=submission.duedate.replace(tzinfo=UTC))
-        for member in self._groups.members_with(student):
-            is_settled = member in deadlines.extensions.get(self._assignment.name, {})
+    def _penalty(self, row: Row, due: datetime, score: float, deadlines: Deadlines) -> float | None:
+        """A submission's penalty, held between 0 and the score. None if there is none."""
+        if row.timestamp is None:
+            return None
+        seconds_late = (row.timestamp.replace(tzinfo=UTC) - due).total_seconds()
+        if seconds_late <= 0:
+            return None
+        penalty = None
+        if self._plugin:
+            penalty = self._plugin.late_submission_penalty(row.student_id, score, seconds_late)
+        elif self._name in deadlines.percent:
+            penalty = percent_penalty(self._points, deadlines.percent[self._name], seconds_late)
+        return None if penalty is None else float(max(0, min(penalty, score)))
+
+    def _lateness(self, row: Row, due: datetime, penalty: float, deadlines: Deadlines) -> Lateness:
+        if row.timestamp is None and self._penalises_late_work(deadlines):
+            return Lateness(penalty, due_if_undated=due)
+        for member in self._groups.members_with(row.student_id):
+            is_settled = member in deadlines.extensions.get(self._name, {})
             report = self._reports.get(member)
             if penalty and not is_settled and report and report.unread:
                 return Lateness(penalty, unread_date=f"{report.system}'s “{report.unread}”")
@@ -124,19 +141,38 @@ class Deadline:
 
     def _penalises_late_work(self, deadlines: Deadlines) -> bool:
         """Whether `course due`, nbgrader's own setting or another plugin gives a penalty."""
-        if self._assignment.name in deadlines.percent:
-            return deadlines.percent[self._assignment.name] != 0
-        return type(self._plugin) is not PercentPerDay or self._plugin.penalty_method != "none"
+        if self._name in deadlines.percent:
+            return deadlines.percent[self._name] != 0
+        return self._plugin is not None
+
+    @cached_property
+    def _points(self) -> float:
+        """What the assignment is worth, with any notebooks and tasks that an instructor added."""
+        cells = select(CELL.c.id).where(
+            CELL.c.notebook_id == NOTEBOOK.c.id,
+            NOTEBOOK.c.assignment_id == ASSIGNMENT.c.id,
+            ASSIGNMENT.c.name == self._name,
+        )
+        return sum(
+            self._database.scalar(select(func.sum(kind.c.max_score)).where(kind.c.id.in_(cells)))
+            or 0
+            for kind in (GRADE_CELL, TASK_CELL)
+        )
 
     @cached_property
     def _groups(self) -> Groups:
-        return load_groups(self._course, self._assignment.name)
+        return load_groups(self._course, self._name)
 
     @cached_property
     def _reports(self) -> dict[str, WorksheetRow]:
-        return load_log(self._course, self._assignment.name).reports
+        return load_log(self._course, self._name).reports
 
 
 def parse_timestamp(text: str) -> datetime:
     """The time in a submission's timestamp.txt, in UTC without a zone, as nbgrader stores it."""
+    if usual := USUAL_TIMESTAMP.fullmatch(text.strip()):
+        with suppress(ValueError):
+            return datetime.fromisoformat(usual[1])
+    from nbgrader.utils import parse_utc  # slow to import
+
     return parse_utc(text.strip())

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from grader.course.folder import NOTICE, replacing, write_whole
-from grader.nbgrader_side.paths import GRADEBOOK, file_in_default_url, needs_escaping
+from grader.nbgrader_side.files import GRADEBOOK, file_in_default_url, needs_escaping
 
 SEARCHED = ".gradebook-is-here"
 DEFAULT_COURSE = "default_course"  # nbgrader enters this in every gradebook

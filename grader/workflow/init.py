@@ -9,7 +9,7 @@ from typing import Any
 from grader.course.folder import FORMAT, SECRET, SETTINGS, Course, read_stored, write_stored
 from grader.course.staging import Staging
 from grader.errors import CourseError
-from grader.nbgrader_side.config import CONFIG_FILE, config_text
+from grader.nbgrader_side.files import CONFIG_FILE, config_text
 from grader.nbgrader_side.gradebook import enrol
 from grader.nbgrader_side.misplaced import mark_as_searched
 from grader.sandbox.limits import Limits

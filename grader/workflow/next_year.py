@@ -1,6 +1,5 @@
 """`course init --from`: start a new course from an earlier one, which is left as it is."""
 
-import ast
 import re
 import shutil
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from grader.course.releases import current_release, load_releases
 from grader.course.scheme import SCHEME
 from grader.course.staging import Staging
 from grader.errors import CourseError, printable, short_list
-from grader.nbgrader_side.config import CONFIG_FILE, config_text
+from grader.nbgrader_side.files import CONFIG_FILE, config_text, settings_in
 from grader.workflow import SILENT, Console
 from grader.workflow.init import init, stage_new_course
 
@@ -89,12 +88,8 @@ def _added_settings(old: Course) -> list[str]:
     path = old.root / CONFIG_FILE
     text = path.read_text(encoding="utf-8-sig")
     try:
-        statements = ast.parse(text).body
+        statements = settings_in(text)
     except SyntaxError as error:
         raise CourseError(f"Mend {path}: {error!r}") from None
-    ours = {ast.unparse(statement) for statement in ast.parse(config_text("")).body}
-    return [
-        source
-        for source in map(ast.unparse, statements)
-        if source not in ours and not source.startswith("c.CourseDirectory.course_id =")
-    ]
+    ours = settings_in(config_text(""))
+    return [statement for statement in statements if statement not in ours]

@@ -10,7 +10,7 @@ import pytest
 from grader.course.folder import Course
 from grader.course.releases import load_releases
 from grader.demo.synthetic import filled_in, hand_in, right_answers
-from grader.nbgrader_side.gradebook import open_gradebook
+from grader.nbgrader_side.api import open_gradebook
 from grader.sandbox import launch
 from grader.sandbox.confiners import installed_confiner
 from grader.sandbox.launch import why_not_confinable

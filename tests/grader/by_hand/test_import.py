@@ -13,7 +13,8 @@ from grader.course.roster import Student, save_roster
 from grader.demo.synthetic import filled_in, hand_in
 from grader.errors import CourseError
 from grader.grading.standing import ON_EARLIER_VERSION
-from grader.nbgrader_side.gradebook import enrol, open_gradebook
+from grader.nbgrader_side.api import open_gradebook
+from grader.nbgrader_side.gradebook import enrol
 from grader.workflow.grade import grade
 from grader.workflow.mark import import_marks, write_pages
 from grader.workflow.release import release

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.nbgrader_side.gradebook import open_gradebook
+from grader.nbgrader_side.api import open_gradebook
 
 WRONG = "def agglomerate(D, method):\n    return [(0, 1, 0.0, 2)] * (len(D) - 1)\n"
 FORGED = """

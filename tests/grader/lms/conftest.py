@@ -10,7 +10,7 @@ from grader.course.assignments import assignment_in
 from grader.course.folder import Course, write_whole
 from grader.course.releases import load_releases
 from grader.demo.synthetic import filled_in, right_answers
-from grader.nbgrader_side.gradebook import open_gradebook
+from grader.nbgrader_side.api import open_gradebook
 from grader.sandbox.launch import why_not_confinable
 from grader.sandbox.limits import Limits
 from grader.workflow.release import release

@@ -7,7 +7,7 @@ import pytest
 
 from grader.course.deadlines import Deadlines
 from grader.errors import CourseError
-from grader.nbgrader_side.gradebook import open_gradebook
+from grader.nbgrader_side.api import open_gradebook
 from tests.grader.lms.systems import ZONE, Canvas, Gradescope, Moodle, people, write_zip
 
 DUE = datetime(2026, 7, 1, 21, tzinfo=UTC)

@@ -6,7 +6,7 @@ import zipfile
 import nbformat
 import pytest
 
-from grader.nbgrader_side.gradebook import open_gradebook
+from grader.nbgrader_side.api import open_gradebook
 from tests.grader.lms.systems import Canvas, Moodle, people, read_csv, write_csv
 from tests.grader.lms.test_class_list import GERMAN
 

@@ -6,7 +6,8 @@ import sys
 import nbformat
 import pytest
 
-from grader.nbgrader_side.gradebook import Marksheet, open_gradebook
+from grader.nbgrader_side.api import open_gradebook
+from grader.nbgrader_side.gradebook import Marksheet
 from grader.workflow.release import release
 
 pytestmark = pytest.mark.slow  # each nbgrader command takes seconds to start

@@ -12,7 +12,7 @@ from grader.course.folder import Course, write_whole
 from grader.course.releases import load_releases
 from grader.demo.synthetic import filled_in, hand_in
 from grader.judge.sheet import instance_number
-from grader.nbgrader_side.gradebook import open_gradebook
+from grader.nbgrader_side.api import open_gradebook
 from grader.workflow.grade import grade
 from grader.workflow.release import release
 

@@ -10,7 +10,7 @@ from sqlalchemy import Engine, event
 
 from grader.cli import main
 from grader.cli.advice import DISK_FULL
-from grader.nbgrader_side.gradebook import open_gradebook
+from grader.nbgrader_side.api import open_gradebook
 
 GRADE = ["grade", "linkage", "--unconfined", "-j1"]
 

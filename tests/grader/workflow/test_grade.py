@@ -12,7 +12,7 @@ from grader.course import folder, results
 from grader.grading import record
 from grader.grading.marking import self_test
 from grader.nbgrader_side import gradebook
-from grader.nbgrader_side.gradebook import open_gradebook
+from grader.nbgrader_side.api import open_gradebook
 from grader.workflow import Console
 from grader.workflow.release import release
 
