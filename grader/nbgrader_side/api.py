@@ -2,10 +2,14 @@
 
 import logging
 import os
+import sqlite3
 import sysconfig
+from contextlib import closing
 from pathlib import Path
 
+from alembic.script import ScriptDirectory
 from nbgrader.api import Gradebook
+from nbgrader.dbutil import ALEMBIC_DIR
 from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.exc import DatabaseError
@@ -19,7 +23,7 @@ from grader.nbgrader_side.files import GRADEBOOK, gradebook_url, unopenable
 def open_gradebook(course: Course) -> Gradebook:
     """The course's gradebook, which is created, whole or not at all, if there is none."""
     directory = course_directory(course)
-    # To create a gradebook nbgrader runs alembic, which an unactivated environment hides.
+    # To create a database elsewhere, nbgrader runs alembic, which may not be on the PATH.
     scripts = sysconfig.get_path("scripts")
     if scripts not in os.get_exec_path():
         os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
@@ -28,10 +32,20 @@ def open_gradebook(course: Course) -> Gradebook:
     try:
         if directory.db_url == gradebook_url(path) and not path.exists():
             with replacing(path) as draft:
+                _write_version(draft)
                 Gradebook(gradebook_url(draft), directory.course_id).close()
         return Gradebook(directory.db_url, directory.course_id)
     except DatabaseError as error:
         raise unopenable(error) from error
+
+
+def _write_version(path: Path) -> None:
+    """Begin a gradebook with the version of its tables, for which nbgrader would run alembic."""
+    path.unlink(missing_ok=True)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
+        version = ScriptDirectory(ALEMBIC_DIR).get_current_head()
+        database.execute("INSERT INTO alembic_version VALUES (?)", [version])
 
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:
