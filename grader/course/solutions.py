@@ -6,6 +6,7 @@ import re
 import traceback
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import lru_cache
 from textwrap import dedent
 from types import FunctionType
 
@@ -64,6 +65,7 @@ def with_callers(assignment: Assignment, functions: Collection[str]) -> list[str
     return found
 
 
+@lru_cache(maxsize=256)
 def code_digest(source: str) -> str:
     """A digest of some code, which its comments, docstrings and layout do not affect."""
     try:
@@ -106,13 +108,14 @@ def _solution_fault(exercise: CodeExercise, rng: np.random.Generator) -> str | N
     return None
 
 
-def _globals_in(source: str) -> set[str]:
+@lru_cache(maxsize=256)
+def _globals_in(source: str) -> frozenset[str]:
     """The names that some code reads and does not set itself."""
     try:
         nodes = list(ast.walk(ast.parse(source)))
     except SyntaxError:  # a lambda, whose source is only a part of a statement
-        return set(re.findall(r"\w+", source))
+        return frozenset(re.findall(r"\w+", source))
     names = [node for node in nodes if isinstance(node, ast.Name)]
     parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
     assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    return {name.id for name in names} - parameters - assigned
+    return frozenset(name.id for name in names) - parameters - assigned

@@ -18,8 +18,14 @@ def judge_code(
     exercise: CodeExercise, call: Call, rng: np.random.Generator, source: Source | None = None
 ) -> Mark:
     """The mark for the function behind `call`. With its `source`, more mistakes can be named."""
+    return judge_trials(exercise, call, run_trials(exercise, call, rng), source)
+
+
+def judge_trials(
+    exercise: CodeExercise, call: Call, trials: Sequence[Trial], source: Source | None
+) -> Mark:
+    """As `judge_code`, once the function's trials have been run."""
     full_marks = Mark(exercise.points, exercise.points, "Right on every input.")
-    trials = run_trials(exercise, call, rng)
     if not any(trial.fault for trial in trials):
         return full_marks
     diagnosis = diagnose(exercise, trials, source)

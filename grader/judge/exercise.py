@@ -64,7 +64,7 @@ class Form:
     convert: Callable[..., Any]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CodeExercise:
     """A function for students to write, and all that is needed to judge it.
 
@@ -113,7 +113,7 @@ class CodeExercise:
     def points(self) -> float:
         return float(sum(behaviour.points for behaviour in self.behaviours))
 
-    @property
+    @cached_property
     def source(self) -> str:
         """The solution as it stands in the instructor's notebook."""
         written = dedent(inspect.getsource(self.solution)).strip()

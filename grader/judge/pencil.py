@@ -116,11 +116,11 @@ def judge_pencil(problem: PencilProblem, instance: Instance, entered: Answers) -
     if all(is_blank(entered[name]) for name in given):
         return Mark.not_answered(problem.points, problem.section)
     worked = f"{instance.question}\n\n{instance.working}"
-    if unreadable := unreadable_blanks(problem, instance, entered):
+    if any(reading is None for reading in given.values()):
         message = "\n".join(
             f"For {problem.described(name)}, {name} = {format_value(entered[name])} "
             "could not be read."
-            for name in unreadable
+            for name in unreadable_blanks(problem, instance, entered)
         )
         return Mark(None, problem.points, message, worked)
 

@@ -1,8 +1,11 @@
 """Call a student's function on an exercise's inputs, check each result, and retry a trial."""
 
-from collections.abc import Callable, Iterable, Sequence
+import marshal
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +16,8 @@ from grader.judge.reply import Reply
 from grader.judge.values import as_plain, mismatch
 
 Call = Callable[[Args], Reply]
+CallEach = Callable[[Sequence[Args]], Iterable[Reply]]  # gives what `one_by_one` does
+MAX_REMEMBERED = 8  # right results for one input, which differ in rounding or in how ties fall
 WRONG_FORM_SHARE = 0.75  # of the points, for right content in another form
 
 
@@ -49,24 +54,57 @@ class Correction:
     edit: str = ""
 
 
-def run_trials(exercise: CodeExercise, call: Call, rng: np.random.Generator) -> list[Trial]:
-    """A trial for each behaviour's random and constructed inputs, and then for the small inputs.
+class Inputs:
+    """An exercise's inputs, drawn once, on which any number of functions can be tried.
 
-    A call that hangs is slow, so it ends its behaviour, and the small inputs are left out.
+    Most right functions return the very same values, so a value that has passed on an input is not
+    checked on it again.
     """
-    trials: list[Trial] = []
 
-    def run(inputs: Iterable[Args], behaviour: Behaviour | None) -> None:
-        for args in inputs:
-            trials.append(check_reply(exercise, args, call(args), behaviour))
-            if trials[-1].reply.fatal:
-                return
+    def __init__(self, exercise: CodeExercise, rng: np.random.Generator) -> None:
+        self._exercise = exercise
+        self._by_behaviour = [
+            (b, [*b.random_inputs(rng), *b.cases.values()]) for b in exercise.behaviours
+        ]
+        self._passed: dict[int, set[bytes]] = defaultdict(set)  # by the identity of an input
 
-    for behaviour in exercise.behaviours:
-        run([*behaviour.random_inputs(rng), *behaviour.cases.values()], behaviour)
-    if not any(trial.reply.fatal for trial in trials):
-        run(exercise.small_inputs, None)
-    return trials
+    def trials(self, call_each: CallEach) -> list[Trial]:
+        """A trial for each behaviour's random and constructed inputs, then for the small inputs.
+
+        A call that hangs is slow, so it ends its behaviour, and the small inputs are left out.
+        """
+
+        def run(inputs: Sequence[Args], behaviour: Behaviour | None) -> list[Trial]:
+            replies = zip(inputs, call_each(inputs), strict=False)
+            return [Trial(a, reply, self._fault(a, reply), behaviour) for a, reply in replies]
+
+        trials = [t for behaviour, inputs in self._by_behaviour for t in run(inputs, behaviour)]
+        if not any(trial.reply.fatal for trial in trials):
+            trials += run(self._exercise.small_inputs, None)
+        return trials
+
+    def _fault(self, args: Args, reply: Reply) -> str | None:
+        passed = self._passed[id(args)]
+        exact = marshal.dumps(reply.value, 2)  # unlike ==, this tells 1 from 1.0 and from True
+        if exact in passed and not reply.error:
+            return None
+        fault = fault_in(reply, self._exercise, args)
+        if fault is None and len(passed) < MAX_REMEMBERED:
+            passed.add(exact)
+        return fault
+
+
+def run_trials(exercise: CodeExercise, call: Call, rng: np.random.Generator) -> list[Trial]:
+    """The trials of one function, on newly drawn inputs."""
+    return Inputs(exercise, rng).trials(partial(one_by_one, call))
+
+
+def one_by_one(call: Call, inputs: Sequence[Args]) -> Iterator[Reply]:
+    """The reply for each input in turn, up to the first that is fatal."""
+    for args in inputs:
+        yield (reply := call(args))
+        if reply.fatal:
+            return
 
 
 def check_reply(

@@ -11,6 +11,8 @@ import signal
 import sys
 import time
 import warnings
+from collections import deque
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import matplotlib.pyplot as plt
@@ -23,6 +25,7 @@ from traitlets.config import Config
 
 from grader.sandbox.answering import Monitor, answer
 from grader.sandbox.libraries import prepare_libraries
+from grader.sandbox.limits import file_sizes
 from grader.sandbox.protocol import READY, send
 
 
@@ -56,11 +59,18 @@ def start_plainly(allowed: str, preload: str) -> tuple[InteractiveShell, BinaryI
 def serve(shell: InteractiveShell, requests: BinaryIO, replies: BinaryIO) -> None:
     """Say that all is ready, then answer requests until there are no more."""
     _run_unattended()
+    scratch = Path.cwd()
     send(replies, {"value": READY})
     for line in requests:
-        monitor = Monitor()
-        monitor.install()
-        send(replies, answer(json.loads(line), shell.user_ns, monitor))
+        message = json.loads(line)
+        waiting, sizes = deque(message.get("each", [message])), file_sizes(scratch)
+        while waiting:
+            monitor = Monitor()
+            monitor.install()
+            reply = answer(waiting.popleft(), shell.user_ns, monitor)
+            if waiting and (sizes is None or file_sizes(scratch) != sizes):
+                waiting.clear()  # so that the grader checks the folder after this very request
+            send(replies, reply | {"more": True} if waiting else reply)
 
 
 def _run_unattended() -> None:

@@ -19,7 +19,10 @@ from grader.sandbox.limits import Limits
 
 
 def main() -> None:
-    """Answer each request from `launch_confined` with the pid of a new child."""
+    """Answer each request from `launch_confined` with a new child, which first sends its pid.
+
+    Several of the grader's processes may share the socket, so nothing is sent back on that.
+    """
     allowed = sys.argv[1].split()
     grader = socket.socket(fileno=os.dup(0))
     shell, confinement = new_shell(), Confinement(allowed)
@@ -31,10 +34,10 @@ def main() -> None:
         request = json.loads(message)
         prepare_libraries(allowed, request["preload"])
         gc.freeze()  # or each child's first collection copies every page
-        pid = os.fork()
-        if pid == 0:
+        if os.fork() == 0:
             try:
                 grader.close()
+                os.write(pipes[1], b"%d\n" % os.getpid())
                 os.chdir(request["scratch"])
                 os.environ["TMPDIR"] = request["scratch"]
                 confinement.apply(Path(request["scratch"]), Limits(**request["limits"]))
@@ -45,7 +48,6 @@ def main() -> None:
                 os._exit(0)
         for pipe in pipes:
             os.close(pipe)
-        grader.send(str(pid).encode())
 
 
 if __name__ == "__main__":

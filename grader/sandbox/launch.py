@@ -16,7 +16,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
-import matplotlib
 import psutil
 
 from grader.sandbox.confiners import Confiner, installed_confiner
@@ -91,6 +90,12 @@ def _why_no_landlock() -> str | None:
     return None
 
 
+def prepare_confined(libraries: tuple[str, ...]) -> None:
+    """Start the fork server, if children will come from one, and do not wait for it."""
+    if not _why_no_landlock():
+        _fork_server(libraries)
+
+
 def launch_confined(
     scratch: Path, limits: Limits, libraries: tuple[str, ...], preload: list[str]
 ) -> Launched:
@@ -115,7 +120,7 @@ def launch_wrapped(
     arguments += [json.dumps(asdict(limits)), confiner.system_call_filter().hex()]
     with tempfile.TemporaryDirectory(prefix="course-") as folder:
         home = Path(folder).resolve()
-        for font_list in Path(matplotlib.get_cachedir()).glob("fontlist-*.json"):
+        for font_list in Path(_matplotlib_cache()).glob("fontlist-*.json"):
             shutil.copy(font_list, home)
         command = confiner.command(readable, scratch, home)
         command += [str(readable.interpreter), "-s", "-P", "-m", "grader.sandbox.wrapped_child"]
@@ -162,18 +167,21 @@ def _launch_forked(
     scratch: Path, limits: Limits, libraries: tuple[str, ...], preload: list[str]
 ) -> Launched:
     """A child from the fork server, which is started again if it has died."""
-    server, connection = _fork_server(libraries)
-    if server.poll() is not None:
-        _fork_server.cache_clear()
-        server, connection = _fork_server(libraries)
     their_requests, requests = os.pipe()
     replies, their_replies = os.pipe()
     request = {"scratch": str(scratch), "limits": asdict(limits), "preload": preload}
-    socket.send_fds(connection, [json.dumps(request).encode()], [their_requests, their_replies])
+    message, pipes = [json.dumps(request).encode()], [their_requests, their_replies]
+    try:
+        socket.send_fds(_fork_server(libraries)[1], message, pipes)
+    except ConnectionError:
+        _fork_server.cache_clear()
+        socket.send_fds(_fork_server(libraries)[1], message, pipes)
     os.close(their_requests)
     os.close(their_replies)
-    process = psutil.Process(int(connection.recv(100)))
-    child = Launched(process, os.fdopen(requests, "wb"), os.fdopen(replies, "rb"))
+    to_child, from_child = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
+    if not (pid := from_child.readline()):
+        raise RuntimeError(NOT_STARTED)
+    child = Launched(psutil.Process(int(pid)), to_child, from_child)
     if not _says_ready(child.replies):
         child.close()
         raise RuntimeError(NOT_STARTED)
@@ -186,7 +194,10 @@ def _says_ready(replies: IO[bytes]) -> bool:
 
 @cache
 def _fork_server(libraries: tuple[str, ...]) -> tuple[psutil.Popen, socket.socket]:
-    """This process's fork server and the socket to it. Closing that ends it and its children."""
+    """The fork server and the socket to it, which workers that are forked from here share.
+
+    Closing the socket in all of them ends the server and its children.
+    """
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     folder = tempfile.TemporaryDirectory(prefix="course-")
     atexit.register(folder.cleanup)
@@ -204,7 +215,7 @@ def _environment(home: Path, import_path: Iterable[str]) -> dict[str, str]:
         "HOME": str(home),
         "USERPROFILE": str(home),
         "MPLBACKEND": "agg",
-        "MPLCONFIGDIR": matplotlib.get_cachedir(),
+        "MPLCONFIGDIR": _matplotlib_cache(),
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
         "VECLIB_MAXIMUM_THREADS": "1",
@@ -212,6 +223,13 @@ def _environment(home: Path, import_path: Iterable[str]) -> dict[str, str]:
         "PYTHONPATH": os.pathsep.join(filter(None, import_path)),
         "PYTHONUTF8": "1",
     }
+
+
+def _matplotlib_cache() -> str:
+    """The folder with matplotlib's list of fonts, which takes seconds to make again."""
+    import matplotlib  # slow to import
+
+    return matplotlib.get_cachedir()
 
 
 def _start(

@@ -17,13 +17,14 @@ class Outcome:
     """A request's reply, and what else the child noticed, even if the code caught the error.
 
     `crashed` means that the child died although we had not stopped it. `banned` is the refusal of
-    a ready-made routine that the code used.
+    a ready-made routine that the code used. `more` means that the reply to another request follows.
     """
 
     reply: Reply
     crashed: bool = False
     environment_failure: EnvironmentFailure | None = None
     banned: str = ""
+    more: bool = False
 
     def stopped(self, reason: str) -> Self:
         """The outcome if the child was stopped at a limit, whatever it replied."""
@@ -44,6 +45,7 @@ def parse_outcome(line: bytes) -> Outcome:
             _reply_in(message),
             environment_failure=_environment_failure_in(message),
             banned=str(message.get("banned", ""))[:MAX_MESSAGE_CHARACTERS],
+            more="more" in message,
         )
     return Outcome(Reply(error="the code interfered with the grader's messages", fatal=True))
 

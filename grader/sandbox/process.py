@@ -5,13 +5,14 @@ import signal
 import sys
 import tempfile
 import threading
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
 from grader.sandbox.launch import launch_confined, launch_unconfined
-from grader.sandbox.limits import OUT_OF_TIME, SLOW_FRACTION, Limits
+from grader.sandbox.limits import OUT_OF_TIME, SLOW_FRACTION, Limits, file_sizes
 from grader.sandbox.outcome import MAX_REPLY_BYTES, Outcome, parse_outcome
 from grader.sandbox.protocol import Message, send
 
@@ -54,23 +55,52 @@ class ChildProcess:
 
     def ask(self, request: Message, seconds: float) -> Outcome:
         """The outcome of one request, which may take this many seconds."""
-        self._seconds_allowed = seconds
-        self._slow_at = self.seconds_used + SLOW_FRACTION * seconds
-        self._deadline = self.seconds_used + seconds
-        line = b""
+        self._start_clock(seconds)
         with suppress(OSError):
             send(self._child.requests, request)
-            line = self._child.replies.readline(MAX_REPLY_BYTES)
-        self._deadline = None
-        self._check_disk()
-        outcome = parse_outcome(line)
-        return outcome.stopped(self._limit_error) if self._limit_error else outcome
+        return self._checked(self._read_outcome())
+
+    def ask_each(self, requests: Sequence[Message], seconds: float) -> Iterator[Outcome]:
+        """What `ask` would give for the first of the requests, and for as many more as are run.
+
+        The caller takes each outcome at once, and closes the child after a fatal one.
+        """
+        self._start_clock(seconds)
+        with suppress(OSError):
+            send(self._child.requests, {"each": requests})
+        outcome = self._read_outcome()
+        for _ in requests[1:]:
+            # The child runs ahead of us, so any other limit may have been passed by a later call.
+            if not outcome.more or self._limit_error == OUT_OF_TIME.format(seconds):
+                break
+            yield outcome
+            self._start_clock(seconds)
+            outcome = self._read_outcome()
+        yield self._checked(outcome)
 
     def close(self) -> None:
         """End the child and delete what it wrote."""
         self._closed.set()
         self._child.close()
         self._folder.cleanup()
+
+    def _start_clock(self, seconds: float) -> None:
+        self._seconds_allowed = seconds
+        self._slow_at = self.seconds_used + SLOW_FRACTION * seconds
+        self._deadline = self.seconds_used + seconds
+
+    def _read_outcome(self) -> Outcome:
+        """Wait for the next reply, and stop the clock."""
+        line = b""
+        with suppress(OSError):
+            line = self._child.replies.readline(MAX_REPLY_BYTES)
+        self._deadline = None
+        return parse_outcome(line)
+
+    def _checked(self, outcome: Outcome) -> Outcome:
+        """The outcome, unless the child has passed a limit."""
+        self._check_disk()
+        return outcome.stopped(self._limit_error) if self._limit_error else outcome
 
     def _watch(self) -> None:
         with suppress(psutil.NoSuchProcess):
@@ -106,12 +136,10 @@ class ChildProcess:
         return sys.platform == "linux" and self._process.status() in queueing
 
     def _check_disk(self) -> None:
-        megabytes = self._limits.disk_mb
-        with suppress(OSError):
-            sizes = [path.lstat().st_size for path in self._scratch.iterdir()]
-            if len(sizes) > MAX_SCRATCH_FILES or sum(sizes) > megabytes * 2**20:
-                self._limit_error = f"it wrote over {megabytes} MB or {MAX_SCRATCH_FILES} files"
-                self._child.kill()
+        megabytes, sizes = self._limits.disk_mb, file_sizes(self._scratch) or []
+        if len(sizes) > MAX_SCRATCH_FILES or sum(sizes) > megabytes * 2**20:
+            self._limit_error = f"it wrote over {megabytes} MB or {MAX_SCRATCH_FILES} files"
+            self._child.kill()
 
     def _check_memory(self) -> None:
         if self._is_memory_limited:

@@ -55,8 +55,9 @@ class Program:
         self.environment_failures: dict[str, EnvironmentFailure] = {}
         self.banned: dict[str, str] = {}
 
-        words = set(re.findall(r"\w+", "\n".join(statements)))
-        self._preload = [name for name in ("pandas", "tqdm", *libraries) if name in words]
+        code = "\n".join(statements)
+        named = [name for name in ("pandas", "tqdm", *libraries) if name in code]
+        self._preload = [name for name in named if re.search(rf"\b{name}\b", code)]
         self._libraries, self._confined = tuple(libraries), confined
         self._limits = limits
         self._statements = list(statements)
@@ -90,10 +91,30 @@ class Program:
         With `after`, the call is a trial: those statements run first, in a copy of the program's
         names. Trials have a short time of their own, and leave no trace in the program.
         """
-        request = {"call": name, "args": list(map(encode_argument, args)), "after": list(after)}
+        request = _call_request(name, args, after)
         if after:
             return self._trial(name, request)
-        outcome = self._ask(request)
+        return self._reply_to_call(name, self._ask(request))
+
+    def call_each(self, name: str, inputs: Sequence[Sequence[Any]]) -> list[Reply]:
+        """What `call` gives for each of the inputs in turn, up to the first reply that is fatal."""
+        requests = [_call_request(name, args) for args in inputs]
+        replies: list[Reply] = []
+        while len(replies) < len(inputs) and not (replies and replies[-1].fatal):
+            child = self._ready_child()
+            if not hasattr(child, "ask_each"):  # only a child in another process is worth it
+                replies.append(self.call(name, inputs[len(replies)]))
+                continue
+            for outcome in child.ask_each(requests[len(replies) :], self._limits.seconds):
+                self._account_for(outcome)
+                last_try = self._retried(requests[len(replies)], outcome)
+                replies.append(self._reply_to_call(name, last_try))
+                if outcome.reply.fatal:
+                    break
+        return replies
+
+    def _reply_to_call(self, name: str, outcome: Outcome) -> Reply:
+        """Record what happened in a call, and return its reply."""
         self._record(name, outcome)
         if outcome.reply.error:
             self.call_errors.setdefault(name, set()).add(outcome.reply.error)
@@ -120,10 +141,11 @@ class Program:
         return reply
 
     def _ask(self, request: Message) -> Outcome:
-        outcome = self._send(self._ready_child(), request)
-        if outcome.crashed:  # perhaps killed from outside, so it gets a second go
-            outcome = self._send(self._ready_child(), request)
-        return outcome
+        return self._retried(request, self._send(self._ready_child(), request))
+
+    def _retried(self, request: Message, outcome: Outcome) -> Outcome:
+        """A child that crashed was perhaps killed from outside, so the request gets a second go."""
+        return self._send(self._ready_child(), request) if outcome.crashed else outcome
 
     def _ready_child(self, charged: bool = True) -> Child:
         """A child that has run the statements. If one of them ends it, a new one starts over."""
@@ -148,8 +170,12 @@ class Program:
         return outcome.reply
 
     def _send(self, child: Child, request: Message, charged: bool = True) -> Outcome:
-        """Send one request. If it is `charged`, the submission's total time is checked after it."""
         outcome = child.ask(request, self._limits.seconds)
+        self._account_for(outcome, charged)
+        return outcome
+
+    def _account_for(self, outcome: Outcome, charged: bool = True) -> None:
+        """Check the total time if the request is `charged`, and close a child that has ended."""
         seconds = self._seconds_used() - sum(self._seconds_of_trials.values())
         if charged and seconds > self._limits.total_seconds:
             raise NeedsAttention(
@@ -157,7 +183,6 @@ class Program:
             )
         if outcome.reply.fatal:
             self._close_child()
-        return outcome
 
     def _record(self, statement_or_function: str, outcome: Outcome) -> None:
         if outcome.environment_failure:
@@ -173,3 +198,7 @@ class Program:
             self._child.close()
             self._seconds_of_earlier_children += max(self._child.seconds_used, RESTART_SECONDS)
             self._child = None
+
+
+def _call_request(name: str, args: Sequence[Any], after: Sequence[str] = ()) -> Message:
+    return {"call": name, "args": list(map(encode_argument, args)), "after": list(after)}

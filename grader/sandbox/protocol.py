@@ -5,9 +5,11 @@ A request is one of:
 - `{"run": statement}`
 - `{"has": name}`, or `{"read": name}`
 - `{"call": name, "args": arguments, "after": statements to run first}`
+- `{"each": requests}`, to save waiting for each reply before the next request is sent
 
 The child replies with a "value", or with an "error" and the "calls" that led to it. Either reply
-may add an "environment" failure and a "banned" routine.
+may add an "environment" failure and a "banned" routine. Each of several requests gets a reply of
+its own, with "more" if the child is going on to the next. It stops once its folder has changed.
 """
 
 import dataclasses
@@ -54,7 +56,11 @@ def send(pipe: IO[bytes], message: Message) -> None:
 
 def encode_argument(argument: Any) -> Any:
     """An argument in JSON form. An array is tagged, so that it does not arrive as a list."""
-    return {"array": argument.tolist()} if isinstance(argument, np.ndarray) else argument
+    if not isinstance(argument, np.ndarray):
+        return argument
+    if argument.dtype == float and argument.size:  # decimals are slow to write and to read
+        return {"floats": argument.tobytes().hex(), "shape": argument.shape}
+    return {"array": argument.tolist()}
 
 
 def decode_argument(encoded: Any) -> Any:
@@ -64,7 +70,11 @@ def decode_argument(encoded: Any) -> Any:
     """
     if isinstance(encoded, str):
         return sys.intern(encoded)
-    return np.array(encoded["array"]) if isinstance(encoded, dict) else encoded
+    if not isinstance(encoded, dict):
+        return encoded
+    if "floats" in encoded:
+        return np.frombuffer(bytes.fromhex(encoded["floats"])).reshape(encoded["shape"]).copy()
+    return np.array(encoded["array"])
 
 
 def encode_result(value: Any) -> Any:

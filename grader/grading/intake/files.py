@@ -115,7 +115,7 @@ def _pictures(text: str, attachments: Any, outputs: list[Any]) -> tuple[str, ...
     Any of these may be a photo of the answers. A plot that the cell's code drew is not among them.
     """
     bundles = list(attachments.values()) if isinstance(attachments, dict) else []
-    if SHOWS_A_FILE.search(text):
+    if outputs and SHOWS_A_FILE.search(text):
         bundles += [_look_up(output, "data") for output in outputs]
     addresses = [
         f"data:{mime_type};base64,{''.join(_joined(content).split())}"

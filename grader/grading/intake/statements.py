@@ -11,8 +11,6 @@ from contextlib import suppress
 from functools import lru_cache
 from symtable import SymbolTable, symtable
 
-from IPython.core.inputtransformer2 import TransformerManager
-
 WRAPPING_MAGIC = re.compile(r"\A\s*%%(time|capture)\b.*")
 BLOCK_START = re.compile(r"\n(?=[A-Za-z_@%!])(?!(?:else|elif|except|finally)\b)")
 DEFINITION_STARTS = ("def ", "class ", "@")
@@ -46,6 +44,13 @@ def syntax_tree(source: str) -> ast.Module | None:
     return None
 
 
+def with_magics_as_calls(source: str) -> str:
+    """The Python that IPython would run for this source."""
+    from IPython.core.inputtransformer2 import TransformerManager  # slow to import
+
+    return TransformerManager().transform_cell(source)
+
+
 def _blocks(cell: str) -> list[str]:
     """A cell cut before each unindented line, but with decorators left on their function."""
     blocks: list[str] = []
@@ -58,7 +63,7 @@ def _blocks(cell: str) -> list[str]:
 
 def _normalised(source: str) -> tuple[str, ...] | None:
     """The statements, read as Python or else as IPython with its magics. None if it is neither."""
-    for translate in (str, TransformerManager().transform_cell):
+    for translate in (str, with_magics_as_calls):
         with warnings.catch_warnings(action="ignore"), suppress(Exception):
             body = ast.parse(translate(source)).body
             return tuple(ast.unparse(part) for node in body for part in _parts(node))

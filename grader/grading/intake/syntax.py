@@ -9,10 +9,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from IPython.core.inputtransformer2 import TransformerManager
-
 from grader.grading.intake.files import Cell
-from grader.grading.intake.statements import WRAPPING_MAGIC, statements_in, syntax_tree
+from grader.grading.intake.statements import (
+    WRAPPING_MAGIC,
+    statements_in,
+    syntax_tree,
+    with_magics_as_calls,
+)
 
 NEWEST_PYTHON = (3, 15)  # whose syntax Ruff is asked about
 
@@ -70,7 +73,7 @@ def _cell_with(statement: str, cells: Sequence[Cell]) -> Cell | None:
 
 def _without_magics(source: str) -> str:
     with suppress(Exception):
-        return TransformerManager().transform_cell(WRAPPING_MAGIC.sub("", source))
+        return with_magics_as_calls(WRAPPING_MAGIC.sub("", source))
     return source
 
 

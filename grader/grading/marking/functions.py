@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain
 
 from grader.grading.intake.statements import (
@@ -17,11 +18,12 @@ from grader.grading.intake.work import Work
 from grader.grading.marking.holds import code_behind, environment_reasons, final_or_held, is_full
 from grader.grading.marking.misplaced import function_elsewhere
 from grader.judge.assignment import seeded_generator
-from grader.judge.code import judge_code
+from grader.judge.code import judge_trials
 from grader.judge.exercise import Args, CodeExercise
 from grader.judge.marks import Mark, Status
 from grader.judge.repairs import Source
 from grader.judge.reply import Reply
+from grader.judge.trials import Inputs
 from grader.sandbox.program import Program
 
 MAX_EARLIER_DEFINITIONS = 2  # of one function, that are judged besides the last
@@ -103,20 +105,26 @@ class _FunctionMarker:
             return Mark.not_answered(exercise.points, exercise.section)
         callees = self.exercises_called_by(function)
 
-        def call(args: Args) -> Reply:
-            reply = program.call(function, args)
+        def located(reply: Reply) -> Reply:
             if reply.fatal and not reply.calls:  # A killed child cannot say where it was.
                 suspect = next((name for name in program.fatal_calls if name in callees), "")
                 return replace(reply, function=suspect)
             errors = {callee: program.call_errors.get(callee, ()) for callee in callees}
             return _with_error_location(reply, errors)
 
+        def call(args: Args) -> Reply:
+            return located(program.call(function, args))
+
+        def call_each(inputs: Sequence[Args]) -> list[Reply]:
+            return list(map(located, program.call_each(function, inputs)))
+
         def call_edited(edit: Sequence[str], args: Args) -> Reply:
             return program.call(function, args, after=edit)
 
         ran = [statement for statement in statements if statement not in program.failed]
         source = Source(_current_definitions(function, ran), call_edited)
-        return judge_code(exercise, call, seeded_generator(self.secret, function), source)
+        trials = _inputs_for(exercise, self.secret).trials(call_each)
+        return judge_trials(exercise, call, trials, source)
 
     def with_failure_notes(self, function: str, mark: Mark) -> Mark:
         """The mark, saying what banned routine the function used, and what of it did not run."""
@@ -210,6 +218,12 @@ class _FunctionMarker:
         garbled = [s for s in statements if re.match(rf"(?i:def)?\s*{function}\(.*\):", s)]
         named = [s for s in self.work.statements if name_defined_by(s) == function]
         return [s for s in dict.fromkeys([*garbled, *named]) if s in self.program.failed]
+
+
+@lru_cache(maxsize=32)
+def _inputs_for(exercise: CodeExercise, secret: str) -> Inputs:
+    """The inputs that the secret gives, which are the same for the whole class."""
+    return Inputs(exercise, seeded_generator(secret, exercise.id))
 
 
 def _current_definitions(function: str, statements: Sequence[str]) -> list[str]:

@@ -20,6 +20,7 @@ from grader.judge.assignment import Assignment, WrittenQuestion
 from grader.judge.marks import Mark
 from grader.judge.sheet import plain_id
 from grader.notebook.source import sample_statement
+from grader.sandbox.launch import prepare_confined
 from grader.sandbox.program import Program
 
 
@@ -36,6 +37,11 @@ class Marker:
         self.confined = confined
         released_files = course.notebook("release", name).parent.rglob("*")
         self.handed_out = {path.read_bytes() for path in released_files if path.is_file()}
+
+    def prepare(self) -> None:
+        """Have the libraries for students' code load in the background."""
+        if self.confined:
+            prepare_confined(self.course.libraries)
 
     def check_confinement(self) -> None:
         """Raise CourseError if code is to be confined, and this machine fails the self-test."""

@@ -66,7 +66,8 @@ def _read_answer(name: str, work: Work, program: Program) -> Any:
     """
     reply = program.read(name)
     last = next((s for s in reversed(work.statements) if name_defined_by(s) == name), None)
-    text = text_assigned_to(name, (line for cell in work.code for line in cell.source.splitlines()))
+    cells = (cell.source for cell in work.code if name in cell.source)
+    text = text_assigned_to(name, (line for cell in cells for line in cell.splitlines()))
     if last in program.failed:
         return text or last
     if text and misleads_python(text):

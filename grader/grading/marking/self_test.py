@@ -3,7 +3,7 @@
 import select
 import socket
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,7 +11,7 @@ from grader.assignments import built_in
 from grader.course.folder import SECRET, Course
 from grader.errors import CourseError, NeedsAttention
 from grader.judge.assignment import seeded_generator
-from grader.judge.trials import run_trials
+from grader.judge.trials import Inputs
 from grader.sandbox.launch import why_not_confinable
 from grader.sandbox.program import Program
 from grader.sandbox.protocol import Need
@@ -88,8 +88,8 @@ def _denied_among(attempts: list[str], course: Course) -> set[str]:
     needed = [IMPORTS, READ_LIBRARIES, exercise.source]
     try:
         with Program([*needed, *attempts], course.limits, confined=True) as program:
-            rng = seeded_generator("self-test", exercise.id)
-            trials = run_trials(exercise, lambda args: program.call(exercise.id, args), rng)
+            inputs = Inputs(exercise, seeded_generator("self-test", exercise.id))
+            trials = inputs.trials(partial(program.call_each, exercise.id))
     except NeedsAttention as cause:
         raise SelfTestFailed(f"a model solution failed ({cause})", CHECK_LIMITS) from None
     except Exception as error:

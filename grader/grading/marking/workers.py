@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import tempfile
 import threading
 from collections.abc import Generator, Sequence
@@ -17,6 +18,8 @@ from grader.grading.intake.work import Work
 from grader.grading.marking.marker import Marker
 
 Marked = tuple[Result, Work | None]
+# A forked worker has our imports and our fork server already. Only on Linux is forking safe.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _cached_marker = cache(Marker)  # so that each worker loads the course once
 
 
@@ -30,7 +33,7 @@ def mark_all(
         yield from map(marker.mark, students)
         return
     scratch = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
-    context = multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context(START_METHOD)
     pool = ProcessPoolExecutor(jobs, context, initializer=_set_up_worker, initargs=(scratch.name,))
     try:
         mark = partial(_mark, marker.course, marker.assignment.name, marker.confined)

@@ -136,7 +136,7 @@ def test_work_in_the_wrong_folder_is_not_reported_missing(classroom, place):
 def test_a_fault_of_the_graders_own_is_retried(classroom, monkeypatch):
     classroom.hand_in("s1")
     with monkeypatch.context() as patch:
-        patch.setattr(functions, "judge_code", lambda *args: {}["oops"])
+        patch.setattr(functions, "judge_trials", lambda *args: {}["oops"])
         standing = classroom.grade()["s1"]
     assert (standing.status, standing.score) == ("needs_attention", None)
     assert "the grader failed with KeyError" in standing.note

@@ -14,6 +14,7 @@ from grader.judge.exercise import Behaviour, CodeExercise
 from grader.judge.marks import Mistake
 from grader.judge.repairs import REPAIR_MISTAKES, Source
 from grader.judge.reply import Reply
+from grader.judge.trials import Inputs
 from grader.judge.values import as_plain, matches
 from tests.grader.assignments.harness import functions, judged, judged_source, reply
 
@@ -356,3 +357,21 @@ def test_tables_in_other_containers_keep_three_quarters(name, key, form, mistake
     mark = judged(exercise, lambda *args: form(as_plain(exercise.solution(*args))), 0)
     assert (mark.score, mark.mistakes) == (0.75 * exercise.points, [mistake])
     assert "'(" not in mark.example
+
+
+def test_a_value_that_has_passed_excuses_no_other_value_and_no_other_input():
+    def fault(value, n):
+        return None if value is None or (type(value) is int and value == n) else "Wrong."
+
+    behaviour = Behaviour("any", 1, lambda rng, n: (n,), sizes=(0, 1))
+    exercise = CodeExercise(abs, "", "", [behaviour], fault=fault)
+    inputs = Inputs(exercise, seeded_generator(0))
+
+    def faults(*replies):
+        trials = inputs.trials(lambda given: replies[: len(given)])
+        return [bool(trial.fault) for trial in trials]
+
+    assert faults(Reply(0), Reply(1)) == faults(Reply(None), Reply(1)) == [False, False]
+    assert faults(Reply(1), Reply(0)) == [True, True]
+    assert faults(Reply(0.0), Reply(True)) == [True, True]
+    assert faults(Reply(error="KeyError"), Reply(1)) == [True, False]

@@ -1,10 +1,17 @@
+import json
+
+import numpy as np
 import pytest
 
+from grader.errors import NeedsAttention
+from grader.judge.trials import one_by_one
 from grader.sandbox.launch import why_not_confinable
 from grader.sandbox.limits import Limits
 from grader.sandbox.program import Program
+from grader.sandbox.protocol import decode_argument, encode_argument
 
 CONFINED = not why_not_confinable()
+CLOCK = "from time import process_time as clock"
 
 
 def test_a_trial_leaves_the_program_as_it_was():
@@ -40,3 +47,64 @@ def test_containers_come_back_as_their_values(expression, value):
     statements = ["import dataclasses, numpy as np, scipy.sparse", f"x = {expression}"]
     with Program(statements, Limits(), confined=CONFINED) as program:
         assert program.read("x").value == value
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    ("body", "replies"),
+    [
+        ("seen.append(n); return len(seen)", 120),
+        ("return 1 // (n % 7)", 120),
+        ("if n == 5: os._exit(1)", 6),
+        ("seen.append(n)\n    if len(seen) == 50: os._exit(1)", 120),  # the second go succeeds
+        ("if n == 5: raise MemoryError", 6),
+        ("if n == 5: return [0] * 10**6", 6),
+        ("if n == 5: import networkx", 120),
+        ("if n > 100: [open(f'{n}-{m}', 'w').close() for m in range(10)]", None),
+        slow("while n == 5: pass", 6),
+        slow("try:\n        while n == 5: pass\n    except BaseException: return 1", 6),
+    ],
+)
+def test_calls_sent_together_end_as_they_do_one_by_one(body, replies):
+    def outcome(calls):
+        statements = ["import os", "seen = []", f"def f(n):\n    {body}"]
+        with Program(statements, Limits(seconds=0.5), confined=CONFINED) as program:
+            found = calls(program, [(n,) for n in range(120)])
+        return found, program.call_errors, program.fatal_calls, program.environment_failures
+
+    together = outcome(lambda program, inputs: program.call_each("f", inputs))
+    apart = outcome(lambda p, inputs: list(one_by_one(lambda args: p.call("f", args), inputs)))
+    assert together == apart
+    assert len(together[0]) == replies if replies else together[0][-1].fatal
+
+
+@pytest.mark.slow
+def test_calls_sent_together_have_their_own_time_but_share_the_total():
+    spin = "def f():\n    end = clock() + 0.1\n    while clock() < end: pass"
+    limits = Limits(seconds=0.5, total_seconds=1.2)
+    with Program([CLOCK, spin], limits, confined=CONFINED) as program:
+        assert [reply.error for reply in program.call_each("f", [()] * 8)] == [""] * 8
+        with pytest.raises(NeedsAttention):
+            program.call_each("f", [()] * 1000)
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        np.array([[0.1, -0.0, np.inf], [np.nan, 5e-324, 1e9 + 1e-7]]).T,
+        np.arange(9.0)[::-2],
+        np.array(2.5),
+        np.zeros((0, 2)),
+        np.ones(2, dtype=np.float32),
+        np.ones(2, dtype=">f8"),
+        np.ones((2, 1), dtype=bool),
+    ],
+)
+def test_an_array_arrives_as_if_it_had_been_typed(array):
+    arrived = decode_argument(json.loads(json.dumps(encode_argument(array))))
+    typed = np.array(array.tolist())
+    assert (arrived.dtype, arrived.shape, arrived.flags) == (typed.dtype, typed.shape, typed.flags)
+    assert arrived.tobytes() == typed.tobytes()
