@@ -4,6 +4,7 @@
 and their exit codes, and `advice` explains their errors.
 """
 
+import gc
 import sys
 from collections.abc import Sequence
 from io import TextIOWrapper
@@ -12,9 +13,13 @@ import click
 
 from grader.cli.commands import cli
 
+# New objects between two searches for garbage. With Python's own 700, a tenth of start-up is that.
+GARBAGE_THRESHOLD = 100_000
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code."""
+    gc.set_threshold(GARBAGE_THRESHOLD)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal can show every name
     try:

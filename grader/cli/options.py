@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import click
 
-from grader.lms.registry import ADAPTERS
+from grader.lms.registry import ADAPTERS, AUTOGRADER_HOSTS
 
 
 class SeveralValues(click.Option):
@@ -39,7 +39,7 @@ class ExportTarget(click.ParamType):
     name = "target"
 
     def __init__(self, only_marks: bool = False) -> None:
-        self._left_out = {"feedback", "gradescope"} if only_marks else set()
+        self._left_out = {"feedback", *AUTOGRADER_HOSTS} if only_marks else set()
 
     def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str | None:
         return self._choice().get_metavar(param, ctx)

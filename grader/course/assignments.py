@@ -20,10 +20,15 @@ def assignment_names(course: Course) -> list[str]:
     return list(dict.fromkeys([*NAMES, *_own_files(course)]))
 
 
+def is_own(course: Course, name: str) -> bool:
+    """Whether the instructor has a file for this assignment, which replaces any built-in one."""
+    return (course.root / "assignments" / f"{name}.py").is_file()
+
+
 def assignment_in(course: Course, name: str) -> Assignment:
     """The assignment as it is defined now."""
     if name not in (names := assignment_names(course)):
-        if (course.root / "assignments" / f"{name}.py").is_file():
+        if is_own(course, name):
             raise CourseError(
                 f"Rename assignments/{name}.py, and the assignment in it. A name is part of "
                 "formgrader's addresses, so it has only letters, digits and, after those, - or _."

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from grader.course.assignments import released_assignment
+from grader.course.assignments import is_own, released_assignment
+from grader.course.cache import cached
 from grader.course.folder import Course
 from grader.course.releases import Release, load_releases, nbgrader_metadata, release_ids
 from grader.course.solutions import code_digest, helper_digests, solution_digests, with_callers
@@ -108,9 +109,22 @@ def unjudgeable_functions(course: Course, assignment: Assignment, release: Relea
 
 
 def pending_corrections(course: Course, name: str) -> list[str]:
-    """`unapplied_corrections` for an assignment as it was released."""
-    assignment, releases = released_assignment(course, name), load_releases(course, name)
-    return unapplied_corrections(course, assignment, releases)
+    """`unapplied_corrections` for an assignment as it was released.
+
+    Drawing every problem again is slow, so the answer is kept for a built-in assignment. It is not
+    kept for an instructor's own, whose file may read anything.
+    """
+
+    def warnings() -> list[str]:
+        assignment, releases = released_assignment(course, name), load_releases(course, name)
+        return unapplied_corrections(course, assignment, releases)
+
+    if is_own(course, name):
+        return warnings()
+    notebooks = [course.notebook(step, name) for step in ("source", "release")]
+    files = filter(Path.is_file, [*notebooks, *sorted(course.releases(name).glob("*"))])
+    parts = [part for f in files for part in (bytes(f.relative_to(course.root)), f.read_bytes())]
+    return json.loads(cached(course, parts, lambda: json.dumps(warnings()).encode()))
 
 
 def unapplied_corrections(

@@ -11,8 +11,6 @@ from itertools import islice
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from bs4 import UnicodeDammit
-
 from grader.errors import CourseError
 from grader.grading.intake.files import LITTER
 
@@ -98,6 +96,8 @@ def _folder_entries(folder: Path) -> Iterator[DownloadedFile]:
 def _zip_entry(archive: ZipFile, entry: ZipInfo) -> DownloadedFile:
     path = entry.filename
     if not entry.flag_bits & UTF8_NAME:  # many programs write UTF-8 without saying so
+        from bs4 import UnicodeDammit  # slow to import
+
         path = UnicodeDammit(path.encode("cp437"), ["utf-8", "cp437"]).unicode_markup or path
     path = path.replace("\\", "/")
     fault = ""

@@ -20,6 +20,8 @@ ADAPTERS = {
     "blackboard": "grader.lms.blackboard:Blackboard",
     "brightspace": "grader.lms.brightspace:Brightspace",
 }
+# Those of them that take an autograder and no marks: each is an `AutograderHost`.
+AUTOGRADER_HOSTS = {"gradescope"}
 # Takes the files that no LMS claims.
 FALLBACK = "grader.lms.folder:Folder"
 # By the name that `course quiz --to` takes.

@@ -13,8 +13,6 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-from bs4 import UnicodeDammit
-
 from grader.course.roster import plain_name
 from grader.errors import CourseError, printable, short_list
 
@@ -140,6 +138,8 @@ def number_in(cell: str, max_decimals: int) -> float | None:
 
 def _decoded(data: bytes) -> tuple[str, bool]:
     """The text, and whether its encoding had to be guessed."""
+    from bs4 import UnicodeDammit  # slow to import
+
     read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     is_unicode = (read.original_encoding or "utf").lower().startswith("utf")
     return read.unicode_markup or "", not is_unicode or read.contains_replacement_characters

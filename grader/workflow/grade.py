@@ -3,7 +3,8 @@
 from contextlib import closing
 from dataclasses import replace
 
-from grader.course.corrections import refuse_unapplied_solutions
+from grader.course.assignments import is_own
+from grader.course.corrections import pending_corrections, refuse_unapplied_solutions
 from grader.course.folder import Course
 from grader.course.roster import load_roster
 from grader.grading.marking.marker import Marker
@@ -12,6 +13,7 @@ from grader.grading.record import fingerprint, record
 from grader.grading.standing import GradingStatus, Standing, one_per_submission, standings, summary
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.pages.feedback import write_feedback
+from grader.pages.pictures import draw_in_advance, load_matplotlib
 from grader.workflow import SILENT, Console
 
 
@@ -47,19 +49,30 @@ def grade_class(marker: Marker, jobs: int | None, force: bool, console: Console)
         left_out.update(*(marker.groups.members_with(s.student) for s in unchanged))
         students = [s for s in course.submitters(name, sheet.students()) if s not in left_out]
         if students:
-            marker.check_confinement()
+            _get_ready(marker)
         fingerprints = {student: fingerprint(course, name, student, sheet) for student in students}
         with closing(mark_all(marker, students, jobs)) as results:  # an error ends the workers
             by_student = zip(students, results, strict=True)
             for student, (result, work) in console.progress(by_student, "Grading", len(students)):
                 result = replace(result, fingerprint=fingerprints[student])
                 record(marker, sheet, student, result, work)
+                draw_in_advance(course, result.marks.values())  # while the workers go on
         after = standings(course, assignment, sheet)
     for standing in after:
         if standing.entries:
             write_feedback(course, assignment, standing)
     console.say(f"Marked {len(students)} and skipped {len(unchanged)} unchanged.")
     return after
+
+
+def _get_ready(marker: Marker) -> None:
+    """Check the confinement. While its libraries load, do some of what grading needs later."""
+    course, name = marker.course, marker.assignment.name
+    marker.prepare()
+    load_matplotlib()
+    if not is_own(course, name):
+        pending_corrections(course, name)  # which keeps its answer
+    marker.check_confinement()
 
 
 def _is_up_to_date(course: Course, name: str, standing: Standing) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from grader.course.assignments import assignment_names
+from grader.course.assignments import assignment_names, is_own
 from grader.course.corrections import pending_corrections
 from grader.course.deadlines import load_deadlines
 from grader.course.exported import load_exported, withdrawn_marks
@@ -16,8 +16,7 @@ from grader.grading.by_hand.queue import answers_in
 from grader.grading.progress import Progress, term_progress
 from grader.grading.standing import GradingStatus, Standing, one_per_submission
 from grader.grading.totals import PartMark, State
-from grader.lms.adapter import AutograderHost
-from grader.lms.registry import ADAPTERS, adapter_named
+from grader.lms.registry import ADAPTERS, AUTOGRADER_HOSTS, adapter_named
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.workflow import SILENT, Console
 from grader.workflow.term import Term, load_term
@@ -106,8 +105,8 @@ def _steps(course: Course, progress: Progress, marks: Mapping[str, PartMark]) ->
     if unmatched := progress.log.unmatched:
         yield Step(f"Matched to nobody: {short_list(unmatched)}.", f"{collect} --match KEY=ID")
     # Comparing the keys is slow, and only in the instructor's own file are they likely to change.
-    is_own = (course.root / "assignments" / f"{name}.py").exists()
-    if is_own and progress.has_work and (warnings := pending_corrections(course, name)):
+    may_differ = is_own(course, name) and progress.has_work
+    if may_differ and (warnings := pending_corrections(course, name)):
         yield Step(warnings[0], f"course correct {name}")
     if ungraded := _submissions(progress, waits[reasons.NOT_GRADED]):
         yield Step(f"To grade: {len(ungraded)}.", f"course grade {name}")
@@ -187,7 +186,7 @@ def _export_target(progress: Progress, used: list[str]) -> str:
     came_from = [
         key
         for key in ADAPTERS
-        if adapter_named(key).name in sources and not isinstance(adapter_named(key), AutograderHost)
+        if adapter_named(key).name in sources and key not in AUTOGRADER_HOSTS
     ]
     return next((key for key in [*used, *came_from] if key in ADAPTERS), "csv")
 

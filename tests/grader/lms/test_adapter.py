@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from grader.lms.adapter import Adapter, RosterLayout, Upload
+from grader.lms.adapter import Adapter, AutograderHost, RosterLayout, Upload
 from grader.lms.matching import by_ids, by_name
-from grader.lms.registry import ADAPTERS
+from grader.lms.registry import ADAPTERS, AUTOGRADER_HOSTS, adapter_named
 from grader.lms.table import csv_text
 from grader.lms.times import clock_time
 from tests.grader.lms.systems import read_csv, write_csv, write_zip
@@ -86,3 +86,8 @@ def test_the_command_line_knows_the_adapter_and_its_options(desk):
     assert "|acme|" in desk("export --help")
     assert " or brightspace or acme." in desk("export warmup --to csv --column x", code=1)
     assert " or brightspace." in desk("export warmup --to acme --gradebook x", code=1)
+
+
+def test_the_registry_knows_which_adapters_take_an_autograder():
+    hosts = {name for name in ADAPTERS if isinstance(adapter_named(name), AutograderHost)}
+    assert hosts == AUTOGRADER_HOSTS

@@ -1,0 +1,50 @@
+"""Keep what is slow to work out in the course's .cache/, which can be deleted at any time.
+
+An entry is named after all that it was made from, this package's own code included. So it cannot
+go out of date: after any change, it is no longer asked for. No mark is ever kept here.
+"""
+
+import hashlib
+import shutil
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from grader.course.folder import Course, replacing
+
+CACHE = ".cache"
+PACKAGES = [Path(__file__).parents[2] / name for name in ("grader", "lecture_lib")]
+LIBRARIES = ("matplotlib", "numpy", "scipy")
+
+
+def cached(course: Course, made_from: Iterable[bytes], make: Callable[[], bytes]) -> bytes:
+    """What `make` returns. That may depend only on `made_from`, the package and its LIBRARIES."""
+    path = course.root / CACHE / code_version() / _digest(made_from)
+    with suppress(OSError):
+        checksum, _, content = path.read_bytes().partition(b"\n")
+        if checksum == _digest([content]).encode():
+            return content
+    content = make()
+    with suppress(OSError):  # the next command will only be slower
+        if not path.parent.exists():
+            shutil.rmtree(course.root / CACHE, ignore_errors=True)  # it is another version's
+        with replacing(path) as draft:
+            draft.write_bytes(_digest([content]).encode() + b"\n" + content)
+    return content
+
+
+@cache
+def code_version() -> str:
+    """A digest of every file of this package, and of the versions of Python and the libraries."""
+    versions = " ".join([sys.version, *map(version, LIBRARIES)])
+    paths = sorted(str(path) for package in PACKAGES for path in package.rglob("*.*"))
+    files = (Path(path) for path in paths if not path.endswith(".pyc"))
+    return _digest([versions.encode(), *(file.read_bytes() for file in files if file.is_file())])
+
+
+def _digest(parts: Iterable[bytes]) -> str:
+    each = b"".join(hashlib.sha256(part).digest() for part in parts)
+    return hashlib.sha256(each).hexdigest()[:32]
