@@ -1,14 +1,15 @@
 """`course grade` beside stock nbgrader, and how it grows with the class. Linux only.
 
-    python benchmarks/grading.py [--students 300] [--large 3000]
+    python -m benchmarks.grading [--students 60] [--large 600]
 
-Both graders get the same synthetic notebooks, a third of them with a mistake. Stock nbgrader
-runs only the visible tests, so it has less to check.
+Both graders get the same synthetic notebooks. No two hold the same code, and a third have
+mistakes. Stock nbgrader runs only the visible tests, so it has less to check. Both are run once
+before they are timed, so that Python has compiled their modules.
 """
 
 import argparse
 import contextlib
-import json
+import os
 import shutil
 import subprocess
 import sys
@@ -18,30 +19,27 @@ from pathlib import Path
 
 import psutil
 
-from grader.demo.synthetic import filled_in, hand_in, partly_right_answers, right_answers
-from grader.workflow.init import init
-from grader.workflow.release import release
+from benchmarks.synthetic_class import NAME, make_class
 
 COMMANDS = Path(sys.executable).parent
+# Without bytecode, which any installation keeps, each start of Python takes seconds longer.
+AS_INSTALLED = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+STOCK_STEPS = ("autograde", "generate_feedback")
 
 
-def make_class(folder: Path, size: int) -> Path:
-    """Make a course in the folder, with `size` synthetic submissions."""
-    course = init(folder)
-    released = release(course, "linkage", seed=1)
-    for number in range(size):
-        student = f"synthetic-{number:04}"
-        answers = right_answers if number % 3 else partly_right_answers
-        notebook = filled_in(released, answers(released, student))
-        hand_in(course, "linkage", student, json.dumps(notebook))
-    return folder
+def as_stock(course: Path) -> Path:
+    """A copy of a course, with none of our settings for nbgrader."""
+    stock = Path(shutil.copytree(course, course.with_name(f"{course.name}-stock")))
+    (stock / "nbgrader_config.py").write_text(f"c.CourseDirectory.course_id = {course.name!r}\n")
+    return stock
 
 
 def measure(folder: Path, command: str, *args: str) -> tuple[float, float]:
     """The seconds that a command takes, and the most MB that all its processes held at once."""
     start, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile() as log:
-        process = psutil.Popen([COMMANDS / command, *args], cwd=folder, stdout=log, stderr=log)
+        words = [COMMANDS / command, *args]
+        process = psutil.Popen(words, cwd=folder, env=AS_INSTALLED, stdout=log, stderr=log)
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
@@ -55,29 +53,34 @@ def measure(folder: Path, command: str, *args: str) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--students", type=int, default=300)
-    parser.add_argument("--large", type=int, default=3000)
+    parser.add_argument("--students", type=int, default=60)
+    parser.add_argument("--large", type=int, default=600, help="0 leaves the large class out")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
+        warm_up = make_class(Path(scratch, "warm-up"), 1)
+        stock = as_stock(warm_up)
+        measure(warm_up, "course", "grade", NAME)
+        for step in STOCK_STEPS:
+            measure(stock, "nbgrader", step, NAME)
+
         ours = make_class(Path(scratch, "ours"), args.students)
-        stock = Path(shutil.copytree(ours, Path(scratch, "stock")))
-        (stock / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'ours'\n")
-
-        seconds, memory = measure(ours, "course", "grade", "linkage")
+        stock = as_stock(ours)
+        seconds, memory = measure(ours, "course", "grade", NAME)
         print(f"course grade, {args.students} submissions: {seconds:.1f} s, {memory:.0f} MB")
-        again, _ = measure(ours, "course", "grade", "linkage")
-        print(f"again, with nothing changed: {again:.1f} s", flush=True)
+        again, _ = measure(ours, "course", "grade", NAME)
+        print(f"again, with nothing changed: {again:.2f} s", flush=True)
 
-        large = make_class(Path(scratch, "large"), args.large)
-        large_seconds, memory = measure(large, "course", "grade", "linkage")
-        growth = (large_seconds / args.large) / (seconds / args.students)
-        print(f"course grade, {args.large} submissions: {large_seconds:.1f} s, {memory:.0f} MB")
-        print(f"time per submission, large class over small: {growth:.2f}", flush=True)
+        if args.large:
+            large = make_class(Path(scratch, "large"), args.large)
+            large_seconds, memory = measure(large, "course", "grade", NAME)
+            growth = (large_seconds / args.large) / (seconds / args.students)
+            print(f"course grade, {args.large} submissions: {large_seconds:.1f} s, {memory:.0f} MB")
+            print(f"time per submission, large class over small: {growth:.2f}", flush=True)
 
-        steps = ("autograde", "generate_feedback")
-        stock_seconds = sum(measure(stock, "nbgrader", step, "linkage")[0] for step in steps)
-        print(f"stock nbgrader, {args.students} submissions: {stock_seconds:.1f} s")
-        print(f"stock over course grade: {stock_seconds / seconds:.1f}")
+        marking, feedback = (measure(stock, "nbgrader", step, NAME)[0] for step in STOCK_STEPS)
+        print(f"stock nbgrader: autograde {marking:.1f} s, generate_feedback {feedback:.1f} s")
+        print(f"autograde over course grade, which also writes feedback: {marking / seconds:.1f}")
+        print(f"both steps over course grade: {(marking + feedback) / seconds:.1f}")
 
 
 if __name__ == "__main__":
