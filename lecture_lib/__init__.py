@@ -32,8 +32,9 @@ from lecture_lib.density.xi import XiClusters
 from lecture_lib.divisive.bisecting import Bisection, bisecting_kmeans
 from lecture_lib.divisive.diana import SplinterStep, diana, diana_steps, splinter_steps
 from lecture_lib.divisive.divide import divide, divide_steps
-from lecture_lib.divisive.kmeans import KMeans, kmeans, kmeans_plus_plus, kmeans_steps
+from lecture_lib.divisive.kmeans import kmeans, kmeans_plus_plus, kmeans_steps
 from lecture_lib.divisive.kmedoids import KMedoids, kmedoids
+from lecture_lib.divisive.lloyd import KMeans
 from lecture_lib.divisive.measures import diameter, radius
 from lecture_lib.divisive.mst import minimum_spanning_tree, mst_divisive, mst_steps
 from lecture_lib.divisive.scheme import SplitStep

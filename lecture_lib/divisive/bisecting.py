@@ -77,4 +77,4 @@ def _labels_after(steps: Iterable[SplitStep], n: int) -> Ints:
     for step in steps:
         for part in step.parts:
             lowest_row[part] = part[0]
-    return renumbered(lowest_row.tolist())
+    return renumbered(lowest_row)

@@ -1,42 +1,28 @@
-"""k-means by Lloyd's algorithm: assign points to centres, move centres to means, repeat."""
+"""k-means: the functions to call, and the choice of the best of several runs."""
 
-from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.arrays import Floats, to_numpy
 from lecture_lib.core.checks import check_count, finite_numbers, seeded
-from lecture_lib.core.labels import members, renumbered
-from lecture_lib.core.pairwise import cdist
+from lecture_lib.core.labels import renumbered
 from lecture_lib.core.points import Points, as_euclidean_points
-from lecture_lib.core.tables import ShownAsTable, Table
-from lecture_lib.core.tolerance import first_largest, with_tolerance
+from lecture_lib.core.products import Centred
+from lecture_lib.core.tolerance import first_largest
+from lecture_lib.divisive.hamerly import End, Runs
+from lecture_lib.divisive.lloyd import KMeans, lloyd, means, median, squared_error
+from lecture_lib.divisive.starts import spread_out_centres, spread_out_starts
 
 RESTARTS = 10
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class KMeans(ShownAsTable):
-    """One label per row, the (k, d) means of those clusters, and their total SSE."""
-
-    labels: Ints
-    centres: Floats
-    sse: float
-
-    def table(self) -> Table:
-        sizes = np.bincount(self.labels)
-        axes = Points(self.centres).table().header[1:]
-        rows = [
-            [label, sizes[label], *centre] for label, centre in enumerate(self.centres.tolist())
-        ]
-        return Table(f"k-means with SSE {self.sse:.6g}", ["cluster", "points", *axes], rows)
+MAX_TEXTBOOK_ENTRIES = 2000  # For k-means++ on its own.
 
 
 def kmeans(points: Any, k: int, *, seed: int = 0) -> KMeans:
     """The best of ten runs from k-means++ starts: a local optimum, with exactly k clusters.
+
+    Each run goes on until no point changes its cluster. If the points are a PyTorch or CuPy array,
+    the runs compute their distances and means on its device. The result holds NumPy arrays.
 
     >>> kmeans([0, 2, 10, 14], k=2)
     k-means with SSE 10
@@ -44,7 +30,7 @@ def kmeans(points: Any, k: int, *, seed: int = 0) -> KMeans:
           0       2   1
           1       2  12
     """
-    points = as_euclidean_points(points)
+    points = as_euclidean_points(points, any_device=True)
     check_count("k", k, 1, len(points))
     return best_run(points, k, seeded(seed))
 
@@ -61,7 +47,10 @@ def kmeans_plus_plus(points: Any, k: int, *, seed: int = 0) -> Floats:
     """
     points = as_euclidean_points(points)
     check_count("k", k, 1, len(points))
-    return spread_out_centres(points.coordinates, k, seeded(seed))
+    X, rng = points.coordinates, seeded(seed)
+    if X.size <= MAX_TEXTBOOK_ENTRIES:
+        return spread_out_centres(X, k, rng)
+    return spread_out_starts(X, Centred.of(X), k, 1, rng)[0]
 
 
 def kmeans_steps(points: Any, centres: Any) -> list[KMeans]:
@@ -81,42 +70,21 @@ def kmeans_steps(points: Any, centres: Any) -> list[KMeans]:
     return list(lloyd(points, start))
 
 
-def lloyd(points: Points, centres: Floats) -> Iterator[KMeans]:
-    """Alternate until an assignment comes back. Each round takes O(knd) time."""
-    origin = np.quantile(points.coordinates, 0.5, axis=0, method="lower")  # Keeps means exact.
-    X, centres = points.coordinates - origin, centres - origin
-    seen = set()
-    while (labels := assigned(X, centres, points.tolerance)).tobytes() not in seen:
-        seen.add(labels.tobytes())
-        centres = np.array([X[rows].mean(axis=0) for rows in members(labels)])
-        yield KMeans(labels, centres + origin, float(((X - centres[labels]) ** 2).sum()))
-
-
-def assigned(X: Floats, centres: Floats, tolerance: float) -> Ints:
-    """Each point's nearest centre. An empty cluster takes the farthest point that can be spared."""
-    distances = cdist(X, centres)
-    least = distances.min(axis=1)
-    labels = np.argmax(distances <= with_tolerance(least, tolerance)[:, None], axis=1)
-    for empty in np.flatnonzero(np.bincount(labels, minlength=len(centres)) == 0):
-        spare = np.flatnonzero(np.bincount(labels)[labels] > 1)
-        labels[spare[first_largest(least[spare], tolerance)]] = empty
-    return labels
-
-
-def spread_out_centres(X: Floats, k: int, rng: np.random.Generator) -> Floats:
-    """k-means++: draw each centre in proportion to its squared distance from the earlier ones."""
-    rows = [int(rng.integers(len(X)))]
-    squares = np.full(len(X), np.inf)
-    while len(rows) < k:
-        squares = np.minimum(squares, ((X - X[rows[-1]]) ** 2).sum(axis=1))
-        rows.append(rng.choice(len(X), p=squares / squares.sum() if squares.any() else None))
-    return X[rows]
-
-
 def best_run(points: Points, k: int, rng: np.random.Generator) -> KMeans:
     """The run that ends with the least SSE, its clusters numbered in order of first appearance."""
-    starts = (spread_out_centres(points.coordinates, k, rng) for _ in range(RESTARTS))
-    ends = [deque(lloyd(points, start), maxlen=1).pop() for start in starts]
-    best = ends[first_largest(-np.array([end.sse for end in ends]))]
-    old_numbers = list(dict.fromkeys(best.labels.tolist()))
-    return replace(best, labels=renumbered(best.labels.tolist()), centres=best.centres[old_numbers])
+    (n, d), device, origin = points.coordinates.shape, points.device, median(points.coordinates)
+    centred = Centred.of(device.put(points.coordinates), device.put(origin))
+    # Runs side by side share the cost of each call and of reading a row, but measure more points.
+    together = RESTARTS if n <= 5000 or d >= 32 else 1
+    ends: list[End] = []
+    while len(ends) < RESTARTS:
+        starts = spread_out_starts(points.coordinates, centred, k, together, rng)
+        ends += Runs(points, centred, starts).ends()
+    # Most runs are clearly worse, or end in the same clusters. The others get an exact SSE.
+    limit = min(end.sse for end in ends) + 1e-9 * float(device.xp.sum(centred.squares))
+    contenders = (renumbered(end.labels) for end in ends if end.sse <= limit)
+    X, results = to_numpy(centred.moved), []
+    for labels in {labels.tobytes(): labels for labels in contenders}.values():
+        centres = means(X, labels)
+        results.append(KMeans(labels, centres + origin, squared_error(X, labels, centres)))
+    return results[first_largest(-np.array([result.sse for result in results]))]

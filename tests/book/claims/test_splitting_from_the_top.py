@@ -5,7 +5,8 @@ import pytest
 
 import lecture_lib as ll
 from lecture_lib import datasets
-from lecture_lib.divisive.kmeans import lloyd, spread_out_centres
+from lecture_lib.divisive.lloyd import lloyd
+from lecture_lib.divisive.starts import spread_out_centres
 
 SEEDS = range(30)
 
