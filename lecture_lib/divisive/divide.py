@@ -9,12 +9,12 @@ from numpy.random import Generator
 from lecture_lib.core.arrays import Bools, Ints
 from lecture_lib.core.checks import check_choice, check_memory, seeded
 from lecture_lib.core.labels import NOISE, as_labels, members
-from lecture_lib.core.points import Data, as_data, as_euclidean_points, blocks
+from lecture_lib.core.points import Data, as_data, as_euclidean_points
 from lecture_lib.core.sse import deviations
 from lecture_lib.core.tolerance import RELATIVE_ERROR, first_largest, with_tolerance
 from lecture_lib.core.tree import Tree
 from lecture_lib.divisive.kmeans import best_run
-from lecture_lib.divisive.measures import MEASURES
+from lecture_lib.divisive.measures import MEASURES, longest_distances
 from lecture_lib.divisive.scheme import SplitStep, top_down, tree_of_splits
 
 Split = str | Callable[[Any], Any]
@@ -110,9 +110,7 @@ def principal_component(cluster: Data, rng: Generator) -> Bools:
 def farthest_pair(cluster: Data, rng: Generator) -> Bools:
     """Each row joins the nearer of the two rows that lie farthest apart; in a tie, the first."""
     everyone = np.arange(len(cluster))
-    to_farthest = np.concatenate(
-        [block.max(axis=1) for _, block in blocks(cluster, everyone, everyone)]
-    )
+    to_farthest = longest_distances(cluster)
     to_a = cluster.between([first_largest(to_farthest, cluster.tolerance)], everyone)[0]
     to_b = cluster.between([first_largest(to_a, cluster.tolerance)], everyone)[0]
     return with_tolerance(to_b, cluster.tolerance) < to_a

@@ -5,9 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.core.arrays import Floats, Ints
-from lecture_lib.core.points import Data, as_data, as_euclidean_points, blocks, some_rows
+from lecture_lib.core.arrays import HOST, Floats, Ints
+from lecture_lib.core.engine import FEW_ROWS
+from lecture_lib.core.pairwise import cdist
+from lecture_lib.core.points import (
+    Data,
+    Points,
+    as_data,
+    as_euclidean_points,
+    engine_for,
+    some_rows,
+)
 from lecture_lib.core.sse import deviations, sse
+from lecture_lib.core.tolerance import with_tolerance
 
 
 def diameter(data: Any, rows: Sequence[int] | None = None, *, metric: str = "euclidean") -> float:
@@ -16,9 +26,7 @@ def diameter(data: Any, rows: Sequence[int] | None = None, *, metric: str = "euc
     >>> diameter([0, 2, 10], [0, 1])
     2.0
     """
-    cluster = some_rows(as_data(data, metric), rows)
-    everyone = np.arange(len(cluster))
-    return float(max(block.max() for _, block in blocks(cluster, everyone, everyone)))
+    return float(longest_distances(some_rows(as_data(data, metric), rows)).max())
 
 
 def radius(points: Any, rows: Sequence[int] | None = None) -> float:
@@ -35,6 +43,29 @@ def radius(points: Any, rows: Sequence[int] | None = None) -> float:
 MEASURES: dict[str, Callable[[Data], float]] = {"diameter": diameter, "radius": radius, "sse": sse}
 
 
+def longest_distances(data: Data) -> Floats:
+    """Each row's distance to its farthest row, if that may tie with the diameter; else no more."""
+    rows = np.arange(len(data))
+    if len(data) <= FEW_ROWS:
+        return data.between(rows, rows).max(axis=1)
+    if isinstance(data, Points) and data.euclidean:
+        rows = _outer_rows(data)
+    longest = np.zeros(len(data))
+    for tile in engine_for(data, HOST).take(rows).tiles():
+        distances = tile.settle(tile.distances.max(), errors=3)
+        for side, axis in ((rows[tile.rows], 1), (rows[tile.columns], 0)):
+            longest[side] = np.maximum(longest[side], distances.max(axis=axis))
+    return longest
+
+
+def _outer_rows(points: Points) -> Ints:
+    """The rows that may be in a farthest pair, whose distances to any centre add up to enough."""
+    X = points.coordinates
+    radii = cdist((X.min(axis=0) + X.max(axis=0))[None] / 2, X)[0]
+    known = cdist(X[[radii.argmax()]], X).max()
+    return np.flatnonzero(with_tolerance(radii + radii.max(), points.tolerance) * 1.000001 >= known)
+
+
 def enclosing_radius(X: Floats) -> float:
     """The radius of the smallest ball that holds every row.
 
@@ -48,7 +79,7 @@ def enclosing_radius(X: Floats) -> float:
     X = X / scale
     support, weights = np.array([0]), np.array([1.0])
     while True:
-        squares = ((X - weights @ X[support]) ** 2).sum(axis=1)
+        squares = cdist((weights @ X[support])[None], X, "sqeuclidean")[0]
         if squares.max() <= squares[support].max() * (1 + 1e-12):
             return float(scale * np.sqrt(weights @ squares[support]))
         support, weights = np.append(support, squares.argmax()), np.append(weights, 0)

@@ -12,6 +12,8 @@ from lecture_lib.core.tree import Tree
 from lecture_lib.divisive.scheme import SplitStep
 from lecture_lib.spatial.spanning import MAX_TEXTBOOK_ROWS, fast_spanning_tree, in_prims_order, prim
 
+MIN_FAST_ROWS = 100
+
 
 def minimum_spanning_tree(data: Any, *, metric: str = "euclidean") -> list[Edge]:
     """The n-1 edges of least total length that connect all rows, as Prim adds them from row 0.
@@ -43,6 +45,11 @@ def mst_divisive(data: Any, *, metric: str = "euclidean") -> Tree:
     [4.0, 5.0]
     """
     data = as_data(data, metric)
+    if len(data) > MIN_FAST_ROWS:
+        edges = fast_spanning_tree(data).shortest_first()
+        # Without ties, the order in which Prim would add the edges does not matter.
+        if (with_tolerance(edges.lengths[:-1], data.tolerance) < edges.lengths[1:]).all():
+            return edges.to_tree(data.names, data.tolerance)
     return Edges.of(reversed(_longest_first(data))).to_tree(data.names, data.tolerance)
 
 

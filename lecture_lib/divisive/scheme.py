@@ -1,5 +1,6 @@
 """The scheme that all top-down methods follow: pick the widest cluster, and split it."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from lecture_lib.core.arrays import Ints
 from lecture_lib.core.edges import Edges
 from lecture_lib.core.points import Data
 from lecture_lib.core.tables import ShownAsTable, Table, cluster_name
-from lecture_lib.core.tolerance import first_largest
+from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.core.tree import Tree
 
 
@@ -49,20 +50,55 @@ def top_down(
 
     Of clusters that measure the same, the one holding the lowest row is split first.
     """
-    waiting: dict[int, Ints] = {}  # Each cluster goes by its lowest row.
-    heights = np.zeros(len(data))
+    waiting: dict[int, tuple[Ints, float]] = {}  # Each cluster and its height, by lowest row.
+    widths = Tournament(len(data))
     parts: tuple[Ints, ...] = (np.arange(len(data)),)
     while True:
         for part in parts:
             if len(part) > 1:
-                waiting[part[0]], heights[part[0]] = part, measure(part)
+                row, height = int(part[0]), float(measure(part))
+                waiting[row] = part, height
+                widths.put(row, math.sqrt(height) if quantity == "SSE" else height)
         if not waiting:
             return
-        rows = np.sort(list(waiting))
-        lengths = np.sqrt(heights[rows]) if quantity == "SSE" else heights[rows]
-        widest = rows[first_largest(lengths, data.tolerance)]
-        parts = tuple(sorted(split(waiting.pop(widest)), key=lambda part: part[0]))
-        yield SplitStep(data, parts, quantity, float(heights[widest]))
+        rows, height = waiting.pop(widths.pop_first_largest(data.tolerance))
+        parts = tuple(sorted(split(rows), key=lambda part: part[0]))
+        yield SplitStep(data, parts, quantity, height)
+
+
+class Tournament:
+    """Lengths in up to n places, of which the first largest is found in O(log n) time.
+
+    The places are the leaves of a binary tree. Node i holds the larger of nodes 2i and 2i + 1.
+
+    >>> lengths = Tournament(3)
+    >>> for place, length in enumerate([0.2, 0.3, 0.1 + 0.2]):
+    ...     lengths.put(place, length)
+    >>> [lengths.pop_first_largest(0.0) for _ in range(3)]
+    [1, 2, 0]
+    """
+
+    EMPTY = -1e300
+
+    def __init__(self, n: int) -> None:
+        self.first_leaf = 2 ** n.bit_length()
+        self.nodes = [self.EMPTY] * (2 * self.first_leaf)
+
+    def put(self, place: int, length: float) -> None:
+        """Set the length in a place."""
+        node = self.first_leaf + place
+        self.nodes[node] = length
+        while node := node // 2:
+            self.nodes[node] = max(self.nodes[2 * node], self.nodes[2 * node + 1])
+
+    def pop_first_largest(self, tolerance: float) -> int:
+        """Empty the first place whose length ties with the largest, and return that place."""
+        node = 1
+        while node < self.first_leaf:
+            is_on_the_left = with_tolerance(self.nodes[2 * node], tolerance) >= self.nodes[1]
+            node = 2 * node if is_on_the_left else 2 * node + 1
+        self.put(node - self.first_leaf, self.EMPTY)
+        return node - self.first_leaf
 
 
 def tree_of_splits(steps: Iterable[SplitStep], names: tuple[str, ...], tolerance: float) -> Tree:
