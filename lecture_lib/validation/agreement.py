@@ -54,8 +54,7 @@ def purity(labels: Any, classes: Any) -> float:
     (0.8, 0.75)
     """
     a, b = _checked(labels, classes, "classes")
-    is_grouped = (a != NOISE) & (b != NOISE)
-    clusters, counts = _cells(a[is_grouped], b[is_grouped])
+    clusters, _, counts = occupied_cells(a, b)
     largest = np.zeros(len(a), dtype=int)
     np.maximum.at(largest, clusters, counts)
     return float((largest.sum() + np.sum((a == NOISE) & (b == NOISE))) / len(a))
@@ -76,7 +75,7 @@ def normalised_mutual_information(labels: Any, other: Any) -> float:
     separate = _entropy(np.bincount(a)) + _entropy(np.bincount(b))
     if separate == 0:
         return 1.0
-    mutual_information = separate - _entropy(_cells(a, b)[1])
+    mutual_information = separate - _entropy(occupied_cells(a, b)[2])
     return max(0.0, mutual_information) / (separate / 2)
 
 
@@ -101,17 +100,23 @@ def _noise_apart(labels: Ints) -> Ints:
     return np.where(is_noise, labels.max() + np.cumsum(is_noise), labels)
 
 
-def _cells(a: Ints, b: Ints) -> tuple[Ints, Ints]:
-    """For each occupied cell of the contingency table, its label in a and its count of rows."""
+def occupied_cells(a: Ints, b: Ints) -> tuple[Ints, Ints, Ints]:
+    """For each occupied cell of the contingency table: its label in a, in b, and its count of rows.
+
+    Rows that are noise in either labelling are left out.
+    """
+    is_grouped = (a != NOISE) & (b != NOISE)
+    a, b = a[is_grouped], b[is_grouped]
     width = int(b.max(initial=0)) + 1
     cells, counts = np.unique(a.astype(np.int64) * width + b, return_counts=True)
-    return cells // width, counts
+    return cells // width, cells % width, counts
 
 
 def _pair_counts(a: Ints, b: Ints) -> tuple[int, int, int, int]:
     """The number of all pairs of rows, and of those together in a, in b and in both."""
     a, b = _noise_apart(a), _noise_apart(b)
-    in_a, in_b, in_both = map(_pairs_within, (np.bincount(a), np.bincount(b), _cells(a, b)[1]))
+    sizes = np.bincount(a), np.bincount(b), occupied_cells(a, b)[2]
+    in_a, in_b, in_both = map(_pairs_within, sizes)
     return comb(len(a), 2), in_a, in_b, in_both
 
 

@@ -11,6 +11,7 @@ from lecture_lib.core.checks import as_length, check_count, check_method, seeded
 from lecture_lib.core.labels import NOISE, as_labels
 from lecture_lib.core.points import Data, as_data
 from lecture_lib.core.tables import ShownAsTable, Table
+from lecture_lib.validation.agreement import occupied_cells
 
 Method = Callable[[Any], Any]
 
@@ -32,7 +33,8 @@ class Stability(ShownAsTable):
         return np.ma.masked_invalid(self.jaccard).mean(axis=0).filled(np.nan)
 
     def table(self) -> Table:
-        rows = [[c, (self.labels == c).sum(), mean] for c, mean in enumerate(self.means)]
+        sizes = np.bincount(self.labels[self.labels != NOISE])
+        rows = [[c, sizes[c], mean] for c, mean in enumerate(self.means)]
         caption = f"Stability over {len(self.jaccard)} rounds"
         return Table(caption, ["cluster", "points", "mean Jaccard"], rows)
 
@@ -52,7 +54,8 @@ def bootstrap_stability(
     """
     data, rng = as_data(data, metric), seeded(seed)
     check_count("rounds", rounds, 1)
-    draws = (np.unique(rng.integers(len(data), size=len(data))) for _ in range(rounds))
+    counts = (np.bincount(rng.integers(len(data), size=len(data))) for _ in range(rounds))
+    draws = map(np.flatnonzero, counts)
     return _stability(data, method, draws)
 
 
@@ -98,13 +101,13 @@ def _stability(data: Data, method: Method, draws: Iterable[Ints]) -> Stability:
     return Stability(labels, np.array(jaccard))
 
 
-def _best_matches(old: Ints, new: Ints, k: int) -> list[float]:
+def _best_matches(old: Ints, new: Ints, k: int) -> Floats:
     """For each old cluster, its highest Jaccard similarity to a new one. Noise matches nothing."""
-    sizes = np.bincount(new[new != NOISE])
-    best = []
-    for cluster in range(k):
-        went_to = new[old == cluster]
-        shared = np.bincount(went_to[went_to != NOISE], minlength=len(sizes))
-        similarities = shared / (len(went_to) + sizes - shared)
-        best.append(similarities.max(initial=0) if len(went_to) > 0 else np.nan)
+    old_sizes, new_sizes = (
+        np.bincount(old[old != NOISE], minlength=k),
+        np.bincount(new[new != NOISE]),
+    )
+    a, b, shared = occupied_cells(old, new)
+    best = np.where(old_sizes > 0, 0.0, np.nan)
+    np.maximum.at(best, a, shared / (old_sizes[a] + new_sizes[b] - shared))
     return best
