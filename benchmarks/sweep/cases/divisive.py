@@ -8,7 +8,7 @@ from benchmarks.sweep.case import Call, Case, Peer
 from benchmarks.sweep.inputs import K
 
 cluster, kmedoids = Peer("sklearn.cluster"), Peer("kmedoids")
-quitefastmst, artlib = Peer("quitefastmst"), Peer("artlib")
+quitefastmst, artlib = Peer("quitefastmst"), Peer("artlib.optimized.backends.cpp.FuzzyART")
 
 # scikit-learn makes ten k-means++ starts, as we do. Its other settings are its defaults.
 KMEANS: dict[str, Call] = {
