@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from lecture_lib.core.sse import deviations, within_sse
 from lecture_lib.core.tables import ShownAsTable, Table
 from lecture_lib.core.tolerance import RELATIVE_ERROR, first_largest
 from lecture_lib.core.tree import Tree, check_fit
-from lecture_lib.hierarchy.agglomerative import agglomerate
+from lecture_lib.hierarchy.agglomerative import agglomerate, agglomerate_by
 
 Method = str | Callable[[Points, int], Any]
 
@@ -94,7 +95,7 @@ def gap_statistic(
     most = min(most, len(np.unique(points.coordinates, axis=0)) - 1)
     if most == 0:
         raise ValueError("the points are all equal, so their SSE has no logarithm")
-    observed = _log_sse(points, method, most)
+    observed = _log_sse(points, method, most, agglomerate)
     X = deviations(points.coordinates)
     axes = np.linalg.svd(X, full_matrices=False).Vh
     rotated = X @ axes.T
@@ -102,10 +103,13 @@ def gap_statistic(
         rng.uniform(rotated.min(axis=0), rotated.max(axis=0), rotated.shape) @ axes
         for _ in range(references)
     )
-    return GapStatistic(observed, np.array([_log_sse(Points(box), method, most) for box in boxes]))
+    # Random points have no ties, so the fast method builds the same tree as any other.
+    fast = partial(agglomerate_by, "fast")
+    simulated = [_log_sse(Points(box), method, most, fast) for box in boxes]
+    return GapStatistic(observed, np.array(simulated))
 
 
-def _log_sse(points: Points, method: Method, most: int) -> Floats:
+def _log_sse(points: Points, method: Method, most: int, build: Callable[..., Tree]) -> Floats:
     if callable(method):
         return np.log([within_sse(points, method(points, k)) for k in range(1, most + 1)])
-    return np.log(sse_curve(points, agglomerate(points, method), most))
+    return np.log(sse_curve(points, build(points, method), most))

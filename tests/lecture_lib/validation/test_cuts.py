@@ -105,3 +105,14 @@ def test_inconsistency_of_a_chain_keeps_its_digits_at_any_scale(depth, scale, of
     near = [heights[max(0, s + 1 - depth) : s + 1] for s in range(39)]
     expected = [(h[-1] - h.mean()) / h.std(ddof=1) if len(h) > 1 else 0 for h in near]
     np.testing.assert_allclose(ll.inconsistency(ll.from_scipy(Z), depth), expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize("linkage", ll.LINKAGES)
+def test_the_gap_of_a_linkage_is_that_of_cutting_its_trees(linkage, rng):
+    X = rng.integers(8, size=(40, 2))
+    by_name, by_cutting = (
+        ll.gap_statistic(X, method, most=4, references=3)
+        for method in (linkage, lambda part, k: ll.agglomerate(part, linkage).cut(k=k))
+    )
+    np.testing.assert_allclose(by_name.observed, by_cutting.observed)
+    np.testing.assert_allclose(by_name.simulated, by_cutting.simulated)
