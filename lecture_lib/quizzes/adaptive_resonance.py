@@ -19,7 +19,7 @@ def _match(rng: np.random.Generator) -> Problem:
         if np.diff(sorted([overlap / 2, overlap / weights.sum(), overlap])).min() > 0.02:
             break
     return Problem(
-        f"A category has the weight vector ({listed(weights)}). What is its match with the "
+        f"A category has the weight vector\n({listed(weights)}).\nWhat is its match with the "
         f"point ({listed(x)})?",
         overlap / 2,
         f"Complement coding gives the input ({listed(coded)}).\n"
@@ -125,9 +125,9 @@ def quiz() -> Quiz:
                         "the vigilance taken for a cut of a tree",
                         "The categories need not be nested.",
                     ),
-                    "The order of the input matters less.": Mistake(
-                        "small boxes taken to remove the effect of order",
-                        "It matters again once a group needs several boxes.",
+                    "More points are labelled as noise.": Mistake(
+                        "an input that fails the test taken for noise",
+                        "It starts a new category.",
                     ),
                 },
             ),

@@ -60,11 +60,11 @@ def _cut_cloud() -> Choice:
         f"Ward's method made these two clusters, with a silhouette of "
         f"{silhouette(cloud, labels):.2f}. What would best test whether there are two groups?",
         right=(
-            "Cluster single clouds of this shape in the same way",
+            "Also cluster single clouds of this shape",
             "This null model shows the score without groups. These points are such a cloud.",
         ),
         wrong={
-            "Test whether the two clusters differ in their mean x": Mistake(
+            "Test whether their means of x differ": Mistake(
                 "testing the features that you clustered on",
                 "The cut itself makes them differ in x.",
             ),
@@ -72,7 +72,7 @@ def _cut_cloud() -> Choice:
                 "a score without a null model",
                 "Any long cloud that is cut across scores well above zero.",
             ),
-            "Run Ward's method again on the same points": Mistake(
+            "Run Ward's method on the points again": Mistake(
                 "a repeat taken for resampling", "The same input always gives the same output."
             ),
         },

@@ -20,8 +20,8 @@ def _cost_of_two_medoids(rng: np.random.Generator) -> Problem:
     first, second = places[best.medoids]
     distances = np.abs(places - places[best.medoids[best.labels]])
     return Problem(
-        f"Points lie on a line at {', '.join(map(str, places))}. "
-        "What is the least k-medoids cost with two medoids?",
+        f"Points lie on a line at {', '.join(map(str, places))}.\n"
+        "k-medoids finds the best two medoids. What is their cost?",
         best.cost,
         f"The medoids are the middle points of the two groups, {first} and {second}.\n"
         f"The distances to them add up to {' + '.join(map(str, distances))} = {best.cost:g}.",
@@ -94,8 +94,8 @@ def quiz() -> Quiz:
                         "A mean is not a bottle, and it needs coordinates.",
                     ),
                     "A Gaussian mixture": Mistake(
-                        "the rows of D taken for points",
-                        "A mixture needs coordinates, not dissimilarities.",
+                        "dissimilarities taken for coordinates",
+                        "A mixture can be fitted only to coordinates.",
                     ),
                     "DBSCAN": Mistake(
                         "core points taken for centres",
@@ -136,8 +136,8 @@ def quiz() -> Quiz:
                         "DBSCAN scores lower even when it finds the crescents.",
                     ),
                     "The data hold no points that count as noise": Mistake(
-                        "no noise label taken for no noise",
-                        "k-means puts every point in a cluster.",
+                        "a good score taken to rule out noise",
+                        "k-means clusters every point.",
                     ),
                 },
             ),

@@ -17,7 +17,7 @@ def _jaccard_distance(rng: np.random.Generator) -> Problem:
         if both > 0 and np.diff(sorted([answer, matching, 1 - answer])).min() > 0.02:
             break
     return Problem(
-        f"Two baskets are ({listed(rows[0])}) and ({listed(rows[1])}). "
+        f"These are two baskets.\n({listed(rows[0])})\n({listed(rows[1])})\n"
         "What is their Jaccard distance?",
         answer,
         f"There are {either} columns that hold a 1, and the rows differ in {either - both} "
@@ -106,11 +106,11 @@ def quiz() -> Quiz:
                         "Two viewers who have seen very few films are always close.",
                     ),
                     "The Hamming distance.": Mistake(
-                        "shared ones ignored",
+                        "shared 1s ignored",
                         "It counts only the differences, however many films both have seen.",
                     ),
                     "The Chebyshev distance.": Mistake(
-                        "a distance for numbers on binary rows",
+                        "binary columns treated as measurements",
                         "It is 1 for any two rows that differ.",
                     ),
                 },

@@ -42,7 +42,7 @@ def _purity(rng: np.random.Generator) -> Problem:
                 "Take the largest count of each cluster, not of each class.",
             ),
             unweighted: Mistake(
-                "a mean of the clusters' purities",
+                "an unweighted mean of the clusters",
                 "That gives every cluster the same weight. Add the counts, and divide by the "
                 "number of points.",
             ),
@@ -118,9 +118,9 @@ def quiz() -> Quiz:
                     "A Rand index near 0.5, and an ARI near 0.5.": Mistake(
                         "chance taken as half of the scale", "Chance gives an ARI of 0."
                     ),
-                    "A Rand index near 0.05, and an ARI near 0.": Mistake(
-                        "points in place of pairs",
-                        "One point in 20 matches its class, but the Rand index counts pairs.",
+                    "A Rand index near 0.9, and an ARI near 0.9.": Mistake(
+                        "the plain Rand index",
+                        "The ARI subtracts the agreement that chance gives.",
                     ),
                 },
             ),

@@ -22,7 +22,7 @@ def _chance_of_a_centre(rng: np.random.Generator) -> Problem:
         if np.diff(sorted([answer, unsquared, to_newest])).min() > 0.02:
             break
     return Problem(
-        f"Points lie on a line at {listed(places)}. k-means++ has drawn the centres "
+        f"Points lie on a line at {listed(places)}.\nk-means++ has drawn the centres "
         f"{places[first]} and then {places[second]}. With what probability is the point at "
         f"{places[asked]} the third centre?",
         answer,
@@ -129,19 +129,19 @@ def quiz() -> Quiz:
             Choice(
                 "BIC chooses seven components for your data. What can you conclude?",
                 right=(
-                    "Seven gave the best balance of fit and size among the models tried.",
-                    "BIC judges the fit to the density, and penalises the number of parameters.",
+                    "Seven gave the best balance of fit and size.",
+                    "BIC compares the models tried by their fit, with a penalty for parameters.",
                 ),
                 wrong={
-                    "The data fall into exactly seven well-separated clusters.": Mistake(
+                    "The data have seven separate clusters.": Mistake(
                         "components taken for clusters",
                         "One curved or skewed cluster can need several components.",
                     ),
-                    "No model with more components has a higher likelihood.": Mistake(
+                    "No larger model has a higher likelihood.": Mistake(
                         "BIC taken for the likelihood",
                         "A larger model can fit better, and lose only through its penalty.",
                     ),
-                    "The points were drawn from seven normal distributions.": Mistake(
+                    "Seven Gaussians generated the data.": Mistake(
                         "the best model taken for the true one",
                         "All the models that you tried may be wrong.",
                     ),

@@ -73,11 +73,11 @@ def _cluster_between_two_areas() -> Choice:
         right=("DEF", "It runs from the start of the down area to the end of the up area."),
         wrong={
             "EF": Mistake(
-                "the point at the left wall left out",
+                "the left wall's point excluded",
                 "D's tall bar is the jump to D, so D is in the cluster.",
             ),
             "DEFG": Mistake(
-                "the point at the right wall included", "G's bar is the jump away from the cluster."
+                "the right wall's point included", "G's bar is the jump away from the cluster."
             ),
             "EFG": Mistake(
                 "a bar read as the jump from its point", "Each bar is the jump to its point."
@@ -108,7 +108,8 @@ def quiz() -> Quiz:
                 ),
                 wrong={
                     "They form a second cluster.": Mistake(
-                        "the rest taken for a split", "A cluster needs a valley of its own."
+                        "leftover points taken for a cluster",
+                        "A cluster needs a valley of its own.",
                     ),
                     "They share the label of the 40.": Mistake(
                         "the outer cluster in place of the innermost", "Only the 40 get that label."

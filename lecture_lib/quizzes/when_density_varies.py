@@ -1,6 +1,7 @@
 """The quiz of the chapter on OPTICS and HDBSCAN."""
 
 import numpy as np
+from matplotlib.axes import Axes
 
 import lecture_lib as ll
 from lecture_lib import plot
@@ -57,8 +58,8 @@ def _stability(rng: np.random.Generator) -> Problem:
         "What is its stability?",
         answer,
         f"In λ = 1 / height, it is born at {1 / birth:g}, and points leave at {1 / first:g} and "
-        f"{1 / last:g}.\n{early} × ({1 / first:g} - {1 / birth:g}) + "
-        f"{late} × ({1 / last:g} - {1 / birth:g}) = {answer:g}.",
+        f"{1 / last:g}.\nSo S = {early} × ({1 / first:g} − {1 / birth:g}) + "
+        f"{late} × ({1 / last:g} − {1 / birth:g}) = {answer:g}.",
         slips={
             early / first + late / last: Mistake(
                 "the birth not subtracted", "Subtract the λ of the birth from each point's λ."
@@ -99,6 +100,18 @@ def _read_the_plot() -> Choice:
             f"Bars in the order visited, with their heights: A infinite, {bars}.",
         ),
     )
+
+
+def _draw_candidates(ax: Axes) -> None:
+    nodes = {"P: 10": (1, 2), "Q: 4": (0, 1), "R: 3": (2, 1), "S: 4": (1, 0), "T: 4": (3, 0)}
+    p, q, r, s, t = nodes.values()
+    for branch in [(q, p, r), (s, r, t)]:
+        ax.plot(*np.transpose(branch), color="grey")
+    box = {"boxstyle": "round", "facecolor": "white", "edgecolor": plot.colour_of(0)}
+    for text, (x, y) in nodes.items():
+        ax.text(x, y, text, ha="center", va="center", bbox=box)
+    ax.set(xlim=(-0.5, 3.5), ylim=(-0.3, 2.3))
+    ax.set_axis_off()
 
 
 def quiz() -> Quiz:
@@ -163,6 +176,7 @@ def quiz() -> Quiz:
                         "Q, S and T lie inside P, and a point has only one cluster.",
                     ),
                 },
+                figure=Figure(_draw_candidates, "A tree: P is above Q and R, and R above S and T."),
             ),
             Choice(
                 "The minimum cluster size is 10. Going down the tree, a cluster of 50 points "

@@ -101,7 +101,7 @@ def purity(*counts):
     table = np.reshape(counts, (-1, 2))
     return {
         "clusters and classes swapped": sum(map(max, table.T)) / table.sum(),
-        "a mean of the clusters' purities": np.mean([max(row) / sum(row) for row in table]),
+        "an unweighted mean of the clusters": np.mean([max(row) / sum(row) for row in table]),
     }
 
 
