@@ -42,7 +42,7 @@ def test_at_least_two_questions_name_the_mistake_behind_every_wrong_option(site,
     questions = built_deck(site, name).select(".question")
     assert len(questions) in (2, 3)
     unnamed = [
-        [option.p.text for option in question.select(".wrong:not(:has(.reason .mistake))")]
+        [option.p.text for option in question.select(".wrong:not(:has(.mistake))")]
         for question in questions
     ]
     assert unnamed.count([]) >= 2, unnamed
