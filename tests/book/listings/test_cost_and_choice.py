@@ -89,3 +89,12 @@ def test_pam_finds_the_librarys_medoids_and_clusters_despite_ties(listings):
         expected = ll.kmedoids(points, k)
         assert medoids == sorted(expected.medoids)
         assert nearest == expected.medoids[expected.labels].tolist()
+
+
+@pytest.mark.parametrize("offset", [0, 1e6, 1e9])
+def test_the_product_finds_the_neighbours_wherever_two_groups_lie(scale, offset):
+    X = np.random.default_rng(0).integers(0, 4, (40, 5)).astype(float)
+    X[::2] += offset
+    expected = [ll.neighbourhood(X, row, eps=3).tolist() for row in range(40)]
+    near = scale.neighbours_by_product(X, 3)
+    assert [np.flatnonzero(row).tolist() for row in near] == expected
