@@ -49,19 +49,43 @@ def _numpy_can_read(array: Array) -> bool:
     return True
 
 
+def _can_compute(array: Array) -> bool:
+    """Whether the array's library follows the standard, with 64-bit floats that can be changed."""
+    compat = import_module("array_api_compat")
+    if not (compat.is_array_api_obj(array) and compat.is_writeable_array(array)):
+        return False
+    return "float64" in namespace(array).__array_namespace_info__().dtypes(device=array.device)
+
+
 class Device(NamedTuple):
     """Where to compute: a library, one of its devices, and whether that is the host."""
 
-    xp: Any = np
+    library: str = "numpy"
     name: Any = "cpu"
     is_host: bool = True
 
     @classmethod
     def of(cls, values: Any) -> "Device":
-        """The device of an array. Lists and DataFrames count as NumPy's."""
+        """The device of an array. Lists and DataFrames count as NumPy's.
+
+        So does an array on the host whose own library cannot do our work, as with JAX.
+        """
         if not is_foreign(values):
             return HOST
-        return cls(namespace(values), values.device, _numpy_can_read(values))
+        is_host = _numpy_can_read(values)
+        if _can_compute(values):
+            return cls(namespace(values).__name__, values.device, is_host)
+        if is_host:
+            return HOST
+        raise ValueError(
+            f"the device {values.device} has no 64-bit floats that can be changed in place; "
+            "copy the points to the CPU first"
+        )
+
+    @property
+    def xp(self) -> Any:
+        """The library's functions. Only its name is stored, since a module cannot be pickled."""
+        return np if self.library == "numpy" else import_module(self.library)
 
     @property
     def for_blocks(self) -> "Device":

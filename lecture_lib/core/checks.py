@@ -100,10 +100,12 @@ def check_scale(table: Floats, what: str, out_of_range: Bools) -> None:
         )
 
 
-def check_not_huge(table: Floats, what: str) -> None:
-    """Refuse entries that are too large to be squared."""
-    if max(table.max(), -table.min()) > LARGEST:
+def largest_size(table: Floats, what: str) -> float:
+    """The largest absolute value in a table. It is refused if it is too large to be squared."""
+    largest = float(max(table.max(), -table.min()))
+    if largest > LARGEST:
         check_scale(table, what, np.abs(table) > LARGEST)
+    return largest
 
 
 def row_names(names: Iterable[object] | None, source: Any, n: int) -> tuple[str, ...]:

@@ -10,9 +10,9 @@ from lecture_lib.core.arrays import HOST, Floats, Ints, to_numpy
 from lecture_lib.core.checks import (
     SMALLEST,
     check_memory,
-    check_not_huge,
     check_scale,
     finite_numbers,
+    largest_size,
     row_names,
 )
 from lecture_lib.core.pairwise import side_of_triangle, square_matrix
@@ -162,14 +162,15 @@ def _symmetric(table: Any, what: str, *, may_be_flat: bool = False) -> tuple[Flo
     matrix = _unfolded(matrix) if may_be_flat and matrix.ndim == 1 else matrix
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or matrix.size == 0:
         raise ValueError(f"{what} must be a square matrix, not one of shape {matrix.shape}")
+    matrix.flags.writeable = True  # It is our own copy.
     matrix = matrix[:, column_order(table)]
-    check_not_huge(matrix, what)
+    largest = largest_size(matrix, what)
     is_32_bit = np.asarray(to_numpy(table)).dtype == np.float32
     error, error_of_one = (1e-6, 1e-6) if is_32_bit else (RELATIVE_ERROR, 1e-13)
     # Entries computed as 1 - r carry the rounding error of 1, however small they are.
-    noise = min(error * float(max(matrix.max(), -matrix.min())), error_of_one)
+    noise = min(error * largest, error_of_one)
     if np.array_equal(matrix, matrix.T):
-        return np.require(matrix, requirements=["C", "W"]), noise
+        return np.ascontiguousarray(matrix), noise
     unequal = ~np.isclose(matrix, matrix.T, rtol=error, atol=noise)
     if unequal.any():
         i, j = np.argwhere(unequal)[0]

@@ -28,12 +28,8 @@ from lecture_lib.core.products import (
 from lecture_lib.core.progress import tracked
 
 HOST_ENTRIES = 2**18
-FEW_COLUMNS, FEW_ROWS, FEW_DIFFERENCES = (
-    6,
-    30,
-    10**6,
-)  # Up to any of these, subtracting is as quick.
-FEWEST_STRIP_ROWS = 64  # A product with fewer rows spends its time on fetching the other side.
+# Subtracting is as quick as a product up to any one of these sizes.
+FEW_COLUMNS, FEW_ROWS, FEW_DIFFERENCES = 6, 30, 10**6
 
 
 def products_pay(engine: "Engine") -> bool:
@@ -49,6 +45,7 @@ class Engine:
     """
 
     error = 0.0
+    fewest_rows = 1  # In a strip.
 
     def __init__(self, vectors: Array, measure: Callable[[Array, Array], Array]) -> None:
         self.vectors, self.measure, self.device = vectors, measure, Device.of(vectors)
@@ -120,7 +117,7 @@ class Engine:
     ) -> Iterator["Block"]:
         """Blocks of `height` rows each, with their distances to all of the other's rows."""
         if height is None:
-            height = max(self.entries // len(other), FEWEST_STRIP_ROWS if self.error else 1)
+            height = max(self.entries // len(other), self.fewest_rows)
         parts = slices(len(self), height)
         for rows in tracked(parts, task, len(parts)):
             some = self.take(rows)
@@ -133,12 +130,14 @@ class ProductEngine(Engine):
     Distances up to `zero_up_to` count as 0.
     """
 
+    fewest_rows = 64  # A product with fewer spends its time on fetching the other side.
+
     def __init__(self, direct: Engine, metric: Metric, zero_up_to: float) -> None:
         assert metric.from_squares is not None
         super().__init__(direct.vectors, direct.measure)
         self.from_squares, self.chord = metric.from_squares, metric.chord or float
-        self.centred, self.error = Centred.of(self.vectors), relative_error(self.vectors.shape[1])
-        self.zero_up_to = zero_up_to
+        self.centred, self.zero_up_to = Centred.of(self.vectors), zero_up_to
+        self.error = relative_error(self.centred)
 
     def _keep(self, rows: slice | Array) -> None:
         self.centred = self.centred.take(rows)
@@ -154,7 +153,7 @@ class ProductEngine(Engine):
     def settle(self, other: Self, distances: Array, borderline: Array) -> None:
         """Replace the borderline estimates by direct measurements. An estimate of 0 is exact."""
         xp = self.device.xp
-        if not xp.any(borderline):
+        if not (self.error and xp.any(borderline)):
             return
         borderline = borderline & (distances > 0)
         i, j = true_places(borderline)

@@ -11,10 +11,10 @@ from lecture_lib.core.arrays import Floats
 from lecture_lib.core.checks import as_length, check_memory, row_names
 from lecture_lib.core.columns import Column, read_columns
 from lecture_lib.core.distances import Distances, Rows
+from lecture_lib.core.pairwise import CACHED_ENTRIES, slices
 from lecture_lib.core.tolerance import tolerance_of
 
 Kind = Literal["numeric", "categorical", "asymmetric"]
-BLOCK_ENTRIES = 2**16  # A block of this size stays in the processor's cache.
 
 
 class Feature(NamedTuple):
@@ -101,9 +101,8 @@ class Gower(Distances):
         """The (len(a), len(b)) block of dissimilarities from rows a to rows b."""
         a, b = np.asarray(a, dtype=int), np.asarray(b, dtype=int)
         block = np.empty((len(a), len(b)))
-        step = max(1, BLOCK_ENTRIES // max(1, len(b)))
-        for start in range(0, len(a), step):
-            block[start : start + step] = self._weighted_means(a[start : start + step], b)
+        for rows in slices(len(a), CACHED_ENTRIES // max(1, len(b))):
+            block[rows] = self._weighted_means(a[rows], b)
         return block
 
     def take(self, rows: Rows) -> "Gower":

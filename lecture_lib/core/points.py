@@ -1,17 +1,17 @@
 """Data given as points, and the check that all data pass on their way in."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from copy import copy
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from lecture_lib.core.arrays import Array, Device, Floats, Ints, to_numpy
+from lecture_lib.core.arrays import Array, Bools, Device, Floats, Ints, to_numpy
 from lecture_lib.core.checks import (
     check_choice,
     check_memory,
-    check_not_huge,
+    largest_size,
     row_names,
     rows_and_depths,
 )
@@ -20,9 +20,7 @@ from lecture_lib.core.engine import Engine, ProductEngine, products_pay
 from lecture_lib.core.gower import Gower
 from lecture_lib.core.metrics import FOR_CATEGORIES, METRICS, chosen_metric
 from lecture_lib.core.tables import ShownAsTable, Table
-from lecture_lib.core.tolerance import tolerance_of
-
-BLOCK_ENTRIES = 10**6
+from lecture_lib.core.tolerance import tolerance_of, with_tolerance
 
 
 class Points(ShownAsTable):
@@ -62,23 +60,30 @@ class Points(ShownAsTable):
         if values.size == 0:
             raise ValueError("the points are empty: give at least one row and one column")
         self.coordinates: Floats = values.reshape(len(values), -1)
-        self._names: np.ndarray = np.arange(len(values))
+        self._names: np.ndarray | None = None
         if names is not None or hasattr(coordinates, "iloc"):
             self._names = np.array(row_names(names, coordinates, len(values)), dtype=object)
         self.metric = metric
         self.euclidean = metric == "euclidean"
-        check_not_huge(self.coordinates, "the points")
+        self._largest = largest_size(self.coordinates, "the points")
         self.vectors, self._tolerance = METRICS[metric].embed(self.coordinates)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """The name of each row: as given, else from a DataFrame's index, else its number."""
-        return tuple(map(str, self._names.tolist()))
+        return tuple(map(str, range(len(self)) if self._names is None else self._names.tolist()))
 
     @cached_property
     def tolerance(self) -> float:
         """How far off a distance can be because decimals were stored in binary."""
         return tolerance_of(self.vectors) if self._tolerance is None else self._tolerance
+
+    @property
+    def _most_tolerance(self) -> float:
+        """No less than `tolerance`, and quick to find."""
+        if self._tolerance is not None or "tolerance" in vars(self):
+            return self.tolerance
+        return 2 * self.vectors.shape[1] * float(np.spacing(self._largest))
 
     def __len__(self) -> int:
         return len(self.coordinates)
@@ -101,7 +106,8 @@ class Points(ShownAsTable):
         part.coordinates.flags.writeable = False
         if self.vectors is not self.coordinates:
             part.vectors = self.vectors.take(rows, axis=0)
-        part.tolerance, part._names = self.tolerance, self._names.take(rows)
+        part.tolerance = self.tolerance
+        part._names = rows % len(self) if self._names is None else self._names.take(rows)
         vars(part).pop("names", None)
         return part
 
@@ -195,6 +201,18 @@ def some_rows(data: DataKind, rows: Any) -> DataKind:
     return cast(DataKind, data.take(checked))
 
 
+def are_within(data: Data, distances: Floats, limit: Floats | float) -> Bools:
+    """Which of the data's distances are at most the limit on paper.
+
+    Finding the tolerance of points means sorting them, so that is done only if it could matter.
+    """
+    within = distances <= with_tolerance(limit)
+    most = data._most_tolerance if isinstance(data, Points) else data.tolerance
+    if np.array_equal(within, distances <= with_tolerance(limit, most)):
+        return within
+    return distances <= with_tolerance(limit, data.tolerance)
+
+
 def direct_engine(data: Data, device: Device | None = None, rows: Ints | None = None) -> Engine:
     """An engine that measures directly among the rows: by default all, on the data's device."""
     if not isinstance(data, Points):
@@ -206,25 +224,11 @@ def direct_engine(data: Data, device: Device | None = None, rows: Ints | None = 
 def engine_for(data: Data, device: Device | None = None, rows: Ints | None = None) -> Engine:
     """The quickest engine for many distances: one that uses matrix products, if they pay."""
     direct = direct_engine(data, device, rows)
-    if not (
-        isinstance(data, Points) and METRICS[data.metric].from_squares and products_pay(direct)
-    ):
-        return direct
-    metric = METRICS[data.metric]
-    return ProductEngine(direct, metric, zero_up_to=data.tolerance if metric.chord else 0.0)
-
-
-def blocks(
-    data: Data, rows: Ints, columns: Ints, entries: int = BLOCK_ENTRIES
-) -> Iterator[tuple[Ints, Floats]]:
-    """(Some of the rows, their distances to all the columns), until no row is left.
-
-    A block has at most `entries` entries, or else a single row.
-    """
-    step = max(1, entries // len(columns))
-    for start in range(0, len(rows), step):
-        some = rows[start : start + step]
-        yield some, data.between(some, columns)
+    if isinstance(data, Points):
+        metric = METRICS[data.metric]
+        if metric.from_squares and products_pay(direct):
+            return ProductEngine(direct, metric, data.tolerance if metric.chord else 0.0)
+    return direct
 
 
 def _looks_like_distances(table: Floats) -> bool:

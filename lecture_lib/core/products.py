@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lecture_lib.core.arrays import Array, namespace
-from lecture_lib.core.pairwise import CACHED_ENTRIES, DEVICE_ENTRIES, cdist, paired_squares, slices
+from lecture_lib.core.pairwise import CACHED_ENTRIES, paired_squares
 from lecture_lib.core.tolerance import with_tolerance
 
 CLOSE = 8  # A pair is close if x is over this many times as far from the origin as from y.
@@ -26,15 +26,6 @@ def product_error(d: int) -> float:
     origin costs 4, and the direct measurement 2d + 4. That makes 5d + 12, and we allow 6d + 16.
     """
     return (3 * d + 8) * float(np.finfo(float).eps)
-
-
-def relative_error(d: int) -> float:
-    """The most by which `accurate_squares` is off, as a share of the true square.
-
-    Unless a pair is close, x is within CLOSE times their distance of the origin, and y within
-    CLOSE + 1 times.
-    """
-    return 2 * (CLOSE + 1) ** 2 * product_error(d)
 
 
 class Centred(NamedTuple):
@@ -120,20 +111,27 @@ def accurate_squares(a: Centred, b: Centred) -> Array:
     return squares
 
 
+def relative_error(points: Centred) -> float:
+    """The most by which `accurate_squares` is off among the points, as a share of the square.
+
+    Unless a pair is close, x is within CLOSE times their distance of the origin, and y within
+    CLOSE + 1 times. Whole numbers give no error at all, as long as no sum reaches 2^53.
+    """
+    xp, X = namespace(points.points), points.points
+    if xp.max(points.squares) < 2**48 and all(xp.all(x == xp.round(x)) for x in (X[0, :], X)):
+        return 0.0
+    return 2 * (CLOSE + 1) ** 2 * product_error(X.shape[1])
+
+
 def surely_within(a: Centred, b: Centred, square: float) -> Array | None:
-    """Which pairs have at most this squared distance, or None if any is too near it to tell."""
+    """Which pairs have at most this squared distance, or None if any is too near it to tell.
+
+    Since |y|² <= 2|x|² + 2|x - y|², the error near the limit is bounded wherever b's points lie.
+    """
     xp, squares = namespace(a.points), estimated_squares(a, b)
-    error = xp.max(error_up_to(a, square))
+    error = 4 * product_error(a.points.shape[1]) * (xp.max(a.squares) + square)
     near = squares <= square + error
     return near if xp.count_nonzero(near) == xp.count_nonzero(squares < square - error) else None
-
-
-def error_up_to(a: Centred, square: Array | float) -> Array:
-    """For each point x, a bound on its estimates' errors, for squared distances up to `square`.
-
-    It holds wherever the other points lie, because |y|² <= 2|x|² + 2|x - y|².
-    """
-    return 4 * product_error(a.points.shape[1]) * (a.squares + square)
 
 
 def count_true(mask: Array, axis: int) -> Array:
@@ -163,33 +161,3 @@ def first_nearest(distances: Array, tolerance: float) -> Array:
     xp = namespace(distances)
     tied = distances <= with_tolerance(xp.min(distances, axis=1, keepdims=True), tolerance)
     return first_true(tied, axis=1)
-
-
-def nearest_centres(points: Centred, centres: Array, tolerance: float) -> Array:
-    """Each point's nearest centre, exactly as `first_nearest(cdist(X, centres), tolerance)` has it.
-
-    Only a point whose estimates leave more than one centre in question is measured directly.
-
-    >>> nearest_centres(Centred.of(np.array([[0.0], [2], [5]])), np.array([[4.0], [0]]), 0.0)
-    array([1, 0, 0])
-    """
-    xp, n, k = namespace(centres), points.points.shape[0], centres.shape[0]
-    targets = Centred.of(centres, points.origin)
-    numbers = xp.arange(k, dtype=xp.float64, device=centres.device)
-    number_and_count = xp.stack([numbers, xp.ones_like(numbers)])
-    labels = xp.empty(n, dtype=xp.int64, device=centres.device)
-    for rows in slices(n, max(256, (CACHED_ENTRIES if xp is np else DEVICE_ENTRIES) // k)):
-        some = points.take(rows)
-        squares = estimated_squares(targets, some)
-        least = xp.abs(xp.min(squares, axis=0))
-        error = error_up_to(some, least + tolerance**2)
-        limit = with_tolerance(xp.sqrt(least + error), tolerance) ** 2 + 2 * error
-        sums = number_and_count @ xp.astype(squares <= limit, xp.float64)
-        found, in_doubt = xp.astype(sums[0, :], xp.int64), sums[1, :] > 1
-        if xp.any(in_doubt):
-            doubtful = rows_of(some.points, xp.nonzero(in_doubt)[0])
-            found[in_doubt] = xp.astype(
-                first_nearest(cdist(doubtful, centres), tolerance), xp.int64
-            )
-        labels[rows] = found
-    return labels

@@ -7,7 +7,7 @@ import numpy as np
 from lecture_lib.core.arrays import Bools, Ints, to_numpy
 from lecture_lib.core.checks import as_length, check_count
 from lecture_lib.core.engine import Engine
-from lecture_lib.core.points import Data, as_data, direct_engine, engine_for
+from lecture_lib.core.points import Data, are_within, as_data, direct_engine, engine_for
 from lecture_lib.core.products import first_true
 from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.density.dbscan import dbscan
@@ -21,8 +21,8 @@ def neighbourhood(data: Any, point: int, eps: float, *, metric: str = "euclidean
     """
     data, eps = _checked(data, metric, eps, point=point)
     engine = direct_engine(data)
-    near = engine.take(slice(point, point + 1)).within(engine, with_tolerance(eps, data.tolerance))
-    return np.flatnonzero(to_numpy(near))
+    distances = to_numpy(engine.take(slice(point, point + 1)).estimate(engine))[0]
+    return np.flatnonzero(are_within(data, distances, eps))
 
 
 def directly_reachable(

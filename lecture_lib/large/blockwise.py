@@ -7,7 +7,7 @@ import numpy as np
 
 from lecture_lib.core.arrays import HOST, Floats, Ints
 from lecture_lib.core.checks import check_count
-from lecture_lib.core.points import BLOCK_ENTRIES, Data, as_data, engine_for
+from lecture_lib.core.points import Data, as_data, engine_for
 from lecture_lib.spatial.blockwise import nearest_rows
 from lecture_lib.spatial.neighbours import (
     distinct_points,
@@ -19,7 +19,7 @@ from lecture_lib.spatial.neighbours import (
 
 
 def distance_blocks(
-    data: Any, *, entries: int = BLOCK_ENTRIES, metric: str = "euclidean"
+    data: Any, *, entries: int = 10**6, metric: str = "euclidean"
 ) -> Iterator[tuple[Ints, Floats]]:
     """The matrix from top to bottom, as (some rows, their distances to all rows).
 

@@ -8,7 +8,7 @@ import numpy as np
 from lecture_lib.core.arrays import Array, Device, Floats, Ints, to_numpy
 from lecture_lib.core.labels import as_labels, members
 from lecture_lib.core.pairwise import cdist
-from lecture_lib.core.points import as_data, as_euclidean_points, engine_for
+from lecture_lib.core.points import Points, are_within, as_data, as_euclidean_points, engine_for
 from lecture_lib.core.sse import deviations
 from lecture_lib.core.tolerance import RELATIVE_ERROR
 
@@ -84,7 +84,7 @@ def calinski_harabasz(points: Any, labels: Any) -> float:
     >>> calinski_harabasz([0, 2, 10, 12], [0, 0, 1, 1])
     50.0
     """
-    centres, offsets, _ = _centres_and_offsets(points, labels)
+    centres, offsets = _centres_and_offsets(as_euclidean_points(points), labels)
     sizes = np.array([len(cluster) for cluster in offsets])
     n, k = sizes.sum(), len(sizes)
     between = sizes @ ((centres - sizes @ centres / n) ** 2).sum(axis=1)
@@ -103,28 +103,29 @@ def davies_bouldin(points: Any, labels: Any) -> float:
     >>> davies_bouldin([0, 2, 10, 12], [0, 0, 1, 1])
     0.2
     """
-    centres, offsets, tolerance = _centres_and_offsets(points, labels)
+    points = as_euclidean_points(points)
+    centres, offsets = _centres_and_offsets(points, labels)
     spreads = np.array([np.linalg.norm(cluster, axis=1).mean() for cluster in offsets])
     worst = []
     for i, centre in enumerate(centres):
         apart = np.delete(cdist(centre[None], centres)[0], i)
         together = np.delete(spreads[i] + spreads, i)
-        if (apart <= RELATIVE_ERROR * together + tolerance).any():
+        if are_within(points, apart, RELATIVE_ERROR * together).any():
             return math.inf
         worst.append((together / apart).max())
     return float(np.mean(worst))
 
 
-def _centres_and_offsets(points: Any, labels: Any) -> tuple[Floats, list[Floats], float]:
-    """Each cluster's mean, its rows less that mean, and the points' tolerance.
+def _centres_and_offsets(points: Points, labels: Any) -> tuple[Floats, list[Floats]]:
+    """Each cluster's mean, and its rows less that mean.
 
     The means are measured from one clustered point, so that no digits are lost far out.
     """
-    points = as_euclidean_points(points)
-    clusters = [points.coordinates[rows] for rows in _at_least_two(as_labels(labels, len(points)))]
+    labels = as_labels(labels, len(points))
+    clusters = [points.coordinates.take(rows, axis=0) for rows in _at_least_two(labels)]
     origin = max(clusters, key=len)[0]
     centres = np.array([(X - origin).mean(axis=0) for X in clusters])
-    return centres, [deviations(X) for X in clusters], points.tolerance
+    return centres, [deviations(X) for X in clusters]
 
 
 def _at_least_two(labels: Ints) -> list[Ints]:
