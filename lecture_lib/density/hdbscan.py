@@ -60,6 +60,7 @@ def hdbscan(
     """
     data = as_data(data, metric)
     check_count("min_cluster_size", min_cluster_size, 2)
+    check_count("min_pts", min_pts, 1, len(data))
     tree = _single_link(data, min_pts)
     departures = tuple(condense(tree, min_cluster_size))
     stability = tuple(stabilities(departures))

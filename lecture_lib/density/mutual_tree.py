@@ -4,12 +4,13 @@ from typing import TypeGuard
 
 import numpy as np
 
-from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.arrays import HOST, Floats, Ints
 from lecture_lib.core.edges import Edges
 from lecture_lib.core.pairwise import paired_squares
-from lecture_lib.core.points import Data, Points
+from lecture_lib.core.points import Data, Points, engine_for
 from lecture_lib.core.progress import tracked
-from lecture_lib.density.kdist import k_dist
+from lecture_lib.density.kdist import kd_k_dist
+from lecture_lib.spatial.blockwise import kth_distances
 from lecture_lib.spatial.boruvka import spanning_tree_of_points
 from lecture_lib.spatial.boxes import MAX_DIMENSIONS
 from lecture_lib.spatial.neighbours import kd_tree, minkowski_p, nearest_neighbours, suits_kd_tree
@@ -29,7 +30,12 @@ def mutual_reachability_tree(data: Data, min_pts: int) -> Edges:
 
     Unless the data suit Borůvka's algorithm, the rows join in the order that `prim` gives.
     """
-    core = k_dist(data, min_pts)
+    # The last bit of a core distance decides ties, so the route must not depend on how points lie.
+    core = (
+        kd_k_dist(data, min_pts)
+        if suits_kd_tree(data)
+        else kth_distances(engine_for(data, HOST), min_pts)
+    )
     if suits_boruvka(data):
         return spanning_tree_of_points(data.coordinates, minkowski_p(data), core)
     if suits_kd_tree(data) and data.euclidean and repays_loose_boxes(data.coordinates):

@@ -21,6 +21,7 @@ from lecture_lib.spatial.neighbours import (
 
 MAX_TEXTBOOK_ROWS = 3000  # Up to here, trees are built by the methods with documented ties.
 MAX_LOOSE_DIMENSIONS, ROWS_PER_CORNER = 8, 300  # A box in d dimensions has 2^d corners.
+MANY_DIMENSIONS, MAX_AHEAD = 30, 64  # When to compute bounds early, and for how many rows.
 IN_TREE = -1.0  # Shorter than any edge.
 
 # For the metrics that a product can bound: the vectors' squared distance, given the metric's.
@@ -95,12 +96,22 @@ def prim_in_place(data: Data, core: Floats | None = None) -> Iterator[tuple[int,
     shortest, source = np.full(n, np.inf), np.zeros(n, dtype=int)
     squares = shortest if squared else shortest.copy()
     place, columns = 0, bounds.columns.T
+    # On mutual reachability, the rows that join next are mostly those that are nearest now.
+    ahead = (
+        BoundsAhead(bounds, rows, shortest)
+        if core is not None and X.shape[1] > MANY_DIMENSIONS
+        else None
+    )
     for m in range(n - 1, 0, -1):
         newest = rows.item(place)
         for array in (rows, shortest, squares, source):
             array[place] = array[m]
         columns[m], columns[place] = columns[place], columns[m].copy()
-        near = (bounds.lower_bounds(m, m) < squares[:m]).nonzero()[0] if to_square else np.arange(m)
+        if to_square:
+            least = ahead.lower_bounds(newest, place, m) if ahead else bounds.lower_bounds(m, m)
+            near = (least < squares[:m]).nonzero()[0]
+        else:
+            near = np.arange(m)
         others = rows.take(near)
         if squared:
             offered = cdist(X[newest : newest + 1], X.take(others, axis=0), "sqeuclidean")[0]
@@ -119,6 +130,29 @@ def prim_in_place(data: Data, core: Floats | None = None) -> Iterator[tuple[int,
             ties = (shortest[:m] == length).nonzero()[0]
             place = ties.item(rows.take(ties).argmin())
         yield source.item(place), rows.item(place), length**0.5 if squared else length
+
+
+class BoundsAhead:
+    """Bounds for `prim_in_place`, computed early for the rows that are nearest to the tree.
+
+    In many dimensions, a product for dozens of rows takes only a few times as long as for one.
+    `rows` and `shortest` are Prim's own arrays, which it goes on changing.
+    """
+
+    def __init__(self, bounds: SquaredDistanceBounds, rows: Ints, shortest: Floats) -> None:
+        self.bounds, self.rows, self.shortest = bounds, rows, shortest
+        self.block = np.empty((0, len(rows)))
+        self.unused: dict[int, Floats] = {}  # The block's lines, by row.
+
+    def lower_bounds(self, newest: int, place: int, m: int) -> Floats:
+        """The bounds from row `newest`, which has just left `place`, to the m rows outside."""
+        self.block[:, place] = self.block[:, m]
+        if newest not in self.unused:
+            count = min(4 * (len(self.block) - len(self.unused)), MAX_AHEAD, m - 1)
+            likely = np.argpartition(self.shortest[:m], count)[:count]
+            self.block = self.bounds.lower_bounds(np.append(likely, m), m)
+            self.unused = dict(zip([*self.rows[likely].tolist(), newest], self.block, strict=True))
+        return self.unused.pop(newest)[:m]
 
 
 def in_prims_order(graph: Edges) -> Iterator[Edge]:

@@ -119,7 +119,10 @@ def textbook_tree(points, min_pts):
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine", "cityblock"])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_prim_in_place_breaks_ties_of_mutual_reachability_as_the_textbook_does(shape, metric, rng):
+def test_prim_in_place_breaks_ties_of_mutual_reachability_as_the_textbook_does(
+    shape, metric, rng, monkeypatch
+):
+    monkeypatch.setattr(spanning, "MANY_DIMENSIONS", 5)  # All but the rings have more.
     X = rng.permutation(SHAPES[shape](rng, 7))
     points, min_pts = ll.Points(X[X.any(axis=1)], metric=metric), int(rng.choice([1, 3, 8]))
     edges = spanning.prim_in_place(points, ll.k_dist(points, min_pts))
