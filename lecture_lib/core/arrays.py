@@ -37,7 +37,11 @@ def to_numpy(values: Any) -> Any:
         return np.asarray(values.float() if "bfloat" in str(values.dtype) else values)
     if hasattr(values, "get"):  # CuPy.
         return values.get()
-    return np.asarray(values) if _numpy_can_read(values) else np.from_dlpack(values, device="cpu")
+    if _numpy_can_read(values):
+        return np.asarray(values)
+    if np.__version__.startswith("2.0."):  # It cannot ask for a device, and gives a read-only array.
+        return np.from_dlpack(values).copy()
+    return np.from_dlpack(values, device="cpu")
 
 
 def _numpy_can_read(array: Array) -> bool:

@@ -155,7 +155,7 @@ def jaccard(U: Array, V: Array) -> Array:
     """Of the columns in which either row holds 1, the share that differ. It is 0 if none does."""
     xp, both = namespace(U), U @ V.T
     either = xp.sum(U, axis=1)[:, None] + xp.sum(V, axis=1) - both
-    return (either - both) / xp.clip(either, min=1.0)
+    return (either - both) / xp.clip(either, 1.0, None)
 
 
 def _refuse(faulty: Bools, fault: str) -> None:

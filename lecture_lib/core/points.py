@@ -20,7 +20,7 @@ from lecture_lib.core.engine import Engine, ProductEngine, products_pay
 from lecture_lib.core.gower import Gower
 from lecture_lib.core.metrics import FOR_CATEGORIES, METRICS, chosen_metric
 from lecture_lib.core.tables import ShownAsTable, Table
-from lecture_lib.core.tolerance import tolerance_of, with_tolerance
+from lecture_lib.core.tolerance import Lengths, tolerance_of, with_tolerance
 
 
 class Points(ShownAsTable):
@@ -201,7 +201,7 @@ def some_rows(data: DataKind, rows: Any) -> DataKind:
     return cast(DataKind, data.take(checked))
 
 
-def are_within(data: Data, distances: Floats, limit: Floats | float) -> Bools:
+def are_within(data: Data, distances: Floats, limit: Lengths) -> Bools:
     """Which of the data's distances are at most the limit on paper.
 
     Finding the tolerance of points means sorting them, so that is done only if it could matter.
