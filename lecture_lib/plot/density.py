@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Polygon, StepPatch
 
-from lecture_lib.core.arrays import Floats
-from lecture_lib.core.labels import NOISE
+from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.labels import NOISE, members
 from lecture_lib.density.condensed import Departure
 from lecture_lib.density.hdbscan import StableClusters
 from lecture_lib.density.kdist import knee
@@ -61,14 +62,12 @@ def reachability(walk: Optics, *, eps: float | None = None, ax: Axes | None = No
     heights[0] = top
 
     ax = axes_or_new(ax)
-    edges = np.arange(n + 1) - 0.5
-    for label in np.unique(labels):
-        colour = GREY if label == NOISE else colour_of(label)
-        bars = np.where(labels == label, heights, np.nan)
-        if n <= MAX_TICK_LABELS:
-            ax.bar(np.flatnonzero(labels == label), bars[labels == label], color=colour)
-        else:
-            ax.stairs(bars, edges, fill=True, color=colour, linewidth=0.8, edgecolor=colour)
+    if n <= MAX_TICK_LABELS:
+        for label in np.unique(labels):
+            places = np.flatnonzero(labels == label)
+            ax.bar(places, heights[places], color=GREY if label == NOISE else colour_of(label))
+    else:
+        _draw_stairs(ax, heights, labels)
     if eps is not None:
         draw_level(ax, eps, "eps")
     if n <= MAX_TICK_LABELS:
@@ -77,6 +76,21 @@ def reachability(walk: Optics, *, eps: float | None = None, ax: Axes | None = No
     ax.set(xlabel="points, in the order visited", ylabel="reachability", ylim=(0, top))
     ax.margins(x=0.02)
     return ax
+
+
+def _draw_stairs(ax: Axes, heights: Floats, labels: Ints) -> None:
+    """Draw bars with no gaps, as one patch for the noise and one for each cluster.
+
+    Unlike `ax.stairs`, this finds the limits of the axes without a loop over every corner.
+    """
+    for label, places in enumerate(members(labels - NOISE), start=NOISE):
+        if len(places) > 0:
+            span = slice(places[0], places[-1] + 1)
+            bars = np.where(labels[span] == label, heights[span], np.nan)
+            edges = np.arange(span.start, span.stop + 1) - 0.5
+            colour = GREY if label == NOISE else colour_of(label)
+            ax.add_artist(StepPatch(bars, edges, color=colour, linewidth=0.8))
+    ax.update_datalim([(-0.5, 0), (len(heights) - 0.5, heights.max())])
 
 
 def condensed_tree(
@@ -112,23 +126,27 @@ def condensed_tree(
     centres = _band_centres(found.departures, gap=0.06 * len(found.labels))
     colours = {cluster: colour_of(label) for label, cluster in enumerate(found.chosen) if chosen}
 
+    departures: list[list[Departure]] = [[] for _ in births]
+    for step in found.departures:
+        departures[step.cluster].append(step)
+
     for cluster, birth in enumerate(births):
-        departures = [step for step in found.departures if step.cluster == cluster]
-        half_widths, densities = _band_outline(departures, birth)
+        half_widths, densities = _band_outline(departures[cluster], birth)
         if np.isinf(densities[-1]):
             ax.annotate("∞", (centres[cluster], bottom), ha="center", va="bottom", size="large")
         densities = densities.clip(max=bottom)
-        x = centres[cluster] + np.r_[half_widths, -half_widths[::-1]]
-        y = np.r_[densities, densities[::-1]]
-        ax.fill(x, y, color=colours.get(cluster, GREY), alpha=0.6, linewidth=0)
+        x = centres[cluster] + np.concatenate([half_widths, -half_widths[::-1]])
+        corners = np.column_stack([x, np.concatenate([densities, densities[::-1]])])
+        # Unlike `ax.fill`, this finds the limits of the axes without a loop over every corner.
+        ax.add_artist(Polygon(corners, color=colours.get(cluster, GREY), alpha=0.6, linewidth=0))
+        ax.update_datalim(corners)
         if names and cluster in names:
             middle = (centres[cluster], (birth + densities[-1]) / 2)
             ax.annotate(names[cluster], middle, ha="center", va="center", parse_math=False)
-    for child, step in enumerate(splits, start=1):
-        ax.hlines(
-            step.density, centres[step.cluster], centres[child], color=text_colour(), linewidth=0.8
-        )
+    parents = [centres[step.cluster] for step in splits]
+    ax.hlines(births[1:], parents, centres[1:], color=text_colour(), linewidth=0.8)
 
+    ax.autoscale_view()
     ax.set_ylim(bottom, 0)
     return ax
 

@@ -10,18 +10,19 @@ from matplotlib.patches import Ellipse, Rectangle
 
 from lecture_lib.core.arrays import Bools, Floats, Ints
 from lecture_lib.core.distances import Distances, Similarities
+from lecture_lib.core.labels import members
 from lecture_lib.core.points import as_data
 from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.core.tree import Tree, check_tree
 from lecture_lib.hierarchy.steps import MergeStep
 from lecture_lib.plot.labels import HeightLabels
+from lecture_lib.plot.markers import MAX_SEPARATE, scatter_each, scatter_together
 from lecture_lib.plot.style import (
     GREY,
     MAX_TICK_LABELS,
     axes_or_new,
     colour_of,
     draw_level,
-    marker_of,
     text_colour,
 )
 
@@ -136,12 +137,12 @@ def _mark_cut(ax: Axes, level: float | None) -> None:
 
 def _mark_leaves(ax: Axes, labels: Ints) -> None:
     """Put each cluster's shape under its leaves; in a crowded tree, under the middle one."""
-    for label in range(labels.max() + 1):
-        x = np.flatnonzero(labels == label)
-        if len(labels) > MAX_TICK_LABELS:
-            x = x[[len(x) // 2]]
-        colour, marker = colour_of(label), marker_of(label)
-        ax.scatter(x, np.zeros(len(x)), c=colour, marker=marker, zorder=3, clip_on=False)
+    places = members(labels)
+    if len(labels) > MAX_TICK_LABELS:
+        places = [x[[len(x) // 2]] for x in places]
+    groups = [np.column_stack([x, np.zeros(len(x))]) for x in places]
+    scatter = scatter_each if len(groups) <= MAX_SEPARATE else scatter_together
+    scatter(ax, groups, plt.rcParams["lines.markersize"] ** 2, zorder=3, clip_on=False)
 
 
 def _name_leaves(ax: Axes, names: list[str]) -> None:
@@ -171,6 +172,7 @@ def matrix(data: object, *, ax: Axes | None = None) -> Axes:
             ax.add_patch(box)
         return ax
     table = data if isinstance(data, Distances | Similarities) else as_data(data)
+    _check_rows(len(table.names))
     return _draw_grid(ax, table.matrix, table.names)
 
 
@@ -199,13 +201,17 @@ def merge(step: MergeStep, *, axes: Sequence[Axes] | None = None) -> Sequence[Ax
     return before, after
 
 
+def _check_rows(n: int) -> None:
+    if n > MAX_ROWS:
+        raise ValueError(f"a matrix of {n} rows is too large to read; the most is {MAX_ROWS}")
+
+
 def _draw_grid(
     ax: Axes | None, values: Floats, names: Sequence[str], bold: Collection[tuple[int, int]] = ()
 ) -> Axes:
     """Draw a square matrix as numbers, with entry (row, column) at x = column, y = row."""
     n = len(names)
-    if n > MAX_ROWS:
-        raise ValueError(f"a matrix of {n} rows is too large to read; the most is {MAX_ROWS}")
+    _check_rows(n)
     ax = axes_or_new(ax, size=(1 + 0.6 * n, 0.6 + 0.4 * n))
     for (row, column), value in np.ndenumerate(values):
         text = ax.text(column, row, _short_number(value), ha="center", va="center")

@@ -54,22 +54,26 @@ class HeightLabels(Artist):
     def draw(self, renderer: RendererBase) -> None:
         """Move each label to its first free place, from the last merge down, or else hide it."""
         point = self.ax.figure.dpi / 72
-        corners = np.array([self.ax.transData.transform(four) for four in self.brackets])
-        sides = [Bbox(np.sort(four[i : i + 2], axis=0)) for four in corners for i in range(3)]
-        lines = [line.get_window_extent(renderer) for line in self.ax.lines]
-        taken = [box.padded(point) for box in sides + lines]
+        corners = self.ax.transData.transform(self.brackets.reshape(-1, 2)).reshape(-1, 4, 2)
+        # A box is held as its lower left and upper right corners. A bracket's bar is its side 1.
+        sides = np.sort(np.stack([corners[:, :-1], corners[:, 1:]], axis=2), axis=2)
+        taken = [line.get_window_extent(renderer).padded(point) for line in self.ax.lines]
+        drawn = _padded(sides.reshape(-1, 2, 2), point, point)
         written: list[Bbox] = []
         for merge, label in reversed(self.labels.items()):
-            others = [bar for other, bar in enumerate(sides[1::3]) if other != merge]
-            avoided = taken + [bar.padded(-point, CLEARANCE * point) for bar in others]
+            others = np.delete(sides[:, 1], merge, axis=0)
+            avoided = np.concatenate([drawn, _padded(others, -point, CLEARANCE * point)])
+            (left, bottom), (right, top) = np.ascontiguousarray(avoided.transpose(1, 2, 0))
             label.set_visible(True)
-            for place, size in _options(_clearest_share(sides[1::3][merge], others)):
+            for place, size in _options(_clearest_share(sides[merge, 1], others)):
                 _move(label, self.brackets[merge], place, size)
                 label.update_positions(renderer)
                 box = Text.get_window_extent(label, renderer)  # which leaves out the arrow
+                covered = (left < box.x1) & (box.x0 < right) & (bottom < box.y1) & (box.y0 < top)
+                if covered.any() or box.count_overlaps(taken) or not self._is_inside(box):
+                    continue
                 arrow = [] if place in BESIDE else self._dots_along_arrow(label, box)
-                is_crossing = any(dot.count_overlaps(written) for dot in arrow)
-                if self._is_inside(box) and not box.count_overlaps(avoided) and not is_crossing:
+                if not any(dot.count_overlaps(written) for dot in arrow):
                     written.append(box)
                     taken += [box.padded(point), *arrow]
                     break
@@ -91,13 +95,19 @@ def _options(arrow_share: float) -> Iterator[tuple[Place, str]]:
     yield from (((arrow_share, offset, "center", "center"), "small") for offset in AWAY)
 
 
-def _clearest_share(bar: Bbox, others: Sequence[Bbox]) -> float:
+def _padded(boxes: Floats, x: float, y: float) -> Floats:
+    """The (m, 2, 2) boxes with a margin of x to the left and right, and of y above and below."""
+    return np.sort(boxes + np.array([[-x, -y], [x, y]]), axis=1)
+
+
+def _clearest_share(bar: Floats, others: Floats) -> float:
     """The share of the way along the bar at which it is farthest from the other bars."""
+    (left, y), (right, _) = bar
 
     def clearance(share: float) -> float:
-        x = bar.x0 + share * bar.width
-        gaps = (np.hypot(x - np.clip(x, *other.intervalx), bar.y0 - other.y0) for other in others)
-        return min(gaps, default=0)
+        x = left + share * (right - left)
+        gaps = np.hypot(x - np.clip(x, others[:, 0, 0], others[:, 1, 0]), y - others[:, 0, 1])
+        return gaps.min(initial=np.inf)
 
     return max((0.25, 0.75, 0.1, 0.9), key=clearance)
 

@@ -7,12 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
-from lecture_lib.core.arrays import Floats
+from lecture_lib.core.arrays import Bools, Floats
 from lecture_lib.core.checks import check_count
-from lecture_lib.core.labels import NOISE
-from lecture_lib.core.points import as_points
+from lecture_lib.core.labels import NOISE, members
+from lecture_lib.core.points import Points, as_points
 from lecture_lib.density.dbscan import dbscan
-from lecture_lib.plot.style import GREY, axes_or_new, colour_of, marker_of
+from lecture_lib.plot.markers import MAX_SEPARATE, scatter_each, scatter_together
+from lecture_lib.plot.style import GREY, axes_or_new
 
 MAX_NAMED = 15
 
@@ -21,12 +22,17 @@ def clusters(points: Any, labels: Any = None, *, ax: Axes | None = None) -> Axes
     """Draw points with a colour and a shape for each label, and noise (-1) as grey crosses.
 
     The points have one or two columns, drawn to one scale. Up to 15 points show their names.
-    Labels that are text get a legend.
+    Labels that are text get a legend. Each cluster is a collection of its own, except that more
+    than 42 numbered clusters share one.
 
     >>> len(clusters([(0, 0), (1, 0), (5, 3)], [0, 0, -1]).collections)
     2
     """
-    points = as_points(points)
+    return _draw(as_points(points), labels, ax)
+
+
+def _draw(points: Points, labels: Any, ax: Axes | None, core: Bools | None = None) -> Axes:
+    """The figure of `clusters`. If `core` is given, the clusters' other points are hollow."""
     n, d = points.coordinates.shape
     if d > 2:
         raise ValueError(f"the points have {d} columns; choose two to draw")
@@ -36,16 +42,21 @@ def clusters(points: Any, labels: Any = None, *, ax: Axes | None = None) -> Axes
     size = float(np.clip(3500 / n, 3, 50))
 
     noise = labels == NOISE
-    groups = []
-    for number, label in enumerate(np.unique(labels[~noise])):
-        x, y = xy[labels == label].T
-        colour, marker = colour_of(number), marker_of(number)
-        groups.append(ax.scatter(x, y, size, colour, marker=marker, lw=0.4, label=str(label)))
+    distinct, numbers = np.unique(labels[~noise], return_inverse=True)
+    rows = np.flatnonzero(~noise)
+    cluster_rows = [rows[places] for places in members(numbers)]
+    groups = [xy[some] for some in cluster_rows]
+    filled, width = (None, 0.4) if core is None else ([core[some] for some in cluster_rows], 1)
+    is_text = labels.dtype.kind == "U"
+    if is_text or len(groups) <= MAX_SEPARATE:
+        drawn = scatter_each(ax, groups, size, list(map(str, distinct)), filled, lw=width)
+    else:
+        scatter_together(ax, groups, size, filled, lw=width)
     if noise.any():
         x, y = xy[noise].T
         ax.scatter(x, y, size + 3, GREY, marker="x", lw=0.7, label="noise")
-    if labels.dtype.kind == "U":
-        legend = ax.legend(groups, np.unique(labels), markerscale=(40 / size) ** 0.5)
+    if is_text:
+        legend = ax.legend(drawn, distinct, markerscale=(40 / size) ** 0.5)
         for text in legend.get_texts():
             text.set_parse_math(False)
     if n <= MAX_NAMED:
@@ -73,13 +84,7 @@ def point_kinds(
     """
     points = as_points(points)
     found = dbscan(points, eps, min_pts)
-    # `clusters` adds one collection for each cluster, after any that the axes hold already.
-    earlier = 0 if ax is None else len(ax.collections)
-    ax = clusters(points, found.labels, ax=ax)
-    for label in range(found.n_clusters):
-        colour, core = colour_of(label), found.core[found.labels == label]
-        fills = np.where(core, colour, "none").tolist()
-        ax.collections[earlier + label].set(facecolor=fills, edgecolor=colour, linewidth=1)
+    ax = _draw(points, found.labels, ax, found.core)
     for row in around:
         check_count("a row in around", row, 0, len(points) - 1)
         x, y = np.append(points.coordinates[row], 0)[:2]

@@ -113,3 +113,18 @@ def test_any_number_of_duplicates_can_be_drawn(points, bands, endless):
 def test_a_plain_tree_is_refused():
     with pytest.raises(ValueError, match="hdbscan"):
         plot.condensed_tree(ll.agglomerate(LINE, "single"))
+
+
+def test_a_long_walks_patches_hold_each_bar_once_in_its_clusters_colour(rng):
+    walk = ll.optics(rng.normal(size=(80, 2)), min_pts=3)
+    ax, bars = plot.reachability(walk, eps=0.3), []
+    for patch in ax.patches:
+        values, edges, _ = patch.get_data()
+        colour = to_hex(patch.get_facecolor()).upper()
+        bars += [(x + 0.5, y, colour) for x, y in zip(edges[:-1], values, strict=True) if y == y]
+    places, heights, colours = zip(*sorted(bars), strict=True)
+    labels = walk.cut(0.3)[walk.order]
+    assert labels.min() == -1 and labels.max() > 2
+    assert places == tuple(range(80)) and ax.get_xlim()[0] < -0.5 and ax.get_xlim()[1] > 79.5
+    assert list(heights[1:]) == walk.reachability[walk.order][1:].tolist()
+    assert list(colours) == [GREY if label < 0 else plot.colour_of(label) for label in labels]

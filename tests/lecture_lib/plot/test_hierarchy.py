@@ -216,3 +216,9 @@ def test_a_merges_matrices_are_stacked_and_need_little_shrinking_for_a_phone():
     before, after = plot.merge(FIRST)
     assert before.get_position().y0 > after.get_position().y1
     assert before.figure.get_figwidth() <= 4
+
+
+def test_a_matrix_with_too_many_rows_is_refused_before_it_is_measured(monkeypatch):
+    monkeypatch.delattr(ll.Points, "matrix")
+    with pytest.raises(ValueError, match="100 rows"):
+        plot.matrix(range(100))

@@ -85,3 +85,38 @@ def test_a_circle_has_radius_eps_and_is_in_view(points):
 def test_a_circle_around_a_missing_row_is_refused():
     with pytest.raises(ValueError, match="around"):
         plot.point_kinds(ROW, eps=1, min_pts=3, around=[4])
+
+
+def pixels(ax):
+    ax.figure.canvas.draw()
+    return np.array(ax.figure.canvas.buffer_rgba())
+
+
+def restyled(ax):
+    for collection in ax.collections:
+        collection.set(sizes=[20] * len(collection.get_offsets()), edgecolor="black")
+    return ax
+
+
+CROWD = np.random.default_rng(0).normal(size=(400, 2))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda: plot.clusters(CROWD, np.arange(400) % 51 - 1),
+        lambda: restyled(plot.clusters(CROWD, np.arange(400) % 50)),
+        lambda: plot.point_kinds(
+            CROWD[:50].repeat(3, 0) + [[0, 0.01], [0, 0], [0, -0.01]] * 50, 0.01, 3
+        ),
+        lambda: plot.dendrogram(ll.agglomerate(CROWD[:70], "average"), k=45),
+    ],
+)
+def test_many_clusters_share_a_collection_and_look_as_if_each_had_its_own(draw, monkeypatch):
+    together = draw()
+    for module in ("scatter", "hierarchy"):
+        monkeypatch.setattr(f"lecture_lib.plot.{module}.MAX_SEPARATE", 1000)
+    separate = draw()
+    assert len(together.collections) <= 2 and len(separate.collections) > 42
+    np.testing.assert_array_equal(pixels(together), pixels(separate))
