@@ -3,16 +3,21 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.arrays import HOST, Floats, Ints
 from lecture_lib.core.checks import as_length, check_count, check_memory
 from lecture_lib.core.labels import renumbered
-from lecture_lib.core.points import Data, as_data
+from lecture_lib.core.pairwise import slices
+from lecture_lib.core.points import Data, as_data, engine_for
+from lecture_lib.core.progress import tracked
 from lecture_lib.core.tables import MAX_SHOWN, ShownAsTable, Table, cluster_name
 from lecture_lib.core.tolerance import with_tolerance
+
+STRIP_ROWS = 64  # How many rows of distances the cophenetic correlation holds at a time.
 
 
 class Merge(NamedTuple):
@@ -172,16 +177,41 @@ class Tree(ShownAsTable):
                 waiting.append((a, start, slice(middle, end), height))
 
     def cophenetic_correlation(self, data: Any, *, metric: str = "euclidean") -> float:
-        """Pearson's correlation, over all pairs, of the data's distances with the tree's."""
+        """Pearson's correlation, over all pairs, of the data's distances with the tree's.
+
+        It takes O(n²) time, but stores no matrix.
+        """
         data = as_data(data, metric)
         check_fit(self, data)
-        check_memory(self.n, matrices=5)
-        pairs = np.triu_indices(self.n, 1)
-        both = data.matrix[pairs], self.cophenetic_distances()[pairs]
-        are_constant = (side.max() <= with_tolerance(side.min(), data.tolerance) for side in both)
-        if self.n < 3 or any(are_constant):
-            raise ValueError("no correlation exists: all distances, or all heights, are equal")
-        return float(np.corrcoef([side / side.max() for side in both])[0, 1])
+        heights = self.heights
+        refusal = ValueError("no correlation exists: all distances, or all heights, are equal")
+        if self.n < 3 or heights.max() <= with_tolerance(heights.min(), data.tolerance):
+            raise refusal
+        # A merge's height is the tree's distance for each pair of a row from either half.
+        pairs = np.concatenate([np.ones(self.n), self._matrix[:, 3]])[self.children].prod(axis=1)
+        heights = (heights - heights.min()) / np.ptp(heights)
+        heights -= heights @ pairs / pairs.sum()
+        batches = self._pairs_in_batches(data, heights)
+        count, least, most, mean, squares, products, total = np.transpose(
+            [_summary(*batch) for batch in batches]
+        )
+        if most.max() <= with_tolerance(least.min(), data.tolerance):
+            raise refusal
+        scale = most / most.max()
+        shift = scale * mean - (scale * mean) @ count / count.sum()
+        spreads = (scale**2 @ squares + shift**2 @ count) * (heights**2 @ pairs)
+        return float(np.clip((scale @ products + shift @ total) / np.sqrt(spreads), -1, 1))
+
+    def _pairs_in_batches(self, data: Data, heights: Floats) -> Iterator[tuple[Floats, Floats]]:
+        """All pairs of rows, in batches: their distances, and the heights of their merges."""
+        engine = engine_for(data, HOST, np.array(self.leaves()))
+        rows = enumerate(self._cophenetic_rows(heights))
+        strips = slices(self.n - 1, STRIP_ROWS)
+        for strip in tracked(strips, "Blocks of distances", len(strips)):
+            block = engine.take(strip).estimate(engine.take(slice(strip.start, None)))
+            distances = [row[i + 1 :] for i, row in enumerate(block)]
+            in_tree = [row[i + 1 :].copy() for i, row in islice(rows, len(distances))]
+            yield np.concatenate(distances), np.concatenate(in_tree)
 
     def table(self) -> Table:
         return self._table(range(self.n - 1))
@@ -208,6 +238,19 @@ class Tree(ShownAsTable):
             for s in steps
         ]
         return Table(f"Tree of {self.n} points", ["step", "joins", "with", "height", "size"], rows)
+
+
+def _summary(x: Floats, y: Floats) -> tuple[float, ...]:
+    """What a correlation needs of one batch of pairs (x, y), where x >= 0. It overwrites x.
+
+    That is the count, and the least and the greatest x. Then, with the greatest as the unit of x,
+    come its mean, the sums of (x - mean)² and of (x - mean) y, and the sum of y.
+    """
+    least, most = x.min(), x.max()
+    x /= most or 1
+    mean = x.mean()
+    x -= mean
+    return len(x), least, most, mean, float(x @ x), float(x @ y), y.sum()
 
 
 def check_tree(tree: object) -> None:

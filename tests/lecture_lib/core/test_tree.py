@@ -1,6 +1,7 @@
 import copy
 import dataclasses
 import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -96,3 +97,24 @@ def test_a_tree_is_an_immutable_value():
     for name in ("merges", "names", "tolerance"):
         with pytest.raises(AttributeError):
             setattr(tree, name, ())
+
+
+@pytest.mark.parametrize("n", [3, 64, 65, 66, 150])
+@pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1, 1e9), (1e-90, 0), (1e90, 0)])
+def test_the_correlation_over_several_strips_is_scipys(n, scale, offset, rng):
+    X = rng.normal(size=(n, 12)) * rng.lognormal(size=(n, 1)) * scale + offset
+    for linkage in ("single", "centroid"):
+        tree, distances = ll.agglomerate(X, linkage), pdist(X)
+        expected = np.corrcoef(hierarchy.cophenet(tree.to_scipy()) / scale, distances / scale)[0, 1]
+        for data in (X, ll.Distances(distances)):
+            assert tree.cophenetic_correlation(data) == pytest.approx(expected, abs=1e-12)
+
+
+def test_the_correlation_of_a_chain_holds_no_matrix():
+    points = ll.Points(np.arange(2000) ** 2)
+    tree = ll.agglomerate(points, "single")
+    tracemalloc.start()
+    tree.cophenetic_correlation(points)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * 2000**2 / 3
