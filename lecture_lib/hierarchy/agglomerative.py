@@ -10,10 +10,17 @@ from lecture_lib.core.distances import Similarities
 from lecture_lib.core.edges import Edges
 from lecture_lib.core.points import Data, Points, as_data
 from lecture_lib.core.tree import Tree
-from lecture_lib.hierarchy.centres import merges_of_centres
-from lecture_lib.hierarchy.chain import ChainStep, chain_merges, follow_chain, sorted_by_height
+from lecture_lib.hierarchy.centres import merges_of_centres, suits_rounds, untied_ward_merges
+from lecture_lib.hierarchy.chain import (
+    ChainStep,
+    chain_merges,
+    follow_chain,
+    has_ties,
+    sorted_by_height,
+)
 from lecture_lib.hierarchy.clusters import Cluster
 from lecture_lib.hierarchy.heap import pop_merges
+from lecture_lib.hierarchy.in_place import quick_chain, quick_heap, quick_scan, single_by_prim
 from lecture_lib.hierarchy.linkages import Linkage, linkage_for
 from lecture_lib.hierarchy.proximities import LazyProximities
 from lecture_lib.hierarchy.steps import MergeStep
@@ -21,6 +28,10 @@ from lecture_lib.hierarchy.textbook import agnes, recompute
 from lecture_lib.spatial.spanning import MAX_TEXTBOOK_ROWS, fast_spanning_tree
 
 MAX_SCANNED = 200
+MIN_FOR_ROUNDS = 400  # With fewer points, Ward's method is quicker on a matrix.
+# Single linkage is quicker on a matrix too, unless there are many points in few dimensions.
+MAX_FOR_PRIM = 1200
+FEW_COLUMNS = 30
 
 
 def _merges_of_steps(steps: Iterable[MergeStep]) -> Edges:
@@ -67,14 +78,41 @@ def agglomerate(data: Any, linkage: str, *, metric: str = "euclidean") -> Tree:
     """
     data = as_data(data, metric)
     rule = linkage_for(data, linkage)
-    has_fast_method = isinstance(data, Points) or not rule.needs_euclidean
+    return _quickest_merges(data, rule).to_tree(data.names, data.tolerance)
+
+
+def _quickest_merges(data: Data, linkage: Linkage) -> Edges:
+    """The merges of the algorithm that `agglomerate` documents for so many rows."""
+    is_large = len(data) > MAX_TEXTBOOK_ROWS
+    if is_large and isinstance(data, Points):
+        return _merges_without_matrix(data, linkage)
+    has_fast_method = is_large and not linkage.needs_euclidean
+    if len(data) > MAX_SCANNED and not has_fast_method:
+        check_memory(len(data), matrices=3)
+    if (merges := _merges_if_untied(data, linkage)) is not None:
+        return merges
+    if has_fast_method:
+        return _merges_without_matrix(data, linkage)
     if len(data) <= MAX_SCANNED:
-        algorithm = "scan"
-    elif len(data) > MAX_TEXTBOOK_ROWS and has_fast_method:
-        algorithm = "fast"
+        return quick_scan(data, linkage)
+    return quick_heap(data, linkage) if linkage.can_invert else quick_chain(data, linkage)
+
+
+def _merges_if_untied(data: Data, linkage: Linkage) -> Edges | None:
+    """The merges by a quicker method, if there is one and it meets no tie to break its own way."""
+    if linkage.name == "ward" and isinstance(data, Points):
+        pays = len(data) > MIN_FOR_ROUNDS and suits_rounds(data.coordinates)
+        return untied_ward_merges(data) if pays else None
+    if linkage.name != "single":
+        return None
+    is_spatial = (
+        isinstance(data, Points) and data.euclidean and data.vectors.shape[1] <= FEW_COLUMNS
+    )
+    if is_spatial and len(data) > MAX_FOR_PRIM:
+        merges = fast_spanning_tree(data).shortest_first()
     else:
-        algorithm = "heap" if rule.can_invert else "chain"
-    return agglomerate_by(algorithm, data, linkage)
+        merges = single_by_prim(data.matrix)
+    return None if has_ties(merges.lengths, data.tolerance) else merges
 
 
 def agglomerate_by(algorithm: str, data: Any, linkage: str, *, metric: str = "euclidean") -> Tree:
@@ -147,8 +185,14 @@ def cluster_distance(
     first = Cluster(*rows_and_depths(a, len(data), "a"))
     second = Cluster(*rows_and_depths(b, len(data), "b"))
     rows = first.rows + second.rows
-    if len(set(rows)) < len(rows):
-        raise ValueError(f"row {max(rows, key=rows.count)} is given twice in clusters a and b")
+    if shared := set(first.rows) & set(second.rows):
+        twice = next(row for row in rows if row in shared)
+        raise ValueError(f"row {twice} is given twice in clusters a and b")
+    if not rule.needs_euclidean:
+        blocks = 1 if isinstance(data, Points) and data.euclidean else 5
+        check_memory(len(rows), matrices=blocks * len(first) * len(second) / len(rows) ** 2)
+    elif not isinstance(data, Points):
+        check_memory(len(rows), matrices=2)
     return rule.height(rule.definition(data, first, second))
 
 

@@ -5,13 +5,13 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from lecture_lib.core.arrays import Ints
+from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.edges import Edge, Edges
 from lecture_lib.core.points import Data
 from lecture_lib.core.progress import tracked
-from lecture_lib.core.tolerance import with_tolerance
+from lecture_lib.core.tolerance import RELATIVE_ERROR
 from lecture_lib.hierarchy.linkages import Linkage
-from lecture_lib.hierarchy.proximities import Proximities
+from lecture_lib.hierarchy.proximities import Proximities, measured_matrix
 
 
 class ChainStep(NamedTuple):
@@ -25,28 +25,43 @@ class ChainStep(NamedTuple):
 
 
 def follow_chain(data: Data, linkage: Linkage) -> Iterator[ChainStep]:
-    """At most 3n steps of O(n) time. In a tie the chain turns back, else takes the lowest row.
+    """At most 3n steps of O(n) time. In a tie the chain turns back, else takes the lowest row."""
+    for chain, merge in chain_moves(Proximities(measured_matrix(data), linkage, data.tolerance)):
+        yield ChainStep(tuple(chain), merge)
+
+
+def chain_moves(clusters: Proximities) -> Iterator[tuple[list[int], Edge | None]]:
+    """The steps of `follow_chain`, each with the same list, which the next step changes.
 
     The links get ever shorter, so of the clusters in the chain only the last but one can be
-    nearest to the last.
+    nearest to the last. The earlier ones are hidden, as are those that are gone.
     """
-    if linkage.can_invert:
-        raise ValueError(f"a chain cannot do {linkage.name} linkage, whose merges can invert")
-    clusters = Proximities(data, linkage)
+    if clusters.linkage.can_invert:
+        name = clusters.linkage.name
+        raise ValueError(f"a chain cannot do {name} linkage, whose merges can invert")
     chain: list[int] = []
-    while len(clusters.live) > 1:
+    inf_if_hidden = np.zeros(clusters.count)
+    while clusters.count > 1:
         if not chain:
             chain.append(0)
-            yield ChainStep((0,), None)
-        others = np.setdiff1d(clusters.live, chain[:-2] + chain[-1:], assume_unique=True)
-        heights = clusters.heights(chain[-1], others)
-        nearest = others[heights <= with_tolerance(heights.min(), data.tolerance)]
-        if len(chain) > 1 and chain[-2] in nearest:
+            yield chain, None
+        nearest = clusters.ties_for_least(clusters.matrix[chain[-1]] + inf_if_hidden)
+        if len(chain) > 1 and _holds(nearest, chain[-2]):
             merge = clusters.merge(chain.pop(), chain.pop())
-            yield ChainStep(tuple(chain), merge)
+            inf_if_hidden[merge.b] = np.inf
+            for cluster in chain[-2:]:
+                inf_if_hidden[cluster] = 0
+            yield chain, merge
         else:
-            chain.append(int(nearest[0]))
-            yield ChainStep(tuple(chain), None)
+            chain.append(nearest.item(0))
+            if len(chain) > 2:
+                inf_if_hidden[chain[-3]] = np.inf
+            yield chain, None
+
+
+def _holds(clusters: Ints, cluster: int) -> bool:
+    """`cluster in clusters`, but quicker in the usual case that there is only one."""
+    return clusters.item(0) == cluster if len(clusters) == 1 else cluster in clusters
 
 
 def sorted_by_height(merges: Edges) -> Edges:
@@ -59,6 +74,11 @@ def sorted_by_height(merges: Edges) -> Edges:
     for s, (a, b) in enumerate(zip(merges.a.tolist(), merges.b.tolist(), strict=True)):
         heights[s] = cluster_height[a] = max(heights[s], cluster_height[a], cluster_height[b])
     return merges._replace(lengths=np.array(heights)).shortest_first()
+
+
+def has_ties(heights: Floats, tolerance: float = 0.0) -> bool:
+    """Whether any of the ascending heights tie, or come within a few tolerances of it."""
+    return bool((np.diff(heights) <= 4 * (RELATIVE_ERROR * heights[1:] + tolerance)).any())
 
 
 class Clusters(Protocol):

@@ -9,7 +9,7 @@ from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.edges import Edge
 from lecture_lib.core.points import Data
 from lecture_lib.hierarchy.linkages import Linkage
-from lecture_lib.hierarchy.proximities import Proximities
+from lecture_lib.hierarchy.proximities import Proximities, measured_matrix
 
 
 def pop_merges(data: Data, linkage: Linkage) -> Iterator[Edge]:
@@ -18,7 +18,7 @@ def pop_merges(data: Data, linkage: Linkage) -> Iterator[Edge]:
     Each cluster sorts the older ones once, nearest first, and offers the heap the first that
     is left. The distance between two clusters never changes, so the order stays good.
     """
-    clusters = Proximities(data, linkage)
+    clusters = Proximities(measured_matrix(data), linkage, data.tolerance)
     born = np.arange(len(data), dtype=float)  # When each row's cluster arose; inf once it is gone.
     heap: list[tuple[float, int, float, Ints]] = []
 
@@ -32,7 +32,7 @@ def pop_merges(data: Data, linkage: Linkage) -> Iterator[Edge]:
 
     for row in range(len(data)):
         enter(row)
-    while len(clusters.live) > 1:
+    while clusters.count > 1:
         _, row, birth, queue = heapq.heappop(heap)
         if born[row] != birth:
             continue
@@ -40,7 +40,7 @@ def pop_merges(data: Data, linkage: Linkage) -> Iterator[Edge]:
             offer(row, _without_stale_front(queue, born, birth))
             continue
         merge = clusters.merge(row, int(queue[0]))
-        born[merge.a], born[merge.b] = 2 * len(data) - len(clusters.live), np.inf
+        born[merge.a], born[merge.b] = 2 * len(data) - clusters.count, np.inf
         enter(merge.a)
         yield merge
 

@@ -1,5 +1,6 @@
 """The seven linkages, each as a definition and as a row of the Lance-Williams table."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,7 @@ from lecture_lib.core.arrays import Floats
 from lecture_lib.core.checks import check_choice, check_count
 from lecture_lib.core.points import Data, Points
 from lecture_lib.core.tables import Table
+from lecture_lib.core.tolerance import Lengths
 from lecture_lib.hierarchy.clusters import Cluster
 
 
@@ -85,7 +87,7 @@ class Linkage:
         """What the proximity matrix holds."""
         return "ΔSSE" if self.measures_sse else "distance"
 
-    def proximities(self, distances: Floats) -> Floats:
+    def proximities(self, distances: Lengths) -> Lengths:
         """The matrix to start from. Merging two points adds half their squared distance to SSE."""
         return distances**2 / 2 if self.measures_sse else distances
 
@@ -95,15 +97,15 @@ class Linkage:
 
     def height(self, proximity: float) -> float:
         """One matrix entry as a height in the tree."""
-        return float(self.heights(np.array(proximity)))
+        return math.sqrt(2 * max(0.0, proximity)) if self.measures_sse else float(proximity)
 
     def update(
         self,
         to_a: Floats,
         to_b: Floats,
         a_to_b: float,
-        size_a: int,
-        size_b: int,
+        size_a: float,
+        size_b: float,
         sizes: Any,
     ) -> Floats:
         """Lance-Williams: the merged cluster's row, from the rows of its halves a and b."""
@@ -113,8 +115,9 @@ class Linkage:
         if self.updates_squares:
             to_a, to_b, a_to_b = to_a**2, to_b**2, a_to_b**2
         row = alpha_a * to_a + alpha_b * to_b
-        row += beta * a_to_b
-        return np.sqrt(row.clip(min=0)) if self.updates_squares else row
+        if self.needs_euclidean:  # beta is 0 in the others.
+            row += beta * a_to_b
+        return np.sqrt(np.maximum(row, 0)) if self.updates_squares else row
 
 
 LINKAGES = {

@@ -5,41 +5,52 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lecture_lib.core.arrays import Floats, Ints
+from lecture_lib.core.arrays import HOST, Floats, Ints
 from lecture_lib.core.checks import check_memory
 from lecture_lib.core.edges import Edge
 from lecture_lib.core.metrics import METRICS
-from lecture_lib.core.points import Data, Points
+from lecture_lib.core.points import Data, Points, direct_engine
 from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.hierarchy.linkages import Linkage
 
 RECENT = 64  # A single point keeps its row until this many more have been measured.
 
 
+def measured_matrix(data: Data) -> Floats:
+    """All distances, with none estimated by a product, for a method that compares them exactly."""
+    return direct_engine(data, HOST).matrix() if isinstance(data, Points) else data.matrix
+
+
 class Proximities:
-    """Each cluster lives in the row and column of its lowest member. `live` lists those rows."""
+    """Each cluster lives in the row and column of its lowest member. `count` clusters are left.
 
-    def __init__(self, data: Data, linkage: Linkage) -> None:
-        self.linkage = linkage
-        self.matrix = np.require(linkage.proximities(data.matrix), requirements="W")
-        self.sizes = np.ones(len(data))
-        self.live: Ints = np.arange(len(data))
+    The diagonal is infinite. The rows and columns of clusters that are gone hold stale values.
+    The matrix of `distances` is overwritten, unless it is read-only.
+    """
 
-    def heights(self, row: int, others: Ints) -> Floats:
-        """The height at which one cluster would merge with each of the others."""
-        return self.linkage.heights(self.matrix[row, others])
+    def __init__(self, distances: Floats, linkage: Linkage, tolerance: float) -> None:
+        self.linkage, self.tolerance, self.count = linkage, tolerance, len(distances)
+        self.matrix = np.require(linkage.proximities(distances), requirements=["C", "W"])
+        np.fill_diagonal(self.matrix, np.inf)
+        self.sizes = np.ones(self.count)
+
+    def ties_for_least(self, entries: Floats) -> Ints:
+        """The places of the entries whose heights tie with the least."""
+        least = self.linkage.height(entries.item(entries.argmin()))
+        limit = self.linkage.proximities(with_tolerance(least, self.tolerance))
+        return (entries <= limit).nonzero()[0]
 
     def merge(self, a: int, b: int) -> Edge:
         """Merge two clusters in O(n) time, by Lance-Williams."""
-        a, b = sorted((a, b))
+        a, b = (a, b) if a < b else (b, a)
         matrix, sizes = self.matrix, self.sizes
-        self.live = self.live[self.live != b]
-        rest = self.live[self.live != a]
-        matrix[a, rest] = matrix[rest, a] = self.linkage.update(
-            matrix[a, rest], matrix[b, rest], matrix[a, b], sizes[a], sizes[b], sizes[rest]
-        )
-        sizes[a] += sizes[b]
-        return Edge(a, b, self.linkage.height(matrix[a, b]))
+        proximity, size_a, size_b = matrix.item(a, b), sizes.item(a), sizes.item(b)
+        row = self.linkage.update(matrix[a], matrix[b], proximity, size_a, size_b, sizes)
+        row[a] = np.inf
+        matrix[a] = matrix[:, a] = row
+        sizes[a] = size_a + size_b
+        self.count -= 1
+        return Edge(a, b, self.linkage.height(proximity))
 
 
 class LazyProximities:

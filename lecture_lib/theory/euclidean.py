@@ -36,7 +36,7 @@ def euclidean_counterexample(data: Any, *, metric: str = "euclidean") -> Negativ
     data = as_data(data, metric)
     if isinstance(data, Points) and data.euclidean:
         return None
-    check_memory(len(data), matrices=6)
+    check_memory(len(data), matrices=7)
     for rows in _groups_by_scale(data):
         D = data.between(rows, rows)
         w = _lowest_direction(D)

@@ -20,6 +20,7 @@ from lecture_lib.core.tables import ShownAsTable, Table
 from lecture_lib.core.tolerance import equalise_ties
 from lecture_lib.divisive.measures import diameter
 from lecture_lib.hierarchy.agglomerative import agglomerate
+from lecture_lib.hierarchy.proximities import measured_matrix
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -133,7 +134,7 @@ class StopAtFraction:
         As in Kleinberg's theorem, distances need not obey the triangle inequality.
         """
         data = _distinct(data, least=3)
-        wanted, D = self.labels(data), data.matrix.copy()
+        wanted, D = self.labels(data), measured_matrix(data).copy()
         if wanted.any():
             a, b = np.unravel_index(np.argmax(D * (wanted[:, None] != wanted)), D.shape)
             D[a, b] = D[b, a] = 2 * D.max() / self.alpha
@@ -150,7 +151,7 @@ def _distinct(data: Any, least: int) -> Data:
     data = as_data(data)
     if len(data) < least:
         raise ValueError(f"this witness needs at least {least} rows, not {len(data)}")
-    check_memory(len(data), matrices=6)
+    check_memory(len(data), matrices=9)  # For the witness, and for the rule's run on it.
     coincide = np.argwhere(np.triu(data.matrix == 0, 1))
     if len(coincide) > 0:
         a, b = coincide[0]

@@ -49,7 +49,7 @@ def inconsistency(tree: Tree, depth: int = 2) -> Floats:
     check_count("depth", depth, 1)
     near = _top_levels(tree, min(depth, tree.n))
     varied = near.highest > with_tolerance(near.lowest, tree.tolerance)
-    count, total, squares = near.count[varied], near.total[varied], near.squares[varied]
+    count, total, squares = near.number[varied], near.total[varied], near.squares[varied]
     values = np.zeros(tree.n - 1)
     values[varied] = total / count / np.sqrt((squares - total**2 / count) / (count - 1))
     return values
@@ -58,11 +58,11 @@ def inconsistency(tree: Tree, depth: int = 2) -> Floats:
 class _Levels(NamedTuple):
     """For each merge, a summary of the merges in the top k levels of its subtree.
 
-    `total` and `squares` add up how far those lie below it. They are in units of its ceiling, so
-    that no square overflows. The merges `below` have an ancestor k levels up, which is `above`.
+    `number` counts those. `total` and `squares` add up how far they lie below it, in units of its
+    ceiling, so that no square overflows. Each merge in `below` lies k levels under one in `above`.
     """
 
-    count: Floats
+    number: Floats
     total: Floats
     squares: Floats
     lowest: Floats
@@ -91,7 +91,7 @@ def _stacked(upper: _Levels, lower: _Levels, heights: Floats, units: Floats) -> 
     below, above = upper.below, upper.above
     if len(below) == 0:
         return upper
-    unit, count = units[above], lower.count[below]
+    unit, count = units[above], lower.number[below]
     drop, scale = (heights[above] - heights[below]) / unit, np.minimum(units[below], unit) / unit
     total = scale * lower.total[below]
     moved_total = total + count * drop
@@ -103,7 +103,7 @@ def _stacked(upper: _Levels, lower: _Levels, heights: Floats, units: Floats) -> 
     ancestors[lower.below] = lower.above
     higher = ancestors[above]
     return _Levels(
-        upper.count + np.bincount(above, count, len(heights)),
+        upper.number + np.bincount(above, count, len(heights)),
         upper.total + np.bincount(above, moved_total, len(heights)),
         upper.squares + np.bincount(above, moved_squares, len(heights)),
         lowest,

@@ -1,5 +1,6 @@
 from fractions import Fraction
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ import lecture_lib as ll
 from lecture_lib.core import edges
 from lecture_lib.core.edges import Edges
 from lecture_lib.divisive import mst
-from lecture_lib.hierarchy import centres, proximities
+from lecture_lib.hierarchy import agglomerative, centres, proximities
 from lecture_lib.spatial import boruvka, boxes
 from lecture_lib.spatial.bounds import SquaredDistanceBounds
 from lecture_lib.spatial.spanning import MAX_TEXTBOOK_ROWS, fast_spanning_tree, prim_in_place
@@ -28,6 +29,9 @@ def small_limits(monkeypatch):
     monkeypatch.setattr(boruvka, "LISTED", 2)
     monkeypatch.setattr(centres, "BATCH", 200)
     monkeypatch.setattr(centres, "MIN_PAIRS", 2)
+    monkeypatch.setattr(centres, "MIN_FOR_WINDOWS", 0)
+    monkeypatch.setattr(centres, "REACH", 2)
+    monkeypatch.setattr(centres, "FEW_STALE", 0.5)
     monkeypatch.setattr(edges, "MIN_FOR_ROUNDS", 0)
 
 
@@ -254,3 +258,56 @@ def test_a_tree_displays_as_its_whole_table_does(n, rng):
     tree = fast(rng.normal(size=n), "single")
     assert len(tree.table().rows) == n - 1
     assert (repr(tree), tree._repr_html_()) == (repr(tree.table()), tree.table()._repr_html_())
+
+
+def with_many_columns(n, rng):
+    normal = rng.normal(size=(n, 12))
+    return {
+        "normal": normal,
+        "far away": normal.round(1) + 1e9,
+        "duplicates": normal[rng.integers(0, n // 2, n)],
+        "whole": rng.integers(0, 3, size=(n, 12)),
+        "decimal": rng.integers(0, 3, size=(n, 12)) / 10 + 0.7,
+    }
+
+
+@pytest.mark.parametrize("name", ll.LINKAGES)
+@pytest.mark.parametrize("is_scanned", [True, False])
+def test_agglomerate_gives_the_tree_of_its_documented_algorithm(name, is_scanned, rng, monkeypatch):
+    monkeypatch.setattr(agglomerative, "MAX_SCANNED", 200 if is_scanned else 0)
+    monkeypatch.setattr(agglomerative, "MIN_FOR_ROUNDS", 0)
+    monkeypatch.setattr(agglomerative, "MAX_FOR_PRIM", 22)
+    monkeypatch.setattr("lecture_lib.core.engine.FEW_ROWS", 0)
+    monkeypatch.setattr("lecture_lib.core.engine.FEW_DIFFERENCES", 0)
+    algorithm = "scan" if is_scanned else "heap" if ll.LINKAGES[name].can_invert else "chain"
+    for X in (*awkward(24, rng).values(), *with_many_columns(21, rng).values()):
+        for data in (ll.Points(X), ll.Distances(pdist(X), euclidean=True)):
+            expected = ll.agglomerate_by(algorithm, data, name).to_scipy()
+            np.testing.assert_allclose(ll.agglomerate(data, name).to_scipy(), expected, rtol=1e-11)
+
+
+@pytest.mark.parametrize("name", ["ward", "centroid"])
+@pytest.mark.parametrize("direction", [[1], [-3, 4], [1, 0, 2, 0, 5]])
+def test_on_a_chain_of_points_a_search_measures_to_few_centres(name, direction, monkeypatch):
+    measured, lower_bounds = [], SquaredDistanceBounds.lower_bounds
+
+    def counted(*arguments):
+        measured.append(len(found := lower_bounds(*arguments)))
+        return found
+
+    monkeypatch.setattr(SquaredDistanceBounds, "lower_bounds", counted)
+    monkeypatch.setattr(centres, "REACH", 8)
+    X = np.arange(700)[:, None] ** 2.1 * direction
+    np.testing.assert_allclose(fast(X, name).to_scipy(), hierarchy.linkage(X, name))
+    in_windows = sum(measured)
+    monkeypatch.setattr(centres, "MIN_FOR_WINDOWS", 1000)
+    fast(X, name)
+    assert in_windows < (sum(measured) - in_windows) / 2
+
+
+@pytest.mark.parametrize("linkage", ["average", "ward"])
+def test_a_distance_between_clusters_that_would_not_fit_is_refused(linkage, monkeypatch):
+    distances = ll.Distances(pdist(np.arange(100)[:, None]), euclidean=True)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=10**4))
+    with pytest.raises(MemoryError, match="100 points need"):
+        ll.cluster_distance(distances, range(50), range(50, 100), linkage)
