@@ -60,9 +60,9 @@ def squared_error(X: Floats, labels: Ints, centres: Floats) -> float:
 
 def assigned(X: Floats, centres: Floats, tolerance: float) -> Ints:
     """Each point's nearest centre. An empty cluster takes the farthest point that can be spared."""
-    distances = cdist(X, centres)
-    labels = first_nearest(distances, tolerance)
+    distances = cdist(centres, X).T  # NumPy finds the least of a few columns faster this way.
+    labels, least = first_nearest(distances, tolerance), distances.min(axis=1)
     for empty in np.flatnonzero(np.bincount(labels, minlength=len(centres)) == 0):
         spare = np.flatnonzero(np.bincount(labels)[labels] > 1)
-        labels[spare[first_largest(distances[spare].min(axis=1), tolerance)]] = empty
+        labels[spare[first_largest(least[spare], tolerance)]] = empty
     return labels
