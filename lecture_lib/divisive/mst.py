@@ -45,12 +45,7 @@ def mst_divisive(data: Any, *, metric: str = "euclidean") -> Tree:
     [4.0, 5.0]
     """
     data = as_data(data, metric)
-    if len(data) > MIN_FAST_ROWS:
-        edges = fast_spanning_tree(data).shortest_first()
-        # Without ties, the order in which Prim would add the edges does not matter.
-        if (with_tolerance(edges.lengths[:-1], data.tolerance) < edges.lengths[1:]).all():
-            return edges.to_tree(data.names, data.tolerance)
-    return Edges.of(reversed(_longest_first(data))).to_tree(data.names, data.tolerance)
+    return _in_merge_order(data).to_tree(data.names, data.tolerance)
 
 
 def mst_steps(data: Any, *, metric: str = "euclidean") -> list[SplitStep]:
@@ -66,14 +61,21 @@ def mst_steps(data: Any, *, metric: str = "euclidean") -> list[SplitStep]:
     check_memory(len(data))
     # Putting the edges back, last cut first, joins the two pieces that each cut left.
     pieces, steps = np.arange(len(data)), []
-    for a, b, length in reversed(_longest_first(data)):
+    for a, b, length in zip(*(column.tolist() for column in _in_merge_order(data)), strict=True):
         parts = sorted((np.flatnonzero(pieces == pieces[end]) for end in (a, b)), key=np.min)
         steps.append(SplitStep(data, tuple(parts), "edge length", length))
         pieces[parts[1]] = pieces[parts[0][0]]
     return steps[::-1]
 
 
-def _longest_first(data: Data) -> list[Edge]:
-    edges = minimum_spanning_tree(data)
-    lengths = equalise_ties(np.array([edge.length for edge in edges]), data.tolerance)
-    return [edges[place] for place in np.argsort(-lengths, kind="stable")]
+def _in_merge_order(data: Data) -> Edges:
+    """The spanning tree's edges, from the last that is cut to the first."""
+    if len(data) > MIN_FAST_ROWS:
+        edges = fast_spanning_tree(data).shortest_first()
+        # Without ties, the order in which Prim would add the edges does not matter.
+        if (with_tolerance(edges.lengths[:-1], data.tolerance) < edges.lengths[1:]).all():
+            return edges
+    is_large = len(data) > MAX_TEXTBOOK_ROWS
+    edges = Edges.of(in_prims_order(edges) if is_large else minimum_spanning_tree(data))
+    longest_first = np.argsort(-equalise_ties(edges.lengths, data.tolerance), kind="stable")
+    return edges.take(longest_first[::-1])

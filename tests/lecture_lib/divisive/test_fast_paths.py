@@ -5,6 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import lecture_lib as ll
+from lecture_lib.core.edges import Edges
 from lecture_lib.core.labels import renumbered
 from lecture_lib.core.products import Centred
 from lecture_lib.core.tolerance import first_largest
@@ -12,7 +13,6 @@ from lecture_lib.divisive import hamerly
 from lecture_lib.divisive.divide import farthest_pair
 from lecture_lib.divisive.kmedoids import pam, running_pam
 from lecture_lib.divisive.lloyd import median
-from lecture_lib.divisive.scheme import tree_of_splits
 from lecture_lib.divisive.starts import spread_out_centres, spread_out_starts
 
 N = 120
@@ -134,6 +134,12 @@ def test_the_diameter_and_the_farthest_pair_are_those_of_the_whole_matrix(X, rng
     np.testing.assert_array_equal(found, farthest_pair(ll.Points(X), rng))
 
 
-def test_mst_divisive_makes_the_cuts_of_its_steps(X):
-    expected = tree_of_splits(ll.mst_steps(X), ll.Points(X).names, 0.0)
+@pytest.mark.parametrize("most_for_prim", [N, N - 1])
+def test_mst_divisive_cuts_the_longest_edge_that_prim_added_first(X, most_for_prim, monkeypatch):
+    monkeypatch.setattr("lecture_lib.divisive.mst.MAX_TEXTBOOK_ROWS", most_for_prim)
+    points, edges, cuts = ll.Points(X), ll.minimum_spanning_tree(X), []
+    while edges:
+        lengths = np.array([edge.length for edge in edges])
+        cuts.append(edges.pop(first_largest(lengths, points.tolerance)))
+    expected = Edges.of(reversed(cuts)).to_tree(points.names, 0.0)
     np.testing.assert_allclose(ll.mst_divisive(X).to_scipy(), expected.to_scipy(), rtol=1e-11)
