@@ -21,7 +21,7 @@ from lecture_lib.spatial.neighbours import (
 
 MAX_TEXTBOOK_ROWS = 3000  # Up to here, trees are built by the methods with documented ties.
 MAX_LOOSE_DIMENSIONS, ROWS_PER_CORNER = 8, 300  # A box in d dimensions has 2^d corners.
-MANY_DIMENSIONS, MAX_AHEAD = 30, 64  # When to compute bounds early, and for how many rows.
+MANY_DIMENSIONS, MAX_AHEAD = 100, 64  # When to compute bounds early, and for how many rows.
 IN_TREE = -1.0  # Shorter than any edge.
 
 # For the metrics that a product can bound: the vectors' squared distance, given the metric's.
