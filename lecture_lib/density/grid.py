@@ -26,6 +26,7 @@ from lecture_lib.spatial.boxes import (
 from lecture_lib.spatial.graphs import joined_groups
 from lecture_lib.spatial.neighbours import (
     BATCH,
+    Distinct,
     distinct_points,
     kd_tree,
     kd_tree_with_duplicates,
@@ -33,18 +34,22 @@ from lecture_lib.spatial.neighbours import (
     nearest_neighbours,
 )
 
-FEW_NEIGHBOURS = 8
+FEW_NEIGHBOURS, FEW_POINTS = 8, 3000
 MAX_LISTED = 48  # Up to this many neighbours on average, it is quickest to list them all.
 
 
 def grid_dbscan(points: Points, eps: float, min_pts: int) -> tuple[Ints, Bools]:
     """The textbook's labels and core points, in linear memory however large eps is."""
     radius, p = min(with_tolerance(eps, points.tolerance), 100 * LARGEST), minkowski_p(points)
-    cells, d = cells_of(points.coordinates, radius, p), points.coordinates.shape[1]
-    # A neighbourhood is as large as about 3^d cells.
-    if d <= MAX_DIMENSIONS and 3**d * (np.bincount(cells)[cells].mean() - 1) <= MAX_LISTED:
+    distinct = distinct_points(points.coordinates)
+    X = points.coordinates.take(distinct.first, axis=0)
+    cells = cells_of(X, radius, p)
+    sizes, d = np.bincount(cells, weights=distinct.counts), X.shape[1]
+    # A point has this many others in its cell on average, and a neighbourhood is about 3^d cells.
+    others_in_cell = sizes @ sizes / len(points) - 1
+    if d <= MAX_DIMENSIONS and 3**d * others_in_cell <= MAX_LISTED:
         return dbscan_by_pairs(points, radius, min_pts)
-    return dbscan_by_cells(points, cells, radius, min_pts)
+    return dbscan_by_cells(points, distinct, cells, radius, min_pts)
 
 
 def cells_of(X: Floats, radius: float, p: int) -> Ints:
@@ -88,12 +93,13 @@ def dbscan_by_pairs(points: Points, radius: float, min_pts: int) -> tuple[Ints, 
     return labels[nearest], core
 
 
-def dbscan_by_cells(points: Points, cells: Ints, radius: float, min_pts: int) -> tuple[Ints, Bools]:
-    """The same without that list. All points of a full cell are core, and need no search."""
-    p, is_in_full_cell = minkowski_p(points), np.bincount(cells)[cells] >= min_pts
-    distinct = distinct_points(points.coordinates)
-    rows = distinct.first
-    X, cells, core = points.coordinates.take(rows, axis=0), cells[rows], is_in_full_cell[rows]
+def dbscan_by_cells(
+    points: Points, distinct: Distinct, cells: Ints, radius: float, min_pts: int
+) -> tuple[Ints, Bools]:
+    """The same from the distinct points' cells. Those of a full cell are core without a search."""
+    rows, p = distinct.first, minkowski_p(points)
+    X = points.coordinates.take(rows, axis=0)
+    core = np.bincount(cells, weights=distinct.counts)[cells] >= min_pts
     searched = near_unsettled_points(X, cells, ~core, radius, p)
     if not core.all() and min_pts <= distinct.counts[searched].sum():
         tree = kd_tree_with_duplicates(X[searched], distinct.counts[searched], min_pts)
@@ -120,7 +126,7 @@ def near_unsettled_points(X: Floats, cells: Ints, unsettled: Bools, radius: floa
     """
     if not unsettled.any():
         return unsettled
-    if unsettled.mean() > 1 / 4:  # Too few would be left out to repay the search.
+    if len(X) < FEW_POINTS or unsettled.mean() > 1 / 4:  # Too few would be left out to matter.
         return np.ones(len(X), dtype=bool)
     one_point = np.empty(cells.max() + 1, dtype=int)
     one_point[cells] = np.arange(len(X))

@@ -59,6 +59,7 @@ def sample(shape, seed):
 def small_batches(monkeypatch):
     for module in (grid, boxes, neighbours):
         monkeypatch.setattr(module, "BATCH", 256)
+    monkeypatch.setattr(grid, "FEW_POINTS", 0)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -186,7 +187,9 @@ def test_the_box_search_joins_crowded_cells_that_barely_touch(d, metric, rng, mo
 
 @pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
 @pytest.mark.parametrize("d", [1, 2, 3])
-def test_the_search_leaves_out_far_points_but_no_neighbour_of_an_unsettled_one(d, metric, rng):
+def test_the_search_leaves_out_far_points_but_no_neighbour_of_an_unsettled_one(
+    d, metric, rng, small_batches
+):
     points = ll.Points(rng.normal(size=(500, d)), metric=metric)
     X, p = points.coordinates, neighbours.minkowski_p(points)
     cells = grid.cells_of(X, 0.7, p)
