@@ -11,6 +11,7 @@ import re
 import shutil
 import sys
 from collections import Counter
+from keyword import iskeyword
 from pathlib import Path
 
 import nbformat
@@ -51,7 +52,7 @@ def reassigned_names(chapter: Chapter, deck: str) -> list[str]:
     targets = " ".join(re.findall(r"^(?:for )?([\w, ]+?) (?:=|in) ", code, re.MULTILINE))
     assignments = Counter(re.findall(r"\w+", targets))
     used = re.findall(r"(?<![.:\w])[A-Za-z_]\w*\b(?![\"'])", " ".join(kernel.EVAL.findall(deck)))
-    return sorted({name for name in used if assignments[name] > 1})
+    return sorted({name for name in used if assignments[name] > 1 and not iskeyword(name)})
 
 
 def inspect(name: str, folder: Path) -> list[str]:
