@@ -1,6 +1,6 @@
 """DBSCAN on a grid whose cells are so small that all points of a cell are neighbours.
 
-If the cells are nearly empty, the points have few neighbours, and it is quicker to list them all.
+If the points have few neighbours, it is quicker to list them all instead.
 Here `radius` is eps with its tolerance, and `p` is 2 for Euclidean distance or 1 for city-block.
 """
 
@@ -44,12 +44,28 @@ def grid_dbscan(points: Points, eps: float, min_pts: int) -> tuple[Ints, Bools]:
     distinct = distinct_points(points.coordinates)
     X = points.coordinates.take(distinct.first, axis=0)
     cells = cells_of(X, radius, p)
-    sizes, d = np.bincount(cells, weights=distinct.counts), X.shape[1]
-    # A point has this many others in its cell on average, and a neighbourhood is about 3^d cells.
-    others_in_cell = sizes @ sizes / len(points) - 1
-    if d <= MAX_DIMENSIONS and 3**d * others_in_cell <= MAX_LISTED:
+    if has_few_neighbours(X, distinct.counts, cells, radius, p):
         return dbscan_by_pairs(points, radius, min_pts)
     return dbscan_by_cells(points, distinct, cells, radius, min_pts)
+
+
+def has_few_neighbours(X: Floats, counts: Ints, cells: Ints, radius: float, p: int) -> bool:
+    """Whether the neighbourhoods of these distinct points are small enough to list.
+
+    In few dimensions, a neighbourhood is about as large as 3^d cells. In more, the cells hold one
+    point each, so we look for a crowded point in a sample too large to miss any big crowd.
+    """
+    n, d = X.shape
+    if d <= MAX_DIMENSIONS:
+        sizes = np.bincount(cells, weights=counts)
+        others_in_cell = sizes @ sizes / sizes.sum() - 1  # On average over the rows.
+        return bool(3**d * others_in_cell <= MAX_LISTED)
+    rank = 2 * MAX_LISTED
+    if counts.max() >= rank:
+        return False
+    sample = X[np.random.default_rng(0).choice(n, 1 + n // 32, p=counts / counts.sum())]
+    k_dists, _ = nearest_neighbours(kd_tree(X.repeat(counts, axis=0)), sample, [rank], p, radius)
+    return bool(k_dists.min() > radius)
 
 
 def cells_of(X: Floats, radius: float, p: int) -> Ints:

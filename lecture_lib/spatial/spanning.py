@@ -51,7 +51,9 @@ def prim(
         best = np.argmax(shortest <= tie_limit(shortest.min()))
         newest = int(outside[best])
         yield Edge(int(source[best]), newest, float(shortest[best]))
-        outside, shortest, source = (np.delete(x, best) for x in (outside, shortest, source))
+        for array in (outside, shortest, source):
+            array[best:-1] = array[best + 1 :]  # Quicker than np.delete.
+        outside, shortest, source = outside[:-1], shortest[:-1], source[:-1]
 
 
 def fast_spanning_tree(data: Data) -> Edges:

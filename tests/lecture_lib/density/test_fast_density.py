@@ -14,8 +14,6 @@ from lecture_lib.density.kdist import kd_k_dist
 from lecture_lib.density.mutual_tree import edges_that_may_tie, suits_boruvka
 from lecture_lib.spatial import boruvka, boxes, neighbours, spanning
 
-BY_CELLS, BY_PAIRS = -1, np.inf  # Values of grid.MAX_LISTED that force each route.
-
 
 def ring(n, radius):
     turns = np.arange(n) * 2 * np.pi / n
@@ -55,6 +53,10 @@ def sample(shape, seed):
     return rng, ll.Points(X, metric="cityblock" if seed % 3 == 2 else "euclidean")
 
 
+def choose_route(monkeypatch, by_pairs):
+    monkeypatch.setattr(grid, "has_few_neighbours", lambda *_: by_pairs)
+
+
 @pytest.fixture
 def small_batches(monkeypatch):
     for module in (grid, boxes, neighbours):
@@ -71,18 +73,18 @@ def test_the_grid_gives_the_textbooks_labels(shape, seed, small_batches, monkeyp
     for eps in (0, *rng.choice(heights, 2), *heights[-3:-1], 0.999 * heights[-2], 1e308):
         min_pts = int(rng.choice([1, 2, 4, 9, 40]))
         expected = textbook_dbscan(points, float(eps), min_pts)
-        for max_listed in (BY_CELLS, BY_PAIRS):
-            monkeypatch.setattr(grid, "MAX_LISTED", max_listed)
+        for by_pairs in (False, True):
+            choose_route(monkeypatch, by_pairs)
             labels, core = grid.grid_dbscan(points, float(eps), min_pts)
             assert labels.tolist() == expected.labels.tolist()
             assert core.tolist() == expected.core.tolist()
 
 
-@pytest.mark.parametrize("max_listed", [BY_CELLS, BY_PAIRS])
+@pytest.mark.parametrize("by_pairs", [False, True])
 def test_a_border_point_among_four_equally_near_cores_joins_the_lowest_row(
-    max_listed, rng, monkeypatch
+    by_pairs, rng, monkeypatch
 ):
-    monkeypatch.setattr(grid, "MAX_LISTED", max_listed)
+    choose_route(monkeypatch, by_pairs)
     arm = np.array([2, 3, 3, 3, 3, 3])[:, None]
     cross = np.vstack([[(0, 0)], *(arm * way for way in [(1, 0), (0, 1), (-1, 0), (0, -1)])])
     for _ in range(10):
@@ -176,7 +178,7 @@ def test_many_points_get_scikit_learns_clusters(rng, partition):
 @pytest.mark.parametrize("d", [2, 3])
 def test_the_box_search_joins_crowded_cells_that_barely_touch(d, metric, rng, monkeypatch):
     monkeypatch.setattr(grid, "BATCH", 4)  # So that no pairs are listed.
-    monkeypatch.setattr(grid, "MAX_LISTED", BY_CELLS)
+    choose_route(monkeypatch, by_pairs=False)
     monkeypatch.setattr(boxes, "BATCH", 50)
     X = rng.random((12, d))[rng.integers(0, 12, 250)] + rng.normal(0, 0.02, (250, d))
     points = ll.Points(X, metric=metric)
@@ -197,6 +199,19 @@ def test_the_search_leaves_out_far_points_but_no_neighbour_of_an_unsettled_one(
     searched = grid.near_unsettled_points(X, cells, unsettled, 0.7, p)
     assert searched[points.matrix[unsettled].min(axis=0) <= 0.7].all()
     assert not searched.all()
+
+
+@pytest.mark.parametrize("spread", [0, 1e-3])
+@pytest.mark.parametrize("d", [2, 6])
+def test_pairs_are_not_listed_if_there_is_one_crowd(d, spread, rng):
+    def has_few_neighbours(X):
+        X, counts = np.unique(X, axis=0, return_counts=True)
+        return grid.has_few_neighbours(X, counts, grid.cells_of(X, 0.02, 2), 0.02, 2)
+
+    X = rng.random((5000, d))
+    assert has_few_neighbours(X)
+    X[:500] = rng.normal(0.5, spread, (500, d))
+    assert not has_few_neighbours(X)
 
 
 def test_a_ring_just_out_of_reach_of_a_clump_takes_few_comparisons(rng, monkeypatch):
