@@ -20,7 +20,7 @@ from lecture_lib.spatial.neighbours import (
 )
 
 MAX_TEXTBOOK_ROWS = 3000  # Up to here, trees are built by the methods with documented ties.
-MAX_LOOSE_DIMENSIONS, ROWS_PER_CORNER = 8, 300  # A box in d dimensions has 2^d corners.
+MAX_LOOSE_DIMENSIONS, ROWS_PER_CORNER = 8, 500  # A box in d dimensions has 2^d corners.
 MANY_DIMENSIONS, MAX_AHEAD = 100, 64  # When to compute bounds early, and for how many rows.
 IN_TREE = -1.0  # Shorter than any edge.
 
@@ -164,7 +164,7 @@ def in_prims_order(graph: Edges) -> Iterator[Edge]:
     # Row r's edges have the places from first[r] up to first[r + 1]. Loops read memoryviews fast.
     first = np.r_[0, np.bincount(starts, minlength=1).cumsum()].data
     end_at, length_at = ends[by_start].data, np.tile(graph.lengths, 2)[by_start].data
-    shortest = np.full(len(first) - 1, np.inf).data
+    shortest = [np.inf] * (len(first) - 1)
     heap = [(0.0, 0, 0)]
     while heap:
         length, new, source = heapq.heappop(heap)
