@@ -20,7 +20,7 @@ def _labellings(table: Ints) -> tuple[Ints, Ints]:
 
 def _described(table: Ints) -> str:
     rows = ", ".join(f"({listed(row)})" for row in table)
-    return f"The rows of a contingency table, one for each cluster, are {rows}."
+    return f"The rows of a contingency table, one for each cluster, are:\n{rows}."
 
 
 def _purity(rng: np.random.Generator) -> Problem:
