@@ -18,7 +18,7 @@ from lecture_lib.hierarchy.linkages import Linkage
 from lecture_lib.spatial.bounds import SquaredDistanceBounds
 from lecture_lib.spatial.neighbours import kd_tree, split_off_duplicates, workers
 
-ROUNDS_BASE = 6  # In d dimensions, Ward's rounds pay from about ROUNDS_BASE**d points.
+ROUNDS_BASE = 6  # In d dimensions, a KD-tree pays from about ROUNDS_BASE**d points.
 MIN_PAIRS = 16  # With fewer merges than this, a round costs more than the chain.
 BATCH = 2**16  # Candidates that a round compares at a time.
 MAX_SHORTLIST = 200  # A longer one shows that the lower bounds are too coarse for these points.
@@ -40,7 +40,7 @@ def merges_of_centres(points: Points, linkage: Linkage) -> Edges:
 
 
 def suits_rounds(X: Floats) -> bool:
-    """Whether there are so many points, for their dimensions, that Ward's rounds would pay."""
+    """Whether there are so many points, for their dimensions, that a KD-tree would pay."""
     return len(X) >= ROUNDS_BASE ** X.shape[1] and has_scipy()
 
 
@@ -245,8 +245,14 @@ def closest_pair_merges(centres: Centres) -> Iterator[tuple[int, int, float]]:
             nearest[a], looked_at[a] = scan.nearest(a).item(0), n - scan.count
             stored.put(a, float(centres.heights(a, nearest[a])))
 
-    for row in range(n):
-        look(row)
+    if n > 1 and suits_rounds(centres.X):  # The same first looks, but all at once.
+        rows = np.arange(n)
+        nearest = _nearest(centres, rows, rows, rank=rows).tolist()
+        for row, height in enumerate(centres.heights(rows, np.array(nearest)).tolist()):
+            stored.put(row, height)
+    else:
+        for row in range(n):
+            look(row)
     while scan.count > 1:
         a = stored.first_least(centres.tolerance)
         if changed_at[nearest[a]] <= looked_at[a]:
@@ -304,7 +310,7 @@ def reciprocal_rounds(centres: Centres) -> tuple[Edges, Ints]:
 
 
 def _nearest(centres: Centres, live: Ints, queries: Ints, rank: Ints) -> Ints:
-    """The live cluster with the least Ward height to each query; in a tie, that of least rank.
+    """The live cluster with the least height to each query; in a tie, that of least rank.
 
     It is sought among the k nearest centres. Where that may be too few, k grows.
     """
@@ -320,8 +326,9 @@ def _nearest(centres: Centres, live: Ints, queries: Ints, rank: Ints) -> Ints:
             distances, places = tree.query(rounded, k=k, workers=workers())
             answers[batch], tie_limits = _best_candidates(centres, a, live[places.T], rank)
             # Any other cluster is farther than the last one found, and not smaller.
-            least_distance = distances[:, -1] - _rounding_error(rounded)
-            least_height = least_distance * np.sqrt(2 / (1 / centres.sizes[a] + 1 / smallest_size))
+            least_height = distances[:, -1] - _rounding_error(rounded)
+            if centres.linkage == "ward":
+                least_height *= np.sqrt(2 / (1 / centres.sizes[a] + 1 / smallest_size))
             uncertain.append(batch[(least_height <= tie_limits) & (k < len(live))])
         waiting, k = np.concatenate(uncertain), 3 * k
     return answers

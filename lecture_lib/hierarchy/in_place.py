@@ -59,7 +59,7 @@ def quick_chain(data: Data, linkage: Linkage) -> Edges:
     """The merges of `follow_chain` by height, from estimated distances where those are quicker.
 
     The chain allows for rounding, but the sorting of equal heights does not. So if any heights
-    tie, the estimates are not used.
+    tie, the estimates are not used. Nor are they tried if the first row's distances show ties.
     """
 
     def merges_from(distances: Floats) -> Edges:
@@ -68,9 +68,12 @@ def quick_chain(data: Data, linkage: Linkage) -> Edges:
 
     if isinstance(data, Points):
         engine = engine_for(data, HOST)
-        merges = merges_from(engine.matrix())
-        if engine.error == 0 or not has_ties(merges.lengths[merges.lengths > 0]):
-            return merges
+        if engine.error == 0:
+            return merges_from(engine.matrix())
+        if not has_ties(np.unique(engine.take(slice(0, 1)).estimate(engine))):
+            merges = merges_from(engine.matrix())
+            if not has_ties(merges.lengths[merges.lengths > 0]):
+                return merges
     return merges_from(measured_matrix(data))
 
 

@@ -14,12 +14,12 @@ import numpy as np
 from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.checks import as_length, check_count, check_memory
 from lecture_lib.core.distances import Distances
-from lecture_lib.core.pairwise import square_matrix
 from lecture_lib.core.points import Data, as_data
 from lecture_lib.core.tables import ShownAsTable, Table
 from lecture_lib.core.tolerance import equalise_ties
 from lecture_lib.divisive.measures import diameter
 from lecture_lib.hierarchy.agglomerative import agglomerate
+from lecture_lib.hierarchy.chain import has_ties
 from lecture_lib.hierarchy.proximities import measured_matrix
 
 
@@ -64,9 +64,13 @@ class StopAtCount:
         """
         data = as_data(data)
         check_memory(len(data), matrices=6)
-        lengths = equalise_ties(data.matrix[np.triu_indices(len(data), 1)], data.tolerance)
-        ranks = square_matrix(1 + np.argsort(np.argsort(lengths, kind="stable")).astype(float))
-        return agglomerate(Distances(ranks), "single").cut(k=self.k)
+        tree = agglomerate(data, "single")
+        if has_ties(tree.heights, data.tolerance):
+            lengths = equalise_ties(data.matrix[~np.tri(len(data), dtype=bool)], data.tolerance)
+            ranks = np.empty(len(lengths))
+            ranks[np.argsort(lengths, kind="stable")] = 1 + np.arange(len(lengths))
+            tree = agglomerate(Distances(ranks), "single")
+        return tree.cut(k=self.k)
 
     def witness(self, data: Any) -> Witness:
         """A partition of other than k clusters, and distances that all but spell it out."""

@@ -1,5 +1,6 @@
 """Building trees from the bottom up, and the theory of them."""
 
+import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist
 
@@ -41,7 +42,7 @@ def rule_cases(rule: ll.StopAtCount | ll.StopAtDistance | ll.StopAtFraction) -> 
     name = type(rule).__name__
     return [
         Case(f"{name}.labels", 2000, lambda X: rule.labels(X), power=2),
-        Case(f"{name}.witness", 1000, lambda X: rule.witness(X), power=2),
+        Case(f"{name}.witness", 1000, lambda X: rule.witness(np.unique(X, axis=0)), power=2),
     ]
 
 
