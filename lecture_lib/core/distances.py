@@ -43,7 +43,8 @@ class Distances(ShownAsTable):
         self, matrix: Any, names: Iterable[object] | None = None, *, euclidean: bool = False
     ) -> None:
         square, noise = _symmetric(matrix, "the distances", may_be_flat=True)
-        if square.min() < -noise:
+        lowest = square.min()
+        if lowest < -noise:
             row, column = np.argwhere(square < -noise)[0]
             raise ValueError(f"the distance from row {row} to row {column} is negative")
         if square.diagonal().max() > noise:
@@ -54,7 +55,7 @@ class Distances(ShownAsTable):
         np.fill_diagonal(square, 0)
         if euclidean:
             check_scale(square, "the distances", (square > 0) & (square < SMALLEST))
-        self.matrix: Floats = square.clip(min=0, out=square)
+        self.matrix: Floats = square.clip(min=0, out=square) if lowest < 0 else square
         self.matrix.flags.writeable = False
         self.names = row_names(names, matrix, len(square))
         self.euclidean = euclidean
@@ -159,7 +160,8 @@ def _symmetric(table: Any, what: str, *, may_be_flat: bool = False) -> tuple[Flo
     if isinstance(table, np.ndarray) and table.ndim == 2:
         check_memory(min(table.shape), matrices=4)
     matrix = finite_numbers(table, what)
-    matrix = _unfolded(matrix) if may_be_flat and matrix.ndim == 1 else matrix
+    is_flat = may_be_flat and matrix.ndim == 1
+    matrix = _unfolded(matrix) if is_flat else matrix
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or matrix.size == 0:
         raise ValueError(f"{what} must be a square matrix, not one of shape {matrix.shape}")
     matrix.flags.writeable = True  # It is our own copy.
@@ -169,7 +171,7 @@ def _symmetric(table: Any, what: str, *, may_be_flat: bool = False) -> tuple[Flo
     error, error_of_one = (1e-6, 1e-6) if is_32_bit else (RELATIVE_ERROR, 1e-13)
     # Entries computed as 1 - r carry the rounding error of 1, however small they are.
     noise = min(error * largest, error_of_one)
-    if np.array_equal(matrix, matrix.T):
+    if is_flat or np.array_equal(matrix, matrix.T):
         return np.ascontiguousarray(matrix), noise
     unequal = ~np.isclose(matrix, matrix.T, rtol=error, atol=noise)
     if unequal.any():

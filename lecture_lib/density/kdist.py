@@ -33,7 +33,10 @@ def k_dist(data: Any, min_pts: int, *, metric: str = "euclidean") -> Floats:
     data = as_data(data, metric, any_device=True)
     check_count("min_pts", min_pts, 1, len(data))
     plain = on_chords(data)
-    if suits_kd_tree(plain, most_dimensions=64) and kd_tree_share(plain, min_pts) < KD_TREE_SHARE:
+    if (
+        suits_kd_tree(plain, 64, or_chebyshev=True)
+        and kd_tree_share(plain, min_pts) < KD_TREE_SHARE
+    ):
         if plain is data:
             return kd_k_dist(plain, min_pts)
         chords, neighbours = kth_neighbours(plain, min_pts)
@@ -52,7 +55,8 @@ def kth_neighbours(points: Points, k: int) -> tuple[Floats, Ints]:
     distinct = distinct_points(points.coordinates)
     X = points.coordinates[distinct.first]
     tree = kd_tree_with_duplicates(X, distinct.counts, k)
-    distances, places = nearest_neighbours(tree, X, [k], minkowski_p(points))
+    p = np.inf if points.metric == "chebyshev" else minkowski_p(points)
+    distances, places = nearest_neighbours(tree, X, [k], p)
     row_at = distinct.first.repeat(distinct.counts.clip(max=k))
     return distances[distinct.of_row, 0], row_at[places[distinct.of_row, 0]]
 

@@ -43,9 +43,13 @@ def workers() -> int:
     return _workers
 
 
-def suits_kd_tree(data: Data, most_dimensions: int = 16) -> TypeGuard[Points]:
-    """Whether these are many points, in few dimensions, under a metric that a KD-tree knows."""
-    if not isinstance(data, Points) or METRICS[data.metric].power is None:
+def suits_kd_tree(
+    data: Data, most_dimensions: int = 16, *, or_chebyshev: bool = False
+) -> TypeGuard[Points]:
+    """Whether these are many points, in few dimensions, under Euclidean or city-block distance."""
+    if not isinstance(data, Points):
+        return False
+    if not (METRICS[data.metric].power or (or_chebyshev and data.metric == "chebyshev")):
         return False
     is_few = data.coordinates.shape[1] <= most_dimensions
     return len(data) > 200 and is_few and data.device.is_host and has_scipy()
@@ -80,7 +84,7 @@ def kd_tree(X: Floats, *, leaf_size: int = 16, shrink_boxes: bool = True) -> KDT
 
 
 def nearest_neighbours(
-    tree: KDTree, X: Floats, ranks: Sequence[int], p: int, radius: float = np.inf
+    tree: KDTree, X: Floats, ranks: Sequence[int], p: float, radius: float = np.inf
 ) -> tuple[Floats, Ints]:
     """The (len(X), len(ranks)) distances to each row's neighbours, and their rows in the tree.
 

@@ -46,11 +46,11 @@ def hard_cases():
     }
 
 
-@pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "chebyshev"])
 @pytest.mark.parametrize(("X", "radii"), hard_cases().values(), ids=hard_cases())
 def test_the_kd_tree_gives_the_textbooks_answer(X, radii, metric):
     points = ll.Points(X, metric=metric)
-    assert suits_kd_tree(points)
+    assert suits_kd_tree(points, or_chebyshev=True)
     for min_pts in (1, 4, 7, 45):
         k_dists = ll.k_dist(points, min_pts)
         np.testing.assert_allclose(k_dists, np.sort(points.matrix)[:, min_pts - 1])
