@@ -39,9 +39,7 @@ def to_numpy(values: Any) -> Any:
         return values.get()
     if _numpy_can_read(values):
         return np.asarray(values)
-    if np.__version__.startswith(
-        "2.0."
-    ):  # It cannot ask for a device, and gives a read-only array.
+    if np.__version__.startswith("2.0."):  # It takes no device, and gives a read-only array.
         return np.from_dlpack(values).copy()
     return np.from_dlpack(values, device="cpu")
 
