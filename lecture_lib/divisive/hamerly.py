@@ -1,7 +1,7 @@
 """A faster k-means, which makes the same assignments as `lloyd` but measures fewer points.
 
 A point's margin is how much farther its second nearest centre is than its own. If its centre moves
-by a and no centre moves by more than b, the margin shrinks by at most a + b. So the point need not
+by a and no other moves by more than b, the margin shrinks by at most a + b. So the point need not
 be measured again until its margin is used up (Hamerly, "Making k-means even faster", 2010).
 
 All work on the points' coordinates is a matrix product on their device. The labels and the margins
@@ -72,7 +72,7 @@ class Runs:
     def _assign(self) -> tuple[Bools, Bools]:
         """Reassign the points. For each run: did any move, and has it met these labels before?"""
         rows = np.flatnonzero((self.margins <= 0).any(axis=0))
-        if len(rows) > self.n / 2:  # Then picking them out would cost more than it saves.
+        if len(rows) > 0.8 * self.n:  # Then picking them out would cost more than it saves.
             rows = np.arange(self.n)
         labels, margins = self._measure(rows)
         is_in_a_cycle = np.zeros(len(labels), dtype=bool)
@@ -104,8 +104,9 @@ class Runs:
             error = (share + MEAN_ERROR) * some.squares
             at_least = xp.sqrt(xp.abs(second - error)) * (1 - share - 10 * RELATIVE_ERROR)
             at_most = xp.sqrt(xp.abs(least) + error)
-            labels[:, places], margins[:, places] = to_numpy(nearest), to_numpy(at_least - at_most)
-        return labels, margins - self.points.tolerance
+            labels[:, places] = to_numpy(nearest)
+            margins[:, places] = to_numpy(at_least - at_most - self.points.tolerance)
+        return labels, margins
 
     def _break_ties(self, run: int, rows: Ints) -> Ints:
         """The rows' nearest centres, with the means and the distances rounded as in `lloyd`."""
@@ -140,7 +141,8 @@ class Runs:
         """Move each centre to its cluster's mean, and shrink the margins to match."""
         old, self.centres = self.centres, self.totals[:, :, :-2] / self.totals[:, :, -1:]
         steps = np.sqrt(((self.centres - old) ** 2).sum(axis=2))
-        losses = steps + steps.max(axis=1, keepdims=True)
+        longest = np.sort(steps, axis=1)[:, -2:]  # For the longest step, b is the second longest.
+        losses = np.minimum(steps + longest[:, -1:], longest.sum(axis=1, keepdims=True))
         for margins, labels, loss in zip(self.margins, self.labels, losses, strict=True):
             margins -= loss.take(labels)
 
