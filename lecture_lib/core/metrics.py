@@ -68,7 +68,10 @@ def exactly(X: Floats) -> Embedding:
 
 def as_given(X: Floats) -> Embedding:
     """The points as they are, unless some differ only in values too small to be squared."""
-    tiny = (X > -SMALLEST) & (X < SMALLEST) & (X != 0)
+    tiny = X < SMALLEST
+    tiny &= X > -SMALLEST
+    if tiny.any():
+        tiny &= X != 0
     if tiny.any() and len(np.unique(np.where(tiny, 0, X), axis=0)) < len(np.unique(X, axis=0)):
         check_scale(X, "the points", tiny)
     return Embedding(X, None)

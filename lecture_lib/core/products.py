@@ -38,12 +38,19 @@ class Centred(NamedTuple):
 
     @classmethod
     def of(cls, points: Array, origin: Array | None = None) -> "Centred":
-        """The default origin is a median, which ignores outliers and keeps whole numbers whole."""
-        xp = namespace(points)
+        """The default origin is a median, which ignores outliers and keeps whole numbers whole.
+
+        If that is no farther from 0 than from most of the points, moving them would gain little.
+        """
+        xp, moved = namespace(points), points
         if origin is None:
             sample = points[:: 1 + points.shape[0] // SAMPLE, :]
             origin = xp.sort(sample, axis=0)[sample.shape[0] // 2, :]
-        moved = points - origin
+            is_farther = xp.sum((sample - origin) ** 2, axis=1) >= xp.sum(origin**2)
+            if 2 * int(xp.count_nonzero(is_farther)) > sample.shape[0]:
+                origin = xp.zeros_like(origin)
+        if xp.any(origin != 0):
+            moved = points - origin
         squares = np.vecdot(moved, moved) if xp is np else xp.sum(moved * moved, axis=1)
         return cls(points, origin, moved, squares)
 
