@@ -1,7 +1,7 @@
 """DBSCAN on a grid whose cells are so small that all points of a cell are neighbours.
 
 If the points have few neighbours, it is quicker to list them all instead.
-Here `radius` is eps with its tolerance, and `p` is 2 for Euclidean distance or 1 for city-block.
+Here `radius` is eps with its tolerance, and `p` is the power of the Minkowski distance.
 """
 
 from itertools import permutations
@@ -49,7 +49,7 @@ def grid_dbscan(points: Points, eps: float, min_pts: int) -> tuple[Ints, Bools]:
     return dbscan_by_cells(points, distinct, cells, radius, min_pts)
 
 
-def has_few_neighbours(X: Floats, counts: Ints, cells: Ints, radius: float, p: int) -> bool:
+def has_few_neighbours(X: Floats, counts: Ints, cells: Ints, radius: float, p: float) -> bool:
     """Whether the neighbourhoods of these distinct points are small enough to list.
 
     In few dimensions, a neighbourhood is about as large as 3^d cells. In more, the cells hold one
@@ -68,7 +68,7 @@ def has_few_neighbours(X: Floats, counts: Ints, cells: Ints, radius: float, p: i
     return bool(k_dists.min() > radius)
 
 
-def cells_of(X: Floats, radius: float, p: int) -> Ints:
+def cells_of(X: Floats, radius: float, p: float) -> Ints:
     """Each point's cell, numbered from 0, in a grid whose cells' diagonal is under `radius`.
 
     Very far out, division is too coarse to trust, and each value gets a slice to itself.
@@ -135,7 +135,9 @@ def dbscan_by_cells(
     return labels[distinct.of_row], core[distinct.of_row]
 
 
-def near_unsettled_points(X: Floats, cells: Ints, unsettled: Bools, radius: float, p: int) -> Bools:
+def near_unsettled_points(
+    X: Floats, cells: Ints, unsettled: Bools, radius: float, p: float
+) -> Bools:
     """Points that include all within `radius` of an unsettled one. A small tree is quick to build.
 
     One point stands for each settled cell, and is within `radius` of all the others in it.
@@ -150,7 +152,7 @@ def near_unsettled_points(X: Floats, cells: Ints, unsettled: Bools, radius: floa
     return np.isfinite(distances[cells, 0])
 
 
-def components_by_cells(X: Floats, cells: Ints, radius: float, p: int) -> Ints:
+def components_by_cells(X: Floats, cells: Ints, radius: float, p: float) -> Ints:
     """Each point's component, from 0 with none skipped, when points within `radius` are joined.
 
     Each cell starts as a group. Most pairs of nearby cells are settled by their first points, or
@@ -189,7 +191,7 @@ def components_by_cells(X: Floats, cells: Ints, radius: float, p: int) -> Ints:
 
 
 def _rows_near_partners(
-    X: Floats, cells: Ints, boxes: Boxes, partners: Ints, radius: float, p: int
+    X: Floats, cells: Ints, boxes: Boxes, partners: Ints, radius: float, p: float
 ) -> Ints:
     """The rows within `radius` of one box around all their cell's partners, given as (2, m) pairs.
 
@@ -228,7 +230,7 @@ class ConnectingEdges:
             self.box_groups = self.boxes.box_groups(self.groups)
 
 
-def components_by_neighbours(X: Floats, radius: float, p: int) -> Ints:
+def components_by_neighbours(X: Floats, radius: float, p: float) -> Ints:
     """The same components without cells, which in many dimensions hold one point each.
 
     Joining each point to a few neighbours settles all but the crowded points. Two groups that

@@ -17,7 +17,7 @@ from lecture_lib.spatial.neighbours import kd_tree, nearest_neighbours, split_of
 LISTED, LISTED_WITH_CORE = 8, 23
 
 
-def spanning_tree_of_points(X: Floats, p: int = 2, core: Floats | None = None) -> Edges:
+def spanning_tree_of_points(X: Floats, p: float = 2, core: Floats | None = None) -> Edges:
     """The edges of a minimum spanning tree of X's rows, in no particular order."""
     rows, _, to_duplicates = split_off_duplicates(X)
     X = X.take(rows, axis=0)
@@ -32,7 +32,7 @@ def spanning_tree_of_points(X: Floats, p: int = 2, core: Floats | None = None) -
     return Edges.concatenate([to_duplicates, edges.among(rows)])
 
 
-def _monotone_path(X: Floats, p: int) -> Edges | None:
+def _monotone_path(X: Floats, p: float) -> Edges | None:
     """The path from left to right if no coordinate turns back along it, as on a line; else None.
 
     Such a path is a minimum spanning tree: any other edge is longer than each step that it skips.
@@ -45,7 +45,7 @@ def _monotone_path(X: Floats, p: int) -> Edges | None:
     return Edges(order[:-1], order[1:], norms(steps, p))
 
 
-def boruvka(X: Floats, p: int, core: Floats | None) -> Edges:
+def boruvka(X: Floats, p: float, core: Floats | None) -> Edges:
     """A minimum spanning tree of distinct points. Near O(n log n) in few dimensions.
 
     A group is certain of its best listed edge if no edge left off the lists can be
@@ -104,7 +104,7 @@ class NeighbourLists:
     Any other edge from a point is at least as long as its entry in `unlisted`.
     """
 
-    def __init__(self, X: Floats, p: int, core: Floats | None) -> None:
+    def __init__(self, X: Floats, p: float, core: Floats | None) -> None:
         count = min(LISTED if core is None else LISTED_WITH_CORE, len(X) - 1)
         tree = kd_tree(X, leaf_size=10, shrink_boxes=core is not None)
         self.lengths, self.neighbours = nearest_neighbours(tree, X, range(2, count + 2), p)

@@ -49,7 +49,7 @@ class Boxes(NamedTuple):
     def take(self, i: Ints) -> "Boxes":
         return Boxes(self.low.take(i, axis=1), self.high.take(i, axis=1))
 
-    def gaps(self, others: "Boxes", p: int) -> Floats:
+    def gaps(self, others: "Boxes", p: float) -> Floats:
         """How far each box is from the matching one of `others`. No two points are nearer."""
         apart = np.maximum(self.low - others.high, others.low - self.high)
         return norms(np.maximum(apart, 0), p)
@@ -62,7 +62,7 @@ class BoxTree:
     Each box has its `corners`, and the row in its `middle`.
     """
 
-    def __init__(self, X: Floats, p: int) -> None:
+    def __init__(self, X: Floats, p: float) -> None:
         self.columns, self.p = np.ascontiguousarray(X.T), p
         leaves = _kd_order(self.columns)
         self.first_leaf = n = len(leaves)
@@ -124,6 +124,8 @@ class BoxTree:
         limits = goal.limits(i, j)
         gaps = self.corners.take(i).gaps(self.corners.take(j), self.p)
         i, j, limits = select(gaps < limits, i, j, limits)
+        if self.p == np.inf:  # A Chebyshev distance can be shorter than the capsules' gap.
+            return [i, j]
         return select(self.capsules.gaps(i, j) < limits, i, j)
 
     def _wider_first(self, i: Ints, j: Ints) -> list[Ints]:
@@ -189,13 +191,15 @@ class Capsules(NamedTuple):
         return centres_apart - half_projections - self.radius[i] - self.radius[j]
 
 
-def distances_between(columns: Floats, a: Ints, b: Ints, p: int) -> Floats:
+def distances_between(columns: Floats, a: Ints, b: Ints, p: float) -> Floats:
     """The distance from point a[i] to point b[i], for every i."""
     return norms(columns.take(a, axis=1) - columns.take(b, axis=1), p)
 
 
-def norms(vectors: Floats, p: int = 2) -> Floats:
-    """The length of each column: Euclidean, or city-block if p is 1."""
+def norms(vectors: Floats, p: float = 2) -> Floats:
+    """The length of each column: Euclidean, city-block if p is 1, or Chebyshev if infinite."""
+    if p == np.inf:
+        return np.abs(vectors).max(axis=0)
     return np.sqrt(_dots(vectors, vectors)) if p == 2 else np.abs(vectors).sum(axis=0)
 
 

@@ -71,9 +71,9 @@ def kd_tree_share(points: Points, k: int, radius: float = np.inf) -> float:
     return float((cdist(sample, X, "chebyshev") < reach).mean())
 
 
-def minkowski_p(points: Points) -> int:
-    """The p of the points' Minkowski distance: 2 for Euclidean and 1 for city-block."""
-    return METRICS[points.metric].power or 2
+def minkowski_p(points: Points) -> float:
+    """The p of the points' Minkowski distance: 2 for Euclidean, 1 for city-block, or infinity."""
+    return np.inf if points.metric == "chebyshev" else METRICS[points.metric].power or 2
 
 
 def kd_tree(X: Floats, *, leaf_size: int = 16, shrink_boxes: bool = True) -> KDTree:

@@ -174,7 +174,7 @@ def test_many_points_get_scikit_learns_clusters(rng, partition):
     assert partition(ll.hdbscan(X, 10, 1).labels) == partition(theirs)
 
 
-@pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "chebyshev"])
 @pytest.mark.parametrize("d", [2, 3])
 def test_the_box_search_joins_crowded_cells_that_barely_touch(d, metric, rng, monkeypatch):
     monkeypatch.setattr(grid, "BATCH", 4)  # So that no pairs are listed.
@@ -187,7 +187,7 @@ def test_the_box_search_joins_crowded_cells_that_barely_touch(d, metric, rng, mo
         assert grid.grid_dbscan(points, eps, 1)[0].tolist() == tree.cut(height=eps).tolist()
 
 
-@pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "chebyshev"])
 @pytest.mark.parametrize("d", [1, 2, 3])
 def test_the_search_leaves_out_far_points_but_no_neighbour_of_an_unsettled_one(
     d, metric, rng, small_batches
