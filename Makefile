@@ -8,7 +8,12 @@ PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
 
 all: $(INSTALLED)
 	$(BIN)/course book
-	$(BIN)/course demo
+	@if [ -e demo-course ]; then \
+		echo "The sample course in demo-course is left as it is. For a new one: course demo DIR"; \
+	else \
+		trap 'rm -rf demo-course; exit 1' INT TERM; \
+		$(BIN)/course demo || { rm -rf demo-course; exit 1; }; \
+	fi
 
 test: $(INSTALLED)
 	$(PYTEST) -m "not slow"

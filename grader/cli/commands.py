@@ -88,13 +88,18 @@ def demo(folder: Path) -> None:
     is_flag=True,
     help="leave the functions, and so their solutions, out of the practice page",
 )
-def book(out: Path | None, serve: bool, no_function_practice: bool) -> None:
-    """Build the book's site."""
+@option("--no-pdf", is_flag=True, help="leave out the PDF, which is slow to print")
+@option("--fresh", is_flag=True, help="run every chapter, and use nothing from earlier builds")
+def book(
+    out: Path | None, serve: bool, no_function_practice: bool, no_pdf: bool, fresh: bool
+) -> None:
+    """Build the book's site, or bring it up to date."""
     from grader.site.build import build, chromium, serve_site
 
-    index = build(out, TERMINAL.say, function_practice=not no_function_practice)
+    functions = not no_function_practice
+    index = build(out, TERMINAL.say, function_practice=functions, pdf=not no_pdf, fresh=fresh)
     print(f"Book: {index}")
-    if chromium() is None:
+    if not no_pdf and chromium() is None:
         print("It has no PDF. For one, put Chromium or Chrome on PATH, or its path in CHROMIUM.")
     if serve:
         serve_site(index.parent, TERMINAL.say)

@@ -8,6 +8,8 @@ from platformdirs import user_cache_path
 
 from grader.errors import CourseError
 
+missing: set[str] = set()  # the names that this process has asked for in vain
+
 
 class Unavailable(CourseError):
     """A package cannot be had. The message says why, and the build goes on without it."""
@@ -26,6 +28,7 @@ def cached(name: str, what: str, make: Callable[[Path], Path]) -> Path:
     folder = cache_folder() / name
     if folder.is_dir():
         return folder
+    missing.add(name)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder.parent) as scratch:
@@ -35,4 +38,5 @@ def cached(name: str, what: str, make: Callable[[Path], Path]) -> Path:
     except OSError as error:
         if not folder.is_dir():  # Otherwise another build made it at the same time.
             raise Unavailable(f"{what} could not be stored: {error}.") from error
+    missing.discard(name)
     return folder

@@ -1,9 +1,10 @@
 """The book's Sphinx extension: it writes the downloads, links to them, and mends the theme.
 
 The downloads are a plain notebook of each chapter, a practice release of each assignment, the
-library as a wheel, and the whole book as a PDF.
+library as a wheel, and the whole book as a PDF, which `course book` prints afterwards.
 """
 
+import json
 import shutil
 from functools import partial
 from html import escape
@@ -18,17 +19,14 @@ from sphinx.util import docname_join, logging
 
 from grader.assignments import NAMES
 from grader.errors import CourseError
-from grader.site.build import PDF, chromium
+from grader.site.build import PDF
 from grader.site.chapters import executed_notebook, is_chapter
-from grader.site.notices import tell
-from grader.site.pdf import write_pdf
+from grader.site.incremental.memo import remembered_files
 from grader.site.plain import BuiltPage, no_plain_form, plain_cells
 from grader.site.repository import Repository, site_address
 from grader.site.slides.extension import deck_address, index_address
 from grader.site.slides.kernel import own_cells
 from grader.site.wheel import WHEEL, write_wheel
-from grader.workflow.init import init
-from grader.workflow.release import release
 
 ASSIGNMENTS_PAGE = "book/assignments"
 PRACTICE_SEED = 0
@@ -41,10 +39,11 @@ def setup(app: Sphinx) -> dict[str, bool]:
     for name in ("sphinx_multitoc_numbering", "sphinx-mathjax-offline"):
         app.setup_extension(name)
         app.extensions[name].parallel_read_safe = True
-    app.setup_extension("grader.site.progress")
+    app.setup_extension("grader.site.incremental.pages")
     app.setup_extension("grader.site.slides.extension")
     app.setup_extension("grader.site.practice.extension")
     app.add_config_value("book_repository", "", "html")
+    app.add_config_value("book_pdf", False, "html")
     app.connect("config-inited", read_repository)
     app.connect("doctree-resolved", add_download_links)
     app.connect("html-page-context", drop_repeated_scripts, priority=900)
@@ -70,7 +69,7 @@ def add_download_links(app: Sphinx, doctree: nodes.document, page: str) -> None:
             links["Open in Colab"] = repository.colab(_download_path(page))
     if is_first or (is_chapter(page) and not _site(app)):
         links[LIBRARY_LINK] = WHEEL_PATH
-    if (is_first or is_chapter(page)) and chromium():
+    if (is_first or is_chapter(page)) and app.config.book_pdf:
         links["The whole book as a PDF"] = PDF
     if links:
         row = " ".join(_html_link(page, words, url) for words, url in links.items())
@@ -93,19 +92,21 @@ def write_downloads(app: Sphinx, failure: Exception | None) -> None:
         return
     write_wheel(Path(app.outdir, WHEEL_PATH).parent)
     if ASSIGNMENTS_PAGE in app.env.found_docs:
-        _write_assignments(Path(app.outdir, "assignments"))
+        remembered_files(Path(app.outdir, "assignments"), _write_assignments, "assignments")
     for page in _chapters(app):
         try:
             _write_notebook(app, page)
         except CourseError as error:
             logging.getLogger(__name__).warning(str(error), location=page)
-    if browser := chromium():
-        tell("Printing the PDF.")
-        write_pdf(Path(app.outdir), list(app.env.collect_relations()), browser)
+    pages = json.dumps(list(app.env.collect_relations()))
+    Path(app.outdir).with_name("pages.json").write_text(pages, encoding="utf-8")  # for the PDF
 
 
 def _write_assignments(folder: Path) -> None:
-    folder.mkdir(exist_ok=True)
+    # These are slow to import, and most builds remember the result.
+    from grader.workflow.init import init
+    from grader.workflow.release import release
+
     with TemporaryDirectory() as scratch:
         course = init(Path(scratch, "practice"))
         for name in NAMES:

@@ -6,6 +6,8 @@ The build has a process of its own. `course book` passes on these lines, and hid
 from collections.abc import Iterable, Iterator
 
 PREFIX = "course book: "
+# After this warning, `course book` starts again.
+OUT_OF_STEP = "The stored run does not fit the page."
 
 
 def tell(message: str) -> None:

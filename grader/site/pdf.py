@@ -1,5 +1,10 @@
-"""The whole book as one PDF, printed by Chromium from the built pages."""
+"""The whole book as one PDF, printed by Chromium from the built pages.
 
+`python -m grader.site.pdf SITE PAGES CHROMIUM OUT` prints the pages that a JSON file lists.
+"""
+
+import json
+import sys
 from io import BytesIO
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
@@ -9,7 +14,6 @@ from playwright.sync_api import sync_playwright
 from pypdf import PdfReader, PdfWriter
 
 from grader.pages import render
-from grader.site.build import PDF
 
 SCREEN_ONLY = ".downloads, .headerlink, .toctree-wrapper, details.hide"
 EXAM = "notebooks/practice-exam.html"
@@ -22,7 +26,7 @@ SHOW_ONLY_PAGE_NUMBERS = """numbers => {
 }"""
 
 
-def write_pdf(site: Path, pages: list[str], chromium: str) -> None:
+def write_pdf(site: Path, pages: list[str], chromium: str, out: Path) -> None:
     """Print the site's pages, named without ".html", into one PDF with contents and bookmarks.
 
     They are first joined into one document, so that links between them stay inside the PDF.
@@ -40,7 +44,7 @@ def write_pdf(site: Path, pages: list[str], chromium: str) -> None:
     whole.unlink()
     for article, start in zip(articles.values(), starts, strict=True):
         book.add_outline_item(article.select("h1")[0].text, start)
-    book.write(site / PDF)
+    book.write(out)
 
 
 def _printed(document: Path, anchors: list[str], chromium: str) -> tuple[PdfWriter, list[int]]:
@@ -98,3 +102,8 @@ def _move_solutions_to_the_end(soup: BeautifulSoup, article: Tag) -> None:
 def _anchor(page: str, section: str = "") -> str:
     """The ID of a page, or of one of its sections, in the joined document."""
     return f"{Path(page).stem}--{section}"
+
+
+if __name__ == "__main__":
+    site, pages, browser, out = sys.argv[1:]
+    write_pdf(Path(site), json.loads(Path(pages).read_bytes()), browser, Path(out))

@@ -1,31 +1,37 @@
-"""`python -m grader.site.run SOURCE OUT`: Jupyter Book's build, but with pages run in parallel.
+"""`python -m grader.site.run SOURCE SCRATCH SETTINGS`: Jupyter Book's build, in parallel.
 
-A third argument, `--no-function-practice`, leaves the functions out of the practice page.
+It writes SCRATCH/html. SETTINGS is JSON, with values that replace those of Sphinx's configuration.
 """
 
+import json
 import os
 import sys
 from pathlib import Path
 
+from ipykernel.kernelspec import write_kernel_spec
 from jupyter_book.sphinx import build_sphinx
+
+from grader.site import cache
 
 MAX_JOBS = 4
 
 
 if __name__ == "__main__":
-    source, out = map(Path, sys.argv[1:3])
+    source, scratch = map(Path, sys.argv[1:3])
+    # A kernel on JUPYTER_PATH wins over any other python3, so this Python runs the chapters.
+    write_kernel_spec(scratch / "kernels" / "python3")
     settings = {"external_toc_path": str(source / "_toc.yml"), "latex_individualpages": 0}
-    if "--no-function-practice" in sys.argv[3:]:
-        settings["practice_functions"] = False
     status = build_sphinx(
         source,
-        out,
+        scratch / "html",
         noconfig=True,
         path_config=source / "_config.yml",
-        confoverrides=settings,
+        confoverrides=settings | json.loads(sys.argv[3]),
         warningiserror=True,
         keep_going=True,
         quiet=True,
         jobs=min(os.cpu_count() or 1, MAX_JOBS),
     )
+    if cache.missing:  # The next build must try again, even if no file has changed.
+        (scratch / "incomplete").touch()
     sys.exit(0 if status == 0 else 1)

@@ -8,12 +8,11 @@ from urllib.request import ProxyHandler, build_opener
 
 import nbformat
 import pytest
-from sphinx.util.parallel import make_chunks
 
 from grader.errors import CourseError
 from grader.site import build as book
-from grader.site.chapters import is_chapter
-from grader.site.progress import balanced_order
+from grader.site.folders import write_files
+from grader.site.publish import MANIFEST
 
 
 def write_page(checkout, code):
@@ -31,6 +30,7 @@ def checkout(tmp_path, monkeypatch):
     write_page(folder, "import sys; print(sys.prefix)")
     monkeypatch.setattr(book, "CHECKOUT", folder)
     monkeypatch.setattr(book, "SITE", folder / "_build" / "html")
+    monkeypatch.setattr(book, "chromium", lambda: None)
     monkeypatch.chdir(tmp_path)
     return folder
 
@@ -40,12 +40,11 @@ def pages(checkout, monkeypatch):
     """The names of the pages that the next build makes, without running Jupyter Book."""
     names = ["index.html"]
 
-    def make_pages(scratch, notify):
-        for name in names:
-            (scratch / name).write_text("built")
-        return scratch
+    def site_files(sources, memo, settings, notify):
+        write_files(memo.scratch, dict.fromkeys(names, b"built"))
+        return {name: memo.scratch / name for name in names}
 
-    monkeypatch.setattr(book, "_run_jupyter_book", make_pages)
+    monkeypatch.setattr(book, "_site_files", site_files)
     return names
 
 
@@ -70,7 +69,7 @@ def test_a_warning_fails_the_build_and_keeps_the_earlier_site(checkout, tmp_path
     (checkout / "p.md").write_text("# Page\n\n{ref}`no-such-label`")
     site = tmp_path / "site"
     site.mkdir()
-    (site / book.MANIFEST).write_text("index.html")
+    (site / MANIFEST).write_text("index.html")
     (site / "index.html").write_text("earlier")
     with pytest.raises(CourseError, match="no-such-label"):
         book.build(site)
@@ -84,23 +83,14 @@ def test_a_failing_cell_is_reported_with_its_error(checkout):
         book.build()
 
 
-@pytest.mark.parametrize("processes", [2, 3, 4])
-def test_the_first_round_of_processes_shares_the_chapters_evenly(processes):
-    pages = [f"book/{n}" for n in range(20)] + [f"notebooks/{n}" for n in range(30)]
-    order = balanced_order(pages, processes)
-    assert sorted(order) == sorted(pages)
-    shares = [sum(map(is_chapter, chunk)) for chunk in make_chunks(order, processes)[:processes]]
-    assert min(shares) >= 30 // processes
-
-
 def test_a_rebuild_removes_its_own_files_and_no_others(pages, tmp_path):
     site = tmp_path / "site"
-    pages.append("old.html")
+    pages.append("gone/old.html")
     book.build(site)
     (site / "notes.txt").write_text("mine")
-    pages.remove("old.html")
+    pages.remove("gone/old.html")
     book.build(site)
-    assert {path.name for path in site.iterdir()} == {book.MANIFEST, "index.html", "notes.txt"}
+    assert {path.name for path in site.iterdir()} == {MANIFEST, "index.html", "notes.txt"}
 
     pages.append("notes.txt")
     with pytest.raises(CourseError, match="would overwrite"):

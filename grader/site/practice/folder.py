@@ -1,7 +1,6 @@
 """Write the site's practice/ folder."""
 
 import json
-import shutil
 from dataclasses import asdict
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -10,6 +9,7 @@ from jinja2 import Template
 
 from grader.practice.listing import Listing
 from grader.site.cache import Unavailable
+from grader.site.folders import read_files, write_files
 from grader.site.practice.bundle import bundle_files, listing_of, practised
 from grader.site.practice.contents import topics_of
 from grader.site.practice.runtime import write_runtime
@@ -23,7 +23,7 @@ def write_practice(folder: Path, *, functions: bool = True) -> str | None:
 
     If Python or the editor cannot be had, the page only says so, and that reason is returned.
     """
-    shutil.copytree(PAGE, folder, dirs_exist_ok=True)
+    write_files(folder, read_files(PAGE))
     assignments = practised(functions=functions)
     topics = topics_of(assignments)
     try:

@@ -7,11 +7,13 @@ import subprocess
 import sys
 from base64 import b64encode
 from collections import Counter
+from functools import partial
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from grader.errors import CourseError
+from grader.site.incremental.memo import remembered, remembered_files
 from grader.site.search.entries import Entry, entries_of
 
 FOLDER = "pagefind"
@@ -30,13 +32,15 @@ LAST_ENTRY_WEIGHT = 0.7  # against 1 for the first, since a term is explained wh
 
 def write_index(site: Path, pages: list[str]) -> None:
     """Index the site's pages, named without ".html", into its folder `pagefind`."""
-    entries = [
-        entry
-        for page in pages
-        for entry in entries_of((site / f"{page}.html").read_text("utf-8"), f"{page}.html")
-    ]
-    folder = site / FOLDER
-    shutil.rmtree(folder, ignore_errors=True)
+    entries: list[Entry] = []
+    for url in (f"{page}.html" for page in pages):
+        html = (site / url).read_text("utf-8")
+        entries += remembered(partial(entries_of, html, url), "entries", html, url)
+    shutil.rmtree(site / FOLDER, ignore_errors=True)
+    remembered_files(site / FOLDER, partial(_write_files, entries), "search", entries)
+
+
+def _write_files(entries: list[Entry], folder: Path) -> None:
     _run_pagefind(entries, folder)
     for unused in [*folder.glob("pagefind-*.js"), *folder.glob("*.css")]:
         unused.unlink()

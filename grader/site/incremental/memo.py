@@ -1,0 +1,108 @@
+"""The results of a build's slow steps, kept for the next build."""
+
+import os
+import pickle
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+from grader.site.folders import read_files, write_files
+from grader.site.incremental.digests import (
+    PACKAGES,
+    digest,
+    folders_digest,
+    python_digest,
+    state_of,
+)
+
+Result = TypeVar("Result")
+VARIABLE = "COURSE_BOOK_MEMO"  # takes the Memo to the build's own process
+RECORDERS = ("digests", "kernel", "modules", "runs", "watching")  # these define a stored run
+
+
+@dataclass(frozen=True)
+class Memo:
+    """A folder of results, each under a digest of its inputs.
+
+    A result is for later builds only after `commit`. So a step that gave a warning is done again,
+    and warns again.
+    """
+
+    folder: Path
+    setting: str  # a digest of Python, its packages and the book's configuration
+    code: str  # a digest of all our code and data
+
+    @classmethod
+    def for_sources(cls, sources: Path, folder: Path) -> "Memo":
+        """The memo in this folder, for the book and the code as they are now."""
+        tracking = [state_of(Path(__file__).with_name(f"{name}.py")) for name in RECORDERS]
+        setting = digest(python_digest(), str(sources), state_of(sources / "_config.yml"), tracking)
+        return cls(folder, setting, folders_digest(PACKAGES))
+
+    @classmethod
+    def of_this_build(cls) -> "Memo | None":
+        """The memo that `course book` gave to this process. Sphinx alone has none."""
+        if VARIABLE not in os.environ:
+            return None
+        setting, code, folder = os.environ[VARIABLE].split(" ", 2)
+        return cls(Path(folder), setting, code)
+
+    def as_variable(self) -> dict[str, str]:
+        """What `of_this_build` needs in a new process's environment."""
+        return {VARIABLE: f"{self.setting} {self.code} {self.folder}"}
+
+    @property
+    def scratch(self) -> Path:
+        """The folder that each build empties and then works in."""
+        return self.folder / "scratch"
+
+    def get(self, *inputs: object) -> Any:
+        """The result for these inputs, or None. One that a build does not ask for is dropped."""
+        name = digest(self.setting, self.code, *inputs)
+        try:
+            stored = (self.folder / "results" / name).read_bytes()
+            result = pickle.loads(stored)
+        except Exception:  # A damaged file can raise anything.
+            return None
+        write_files(self.scratch / "results", {name: stored})
+        return result
+
+    def put(self, result: object, *inputs: object) -> None:
+        """Store the result for these inputs."""
+        name = digest(self.setting, self.code, *inputs)
+        write_files(self.scratch / "results", {name: pickle.dumps(result)})
+
+    def commit(self) -> None:
+        """Keep the results that this build got or put, in the place of the earlier ones."""
+        (self.scratch / "results").mkdir(exist_ok=True)
+        shutil.rmtree(self.folder / "results", ignore_errors=True)
+        (self.scratch / "results").rename(self.folder / "results")
+
+
+def remembered(make: Callable[[], Result], *inputs: object) -> Result:
+    """What `make()` returns, or returned in the last build.
+
+    `inputs` name the step, and hold all that it depends on but our code and the configuration.
+    """
+    memo = Memo.of_this_build()
+    if memo is None:
+        return make()
+    if (result := memo.get(*inputs)) is None:
+        result = make()
+        memo.put(result, *inputs)
+    return result
+
+
+def remembered_files(folder: Path, write: Callable[[Path], Result], *inputs: object) -> Result:
+    """Like `remembered`, for `write(folder)`, which writes files there but reads none of them."""
+
+    def make() -> tuple[Result, dict[str, bytes]]:
+        with TemporaryDirectory() as empty:
+            return write(Path(empty)), read_files(Path(empty))
+
+    result, files = remembered(make, *inputs)
+    write_files(folder, files)
+    return result
