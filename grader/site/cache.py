@@ -8,7 +8,7 @@ from platformdirs import user_cache_path
 
 from grader.errors import CourseError
 
-missing: set[str] = set()  # the names that this process has asked for in vain
+missing: list[str] = []  # each name that this process has asked for in vain
 
 
 class Unavailable(CourseError):
@@ -28,7 +28,7 @@ def cached(name: str, what: str, make: Callable[[Path], Path]) -> Path:
     folder = cache_folder() / name
     if folder.is_dir():
         return folder
-    missing.add(name)
+    missing.append(name)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder.parent) as scratch:
@@ -38,5 +38,5 @@ def cached(name: str, what: str, make: Callable[[Path], Path]) -> Path:
     except OSError as error:
         if not folder.is_dir():  # Otherwise another build made it at the same time.
             raise Unavailable(f"{what} could not be stored: {error}.") from error
-    missing.discard(name)
+    missing.remove(name)
     return folder

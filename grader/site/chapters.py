@@ -13,5 +13,10 @@ def is_chapter(page: str) -> bool:
 
 def executed_notebook(app: Sphinx, page: str) -> nbformat.NotebookNode:
     """The page's notebook, with the outputs that this build gave it."""
+    return nbformat.read(executed_file(app, page), 4)
+
+
+def executed_file(app: Sphinx, page: str) -> Path:
+    """Where MyST-NB has put that notebook."""
     folder = app.env.mystnb_config.output_folder  # type: ignore[attr-defined]
-    return nbformat.read(Path(folder, f"{page}.ipynb"), 4)
+    return Path(folder, f"{page}.ipynb")

@@ -20,7 +20,8 @@ from sphinx.util import docname_join, logging
 from grader.assignments import NAMES
 from grader.errors import CourseError
 from grader.site.build import PDF
-from grader.site.chapters import executed_notebook, is_chapter
+from grader.site.chapters import executed_file, executed_notebook, is_chapter
+from grader.site.incremental.digests import digest, state_of
 from grader.site.incremental.memo import remembered_files
 from grader.site.plain import BuiltPage, no_plain_form, plain_cells
 from grader.site.repository import Repository, site_address
@@ -90,12 +91,17 @@ def write_downloads(app: Sphinx, failure: Exception | None) -> None:
     """Write all the downloads into the built site, unless the build failed."""
     if failure:
         return
-    write_wheel(Path(app.outdir, WHEEL_PATH).parent)
+    folder = Path(app.outdir, WHEEL_PATH).parent
+    remembered_files(folder, write_wheel, "wheel")
     if ASSIGNMENTS_PAGE in app.env.found_docs:
         remembered_files(Path(app.outdir, "assignments"), _write_assignments, "assignments")
+    titles = {page: title.astext() for page, title in app.env.titles.items()}
+    links = digest(titles, app.env.domaindata["std"]["labels"])
     for page in _chapters(app):
+        parsed = Path(app.doctreedir, f"{page}.doctree")
+        inputs = ("notebook", page, state_of(executed_file(app, page)), state_of(parsed), links)
         try:
-            _write_notebook(app, page)
+            remembered_files(Path(app.outdir), partial(_write_notebook, app, page), *inputs)
         except CourseError as error:
             logging.getLogger(__name__).warning(str(error), location=page)
     pages = json.dumps(list(app.env.collect_relations()))
@@ -114,7 +120,7 @@ def _write_assignments(folder: Path) -> None:
             shutil.copy(course.notebook("release", name), folder)
 
 
-def _write_notebook(app: Sphinx, page: str) -> None:
+def _write_notebook(app: Sphinx, page: str, site: Path) -> None:
     """Write the plain form of a chapter, with the outputs that the build gave it."""
     notebook = executed_notebook(app, page)
     cells = list(plain_cells(own_cells(notebook), _built_page(app, page)))
@@ -122,7 +128,7 @@ def _write_notebook(app: Sphinx, page: str) -> None:
     cells.insert(0, _install_cell(_site(app), needs_sklearn))
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
-    file = Path(app.outdir, _download_path(page))
+    file = site / _download_path(page)
     file.parent.mkdir(exist_ok=True)
     metadata = {"kernelspec": notebook.metadata.kernelspec, "language_info": {"name": "python"}}
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), file)

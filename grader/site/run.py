@@ -3,6 +3,7 @@
 It writes SCRATCH/html. SETTINGS is JSON, with values that replace those of Sphinx's configuration.
 """
 
+import gc
 import json
 import os
 import sys
@@ -14,9 +15,11 @@ from jupyter_book.sphinx import build_sphinx
 from grader.site import cache
 
 MAX_JOBS = 4
+OBJECTS_BETWEEN_COLLECTIONS = 200_000  # Pages hold many objects, and little of that is garbage.
 
 
 if __name__ == "__main__":
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     source, scratch = map(Path, sys.argv[1:3])
     # A kernel on JUPYTER_PATH wins over any other python3, so this Python runs the chapters.
     write_kernel_spec(scratch / "kernels" / "python3")

@@ -46,7 +46,7 @@ chapters:
     "book/dot.svg": "<svg/>",
     "book/slides/deck.md": "Notes (1 min): Hi.\n\n## One\n\nIt is {eval}`y`.\n\nNotes (1 min): So.",
     "notebooks/n.txt": "from a file",
-    "lecture_lib/toy.py": "N = 2\ndef double(x):\n    return N * x\ndef triple(x):\n    return 3 * x",
+    "lecture_lib/toy.py": "N = 2\ndef double(x): return N * x\ndef triple(x): return 3 * x",
 }
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
+from grader.site import cache
 from grader.site.folders import read_files, write_files
 from grader.site.incremental.digests import (
     PACKAGES,
@@ -91,8 +92,10 @@ def remembered(make: Callable[[], Result], *inputs: object) -> Result:
     if memo is None:
         return make()
     if (result := memo.get(*inputs)) is None:
+        missing = len(cache.missing)
         result = make()
-        memo.put(result, *inputs)
+        if len(cache.missing) == missing:  # What could not be fetched is tried again next time.
+            memo.put(result, *inputs)
     return result
 
 

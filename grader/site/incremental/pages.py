@@ -79,8 +79,8 @@ class Reader:
 
         if parallel_available:
             tasks = ParallelTasks(max(app.parallel, 1))
-            # Chapters take longest, so they go first, and the other pages fill the gaps.
-            for page in sorted(outdated, key=lambda page: not is_chapter(page)):
+            # Sphinx starts the last task first. The chapters lead, and other pages fill the gaps.
+            for page in sorted(reversed(outdated), key=is_chapter):
                 tasks.add_task(self._read_alone, page, keep)
             tasks.join()
             for page in pages:
@@ -178,6 +178,7 @@ def remember_writing(app: Sphinx, builder: Any) -> None:
         write_files(Path(app.outdir), {f"{page}.html": html})
 
     builder.write_doc = write
+    builder.parallel_ok = False  # Forking would cost more than most pages now do.
 
 
 def _content_of(doctree: nodes.document) -> list[object]:

@@ -4,7 +4,7 @@ Authors write no links: a problem's `section` says where it can first be done.
 """
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from sphinx.application import Sphinx
 from grader.assignments import sections
 from grader.site import notices
 from grader.site.chapters import is_chapter
+from grader.site.incremental.memo import remembered_files
 from grader.site.practice.bundle import practised
 from grader.site.practice.contents import Json, topics_of
 from grader.site.practice.folder import CONTENTS, write_practice
@@ -41,7 +42,9 @@ def setup(app: Sphinx) -> dict[str, bool]:
 
 def write_page(app: Sphinx) -> None:
     """Write practice/ before any chapter, which links to it only if it has its Python."""
-    lacking = write_practice(Path(app.outdir, FOLDER), functions=app.config.practice_functions)
+    functions = app.config.practice_functions
+    write = partial(write_practice, functions=functions)
+    lacking = remembered_files(Path(app.outdir, FOLDER), write, "practice", functions)
     if lacking:
         notices.tell(f"The book will have no practice page and no scratch pads. {lacking}")
         return

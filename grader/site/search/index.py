@@ -34,7 +34,9 @@ def write_index(site: Path, pages: list[str]) -> None:
     """Index the site's pages, named without ".html", into its folder `pagefind`."""
     entries: list[Entry] = []
     for url in (f"{page}.html" for page in pages):
-        html = (site / url).read_text("utf-8")
+        whole = (site / url).read_text("utf-8")
+        # The rest of the page is slow to parse, and changes with any title in the sidebar.
+        html = whole[whole.index("<article") : whole.rindex("</article>")]
         entries += remembered(partial(entries_of, html, url), "entries", html, url)
     shutil.rmtree(site / FOLDER, ignore_errors=True)
     remembered_files(site / FOLDER, partial(_write_files, entries), "search", entries)
