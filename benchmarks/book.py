@@ -23,7 +23,7 @@ import nbformat
 ROOT = Path(__file__).resolve().parents[1]
 SOURCES = ["book", "grader", "lecture_lib", "notebooks", "_config.yml", "_toc.yml"]
 COURSE = [sys.executable, "-c", "from grader.cli import main; raise SystemExit(main())"]
-LIBRARY_FILE, LIBRARY_FUNCTION = "lecture_lib/exchange/newick.py", "to_newick"
+LIBRARY_FILE, LIBRARY_FUNCTION = "lecture_lib/hierarchy/agglomerative.py", "cluster_similarity"
 
 
 def copy_sources(copy: Path) -> None:

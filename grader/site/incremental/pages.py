@@ -80,7 +80,7 @@ class Reader:
         if parallel_available:
             tasks = ParallelTasks(max(app.parallel, 1))
             # Sphinx starts the last task first. The chapters lead, and other pages fill the gaps.
-            for page in sorted(reversed(outdated), key=is_chapter):
+            for page in sorted(outdated[::-1], key=is_chapter):
                 tasks.add_task(self._read_alone, page, keep)
             tasks.join()
             for page in pages:
