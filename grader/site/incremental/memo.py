@@ -91,11 +91,12 @@ def remembered(make: Callable[[], Result], *inputs: object) -> Result:
     memo = Memo.of_this_build()
     if memo is None:
         return make()
-    if (result := memo.get(*inputs)) is None:
+    key = digest(*inputs)  # now, because `make` may change them
+    if (result := memo.get(key)) is None:
         missing = len(cache.missing)
         result = make()
         if len(cache.missing) == missing:  # What could not be fetched is tried again next time.
-            memo.put(result, *inputs)
+            memo.put(result, key)
     return result
 
 

@@ -103,7 +103,11 @@ def _box(items: list[Json], has_scratch_pad: bool = False) -> nodes.raw:
         for kind, heading in HEADINGS.items()
         if (of_kind := [item for item in items if item["kind"] == kind])
     }
-    template = Template((CHAPTER_FILES / "box.html").read_text(encoding="utf-8"), autoescape=True)
     page = f"../{FOLDER}/index.html"
-    html = template.render(groups=groups, has_scratch_pad=has_scratch_pad, page=page)
+    html = _template().render(groups=groups, has_scratch_pad=has_scratch_pad, page=page)
     return nodes.raw("", html, format="html")
+
+
+@cache
+def _template() -> Template:
+    return Template((CHAPTER_FILES / "box.html").read_text(encoding="utf-8"), autoescape=True)

@@ -1,5 +1,6 @@
 """The Sphinx extension that makes the decks from the one run of each chapter."""
 
+from functools import partial
 from pathlib import Path
 
 import nbformat
@@ -10,6 +11,7 @@ from grader.errors import CourseError
 from grader.site import notices
 from grader.site.cache import Unavailable
 from grader.site.chapters import executed_notebook, is_chapter
+from grader.site.incremental.memo import remembered_files
 from grader.site.slides import kernel, pages
 from grader.site.slides.chapter import Chapter
 from grader.site.slides.source import read_slides
@@ -61,7 +63,8 @@ def write_slides(app: Sphinx, failure: Exception | None) -> None:
     for page, source in sorted(sources.items()):
         try:
             chapter = Chapter(source.stem, executed_notebook(app, page))
-            decks.append(pages.write_deck(chapter, folder, title))
+            write = partial(pages.write_deck, chapter, book_title=title)
+            decks.append(remembered_files(folder, write, "deck", chapter.name, chapter.notebook))
         except CourseError as error:
             _fail(source, error)
     pages.write_index(decks, folder, title, lacking)

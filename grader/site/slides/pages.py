@@ -9,6 +9,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from grader.site import npm
+from grader.site.folders import read_files, write_files
 from grader.site.slides.chapter import Chapter
 from grader.site.slides.deck import Part, Slide
 from grader.site.slides.kernel import computed_slides
@@ -87,7 +88,7 @@ def write_shared_files(folder: Path) -> None:
     Raises Unavailable if the fetched files cannot be had. Each deck is then one long page.
     """
     static = folder / "static"
-    shutil.copytree(Path(__file__).with_name("static"), static, dirs_exist_ok=True)
+    write_files(static, read_files(Path(__file__).with_name("static")))
     mathjax = files("sphinx-mathjax-offline") / "static" / "mathjax" / "tex-svg-full.js"
     (static / "mathjax.js").write_bytes(mathjax.read_bytes())
     for name, (package, patterns) in FETCHED.items():
