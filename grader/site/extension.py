@@ -5,6 +5,7 @@ library as a wheel, and the whole book as a PDF, which `course book` prints afte
 """
 
 import json
+import re
 import shutil
 from functools import partial
 from html import escape
@@ -31,6 +32,8 @@ from grader.site.wheel import WHEEL, write_wheel
 
 ASSIGNMENTS_PAGE = "book/assignments"
 PRACTICE_SEED = 0
+# What a chapter may import although the library does not need it, with its name for pip.
+OTHER_PACKAGES = {"sklearn": "scikit-learn", "array_api_strict": "array-api-strict"}
 LIBRARY_LINK, WHEEL_PATH = "The library", f"downloads/{WHEEL}"
 
 
@@ -124,8 +127,8 @@ def _write_notebook(app: Sphinx, page: str, site: Path) -> None:
     """Write the plain form of a chapter, with the outputs that the build gave it."""
     notebook = executed_notebook(app, page)
     cells = list(plain_cells(own_cells(notebook), _built_page(app, page)))
-    needs_sklearn = any(c.cell_type == "code" and "from sklearn" in c.source for c in cells)
-    cells.insert(0, _install_cell(_site(app), needs_sklearn))
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    cells.insert(0, _install_cell(_site(app), code))
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
     file = site / _download_path(page)
@@ -142,8 +145,11 @@ def _built_page(app: Sphinx, page: str) -> BuiltPage:
     return BuiltPage(values, partial(_markdown_link, app, page))
 
 
-def _install_cell(site: str, needs_sklearn: bool) -> nbformat.NotebookNode:
-    """The cell that installs the library: from the site if its address is known, or from a file."""
+def _install_cell(site: str, code: str) -> nbformat.NotebookNode:
+    """The cell that installs the library: from the site if its address is known, or from a file.
+
+    It also installs those of the OTHER_PACKAGES that the chapter's `code` imports.
+    """
     lines = [
         "# This cell installs the course's library, unless you have it already.",
         "# Run all the cells, which also starts any demo or quiz.",
@@ -155,8 +161,8 @@ def _install_cell(site: str, needs_sklearn: bool) -> nbformat.NotebookNode:
         ]
     lines += ["from importlib.util import find_spec"]
     needs = {"lecture_lib": site + WHEEL_PATH if site else f"./{WHEEL}"}
-    if needs_sklearn:
-        needs["sklearn"] = "scikit-learn"
+    imported = re.findall(r"^\s*(?:from|import) (\w+)", code, re.MULTILINE)
+    needs |= {module: package for module, package in OTHER_PACKAGES.items() if module in imported}
     for module, source in needs.items():
         lines += ["", f'if find_spec("{module}") is None:', f"    %pip install --quiet {source}"]
     return nbformat.v4.new_code_cell("\n".join(lines))

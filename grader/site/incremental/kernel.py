@@ -71,9 +71,9 @@ class Tracker:
 
     def usage(self, chapter_words: Sequence[str]) -> Usage:
         """What has been used so far."""
-        for name, file in imported_files().items():
+        for name, path in imported_files().items():
             if name not in self.modules:
-                self.watcher.note(file)
+                self.watcher.note(path)
         triggers = {*self.ran, *chapter_words}
         # Code in other files can name a constant too.
         for file in map(Path, self.watcher.read.keys() - self.own_files):

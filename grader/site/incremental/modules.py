@@ -110,14 +110,14 @@ def _module_parts(tree: ast.Module, module: str) -> Iterator[Part]:
         yield _part(statement, name) if name and not name.startswith("__") else _part(statement)
 
 
-def _plainly_defined(statement: ast.stmt) -> str | None:
-    """The name that the statement defines, if it can have no other effect."""
+def _plainly_defined(statement: ast.stmt) -> str:
+    """The name that the statement defines, if it can have no other effect, or else ""."""
     match statement:
         case ast.FunctionDef(name=name, decorator_list=[]):
-            return None if any(isinstance(n, ast.Call) for n in ast.walk(statement)) else name
+            return "" if any(isinstance(n, ast.Call) for n in ast.walk(statement)) else name
         case ast.Assign(targets=[ast.Name(id=name)], value=value):
-            return name if all(isinstance(node, LITERAL) for node in ast.walk(value)) else None
-    return None
+            return name if all(isinstance(node, LITERAL) for node in ast.walk(value)) else ""
+    return ""
 
 
 def _part(code: ast.AST, *triggers: str) -> Part:

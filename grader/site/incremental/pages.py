@@ -13,7 +13,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-import myst_nb.sphinx_
+import myst_nb.sphinx_  # type: ignore[import-untyped]
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
@@ -59,7 +59,7 @@ class Reader:
         self.app, self.memo = app, memo
         self.watcher = Watcher(Path(app.srcdir), memo.folder.parent)
         self.runs = Runs(memo, Path(app.srcdir), self.watcher.add)
-        myst_nb.sphinx_.create_client = self.runs.client  # type: ignore[assignment]
+        myst_nb.sphinx_.create_client = self.runs.client
 
     def read_all(self, app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
         """Read the pages, and take them off the list of those that Sphinx has to read."""
@@ -80,7 +80,8 @@ class Reader:
         if parallel_available:
             tasks = ParallelTasks(max(app.parallel, 1))
             # Sphinx starts the last task first. The chapters lead, and other pages fill the gaps.
-            for page in sorted(outdated[::-1], key=is_chapter):
+            order = sorted(outdated, key=lambda page: not is_chapter(page))
+            for page in reversed(order):
                 tasks.add_task(self._read_alone, page, keep)
             tasks.join()
             for page in pages:

@@ -13,7 +13,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from myst_nb.core.execute import NotebookClientBase, NotebookClientInline, create_client
+from myst_nb.core.execute import (  # type: ignore[import-untyped]
+    NotebookClientBase,
+    NotebookClientInline,
+    create_client,
+)
 from nbformat import NotebookNode
 
 from grader.site.folders import read_pickle, write_pickle

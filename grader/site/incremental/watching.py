@@ -32,7 +32,7 @@ class Watcher:
         self.started_a_process = False
         self._paused_threads: set[int] = set()
         python = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib", "data")]
-        ignored = [work, gettempdir(), *python, "/dev", "/proc", "/sys"]
+        ignored: list[str | Path] = [work, gettempdir(), *python, "/dev", "/proc", "/sys"]
         rules = dict.fromkeys(ignored, False) | dict.fromkeys([sources, *PACKAGES], True)
         self._is_watched = {Path(folder).resolve(): rule for folder, rule in rules.items()}
         sys.addaudithook(self._hear)
