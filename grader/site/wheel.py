@@ -8,6 +8,7 @@ from packaging.requirements import Requirement
 from wheel.wheelfile import WheelFile
 
 import lecture_lib
+from grader.site.incremental.digests import source_files
 
 COURSE = distribution("cluster-course")
 STEM, TAG = f"lecture_lib-{COURSE.version}", "py3-none-any"
@@ -29,16 +30,7 @@ def write_wheel(folder: Path) -> Path:
 def library_files() -> dict[str, Path]:
     """All of `lecture_lib` with its data, by each file's path in an archive."""
     library = Path(lecture_lib.__file__).parent
-    files = {file.relative_to(library.parent): file for file in sorted(library.rglob("*"))}
-    return {
-        path.as_posix(): file
-        for path, file in files.items()
-        if file.is_file() and not any(map(_is_stray, path.parts))
-    }
-
-
-def _is_stray(name: str) -> bool:
-    return name == "__pycache__" or name.startswith(".")
+    return {file.relative_to(library.parent).as_posix(): file for file in source_files([library])}
 
 
 def _descriptions() -> dict[str, str]:
