@@ -4,6 +4,7 @@
 and their exit codes, and `advice` explains their errors.
 """
 
+import atexit
 import gc
 import sys
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ GARBAGE_THRESHOLD = 100_000
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code."""
     gc.set_threshold(GARBAGE_THRESHOLD)
+    atexit.register(gc.freeze)  # or Python searches every module for garbage as it exits
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal can show every name
     try:

@@ -57,7 +57,7 @@ def grade_class(marker: Marker, jobs: int | None, force: bool, console: Console)
                 result = replace(result, fingerprint=fingerprints[student])
                 record(marker, sheet, student, result, work)
                 draw_in_advance(course, result.marks.values())  # while the workers go on
-        after = standings(course, assignment, sheet)
+        after = standings(course, assignment, sheet) if students else before
     for standing in after:
         if standing.entries:
             write_feedback(course, assignment, standing)

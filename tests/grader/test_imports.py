@@ -9,7 +9,7 @@ from benchmarks.commands import missing_commands
 
 RUN = "import sys, grader.cli; assert grader.cli.main(sys.argv[1:]) == 0; print(*sys.modules)"
 SLOW = {"nbgrader", "nbformat", "nbconvert", "alembic", "sqlalchemy.orm"}
-SLOW |= {"IPython", "matplotlib", "pandas", "sklearn", "bs4", "openpyxl"}
+SLOW |= {"IPython", "matplotlib", "pandas", "scipy", "sklearn", "bs4", "openpyxl"}
 WRONG = "def distance_matrix(X):\n    return ((X[:, None] - X) ** 2).sum(axis=2)"
 
 
@@ -47,3 +47,9 @@ def test_grading_does_not_load_nbgrader(classroom):
 
 def test_the_benchmark_times_every_command():
     assert not missing_commands()
+
+
+@pytest.mark.slow
+def test_loading_the_assignments_loads_no_slow_library():
+    code = "import sys, grader.assignments as a; [*map(a.built_in, a.NAMES)]; print(*sys.modules)"
+    assert not SLOW & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())

@@ -15,7 +15,8 @@ def euclidean(points: ArrayLike) -> np.ndarray:
 def city_block(points: ArrayLike) -> np.ndarray:
     """The (n, n) city-block distances between the rows of an (n, d) array."""
     X = np.asarray(points, dtype=float)
-    return cdist(X, X, "cityblock")
+    # Assignments call this as they load, and `cdist` would make every command import SciPy.
+    return sum((np.abs(column[:, None] - column) for column in X.T), np.zeros((len(X), len(X))))
 
 
 def on_a_line(*places: float) -> np.ndarray:

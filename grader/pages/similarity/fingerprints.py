@@ -5,12 +5,16 @@ any run of `PASSAGE_LENGTH` characters of the result, and its hash is a *fingerp
 """
 
 import ast
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from importlib.metadata import version
 
 from copydetect.utils import filter_code, hashed_kgrams
 
+from grader.course.cache import cached
+from grader.course.folder import Course
 from grader.grading.intake.files import parse_notebook
 from grader.grading.intake.statements import statements_in, syntax_tree
 from grader.pages import book, myst
@@ -80,16 +84,31 @@ def solutions_in(cells: Iterable[str], exercises: Sequence[str]) -> dict[str, Co
 
 def fingerprints_in(cells: Iterable[str]) -> set[int]:
     """The fingerprints of all the code in the cells, whatever it defines."""
-    found = set[int]()
-    for cell in cells:
-        found.update(_code_of(_top_level_statements(cell)).fingerprints())
-    return found
+    return _fingerprints_of(map(_normalised_cell, cells))
 
 
 @cache
-def book_fingerprints() -> frozenset[int]:
-    """The fingerprints of the code that the course teaches from, which any student may use."""
-    return frozenset(fingerprints_in(set(_book_sources())))
+def book_fingerprints(course: Course | None = None) -> frozenset[int]:
+    """The fingerprints of the code that the course teaches from, which any student may use.
+
+    With a `course`, the normalised code is kept in its cache. Hashes differ from run to run.
+    """
+    sources = sorted(set(_book_sources()))
+
+    def normalise() -> bytes:
+        return json.dumps(list(map(_normalised_cell, sources))).encode()
+
+    made_from = [version("copydetect"), version("pygments"), *sources]
+    texts = cached(course, map(str.encode, made_from), normalise) if course else normalise()
+    return frozenset(_fingerprints_of(json.loads(texts)))
+
+
+def _normalised_cell(cell: str) -> str:
+    return _code_of(_top_level_statements(cell)).normalised
+
+
+def _fingerprints_of(texts: Iterable[str]) -> set[int]:
+    return {found for text in texts for found in hashed_kgrams(text, PASSAGE_LENGTH).tolist()}
 
 
 def _book_sources() -> Iterator[str]:

@@ -52,7 +52,7 @@ def similar_code(course: Course, assignment: Assignment, students: list[str]) ->
         except (NeedsAttention, OSError, RecursionError, ValueError):
             unread.append(student)
 
-    ignored = book_fingerprints() | _released_fingerprints(releases.values())
+    ignored = book_fingerprints(course) | _released_fingerprints(releases.values())
     matches = matches_among(class_, model_solutions(assignment), ignored)
     with_classmates = [match for match in matches if match.other]
     with_model = [match for match in matches if not match.other]

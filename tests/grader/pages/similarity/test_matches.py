@@ -101,3 +101,9 @@ def test_helpers_count_once_wherever_they_are_and_faulty_cells_are_read():
         "f": "def f(x):\n    return helper(x) + g(x)\n\nhelper = lambda x: x",
         "g": "def g(x):\n    return helper(x)",
     }
+
+
+@pytest.mark.slow
+def test_the_books_fingerprints_are_the_same_from_a_courses_cache(classroom):
+    for _ in ("written", "read"):
+        assert book_fingerprints.__wrapped__(classroom.course) == book_fingerprints()
