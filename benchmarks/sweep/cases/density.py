@@ -25,6 +25,13 @@ FAST_HDBSCAN: dict[str, Call] = {
     )
 }
 
+# In many dimensions fast_hdbscan is approximate, so it does another job.
+SKLEARN_HDBSCAN: dict[str, Call] = {
+    "scikit-learn": lambda X: cluster.HDBSCAN(
+        MIN_CLUSTER_SIZE, MIN_PTS, algorithm="brute", copy=True
+    ).fit(X)
+}
+
 
 def our_dbscan(X: np.ndarray, eps: float) -> object:
     return ll.dbscan(X, eps, MIN_PTS)
@@ -80,7 +87,7 @@ CASES = [
     Case("knee", 100_000, lambda k_dists: ll.knee(k_dists)),
     Case("hdbscan", 50_000, our_hdbscan, FAST_HDBSCAN, d=3),
     Case("hdbscan", 10_000, our_hdbscan, FAST_HDBSCAN, d=10, power=2),
-    Case("hdbscan", 3000, our_hdbscan, FAST_HDBSCAN, d=100, power=2),
+    Case("hdbscan", 3000, our_hdbscan, SKLEARN_HDBSCAN, d=100, power=2),
     Case("mutual_reachability", 2000, lambda X: ll.mutual_reachability(X, MIN_PTS), power=2),
     Case(
         "optics",
