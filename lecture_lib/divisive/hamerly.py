@@ -148,7 +148,7 @@ class Runs:
 
     def _blocks(self, rows: Ints) -> Iterator[tuple[slice, Centred]]:
         """Ascending rows, a block at a time: the block's places among them, and its points."""
-        entries = CACHED_ENTRIES if self.device.is_host else DEVICE_ENTRIES
+        entries = CACHED_ENTRIES // 2 if self.device.is_host else DEVICE_ENTRIES  # For two arrays.
         for places in slices(len(rows), max(256, entries // self.most_squares.size)):
             some = places if len(rows) == self.n else self.device.put(rows[places])
             moved, squares = rows_of(self.centred.moved, some), rows_of(self.centred.squares, some)
