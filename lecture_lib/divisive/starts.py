@@ -29,14 +29,17 @@ def spread_out_starts(
     xp = device.xp
     running_total = np.cumsum if xp is np else xp.cumulative_sum  # NumPy 2.0 lacks the latter.
     firsts, shares = zip(*[(rng.integers(n), rng.random(k - 1)) for _ in range(runs)], strict=True)
-    rows, squares = [device.put(np.array(firsts))], device.put(np.full((runs, 1), np.inf))
+    rows, squares = (
+        [device.put(np.array(firsts, dtype=int))],
+        device.put(np.full((runs, 1), np.inf)),
+    )
     error_of_products = 8 * product_error(d) * xp.sum(centred.squares)
     for share in np.array(shares).T:
         squares = xp.minimum(squares, xp.abs(estimated_squares(centred.take(rows[-1]), centred)))
         totals = running_total(squares, axis=1)
         target = device.put(share[:, None]) * totals[:, -1:]
         error = error_of_products + product_error(8 * d + n) * totals[:, -1:]
-        rows.append(xp.astype(count_true(totals < target - error, axis=1), xp.int64))
+        rows.append(xp.astype(count_true(totals < target - error, axis=1), rows[0].dtype))
         if xp.any(count_true(totals <= target + error, axis=1) != rows[-1]):
             rng.bit_generator.state = state
             return np.array([spread_out_centres(X, k, rng) for _ in range(runs)])
