@@ -37,4 +37,5 @@ if __name__ == "__main__":
     )
     if cache.missing:  # The next build must try again, even if no file has changed.
         (scratch / "incomplete").touch()
+    gc.freeze()  # or Python spends seconds on freeing the pages, one object at a time
     sys.exit(0 if status == 0 else 1)
