@@ -91,11 +91,6 @@ class Device(NamedTuple):
         """The library's functions. Only its name is stored, since a module cannot be pickled."""
         return np if self.library == "numpy" else import_module(self.library)
 
-    @property
-    def for_blocks(self) -> "Device":
-        """Where a user receives whole blocks of distances: on a GPU, or else as NumPy arrays."""
-        return HOST if self.is_host else self
-
     def put(self, values: np.ndarray) -> Array:
         """A NumPy array on this device, with its type kept."""
         return values if self.xp is np else self.xp.asarray(values.copy(), device=self.name)

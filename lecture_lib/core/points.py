@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from lecture_lib.core.arrays import Array, Bools, Device, Floats, Ints, to_numpy
+from lecture_lib.core.arrays import HOST, Array, Bools, Device, Floats, Ints, to_numpy
 from lecture_lib.core.checks import (
     check_choice,
     check_memory,
@@ -121,9 +121,10 @@ class Points(ShownAsTable):
     @property
     def matrix(self) -> Floats:
         """All (n, n) distances, computed on each use. For points on a GPU, they stay there."""
-        if self.device.is_host:
-            check_memory(len(self))
-        return engine_for(self, self.device.for_blocks).matrix()
+        if not self.device.is_host:
+            return engine_for(self).matrix()
+        check_memory(len(self))
+        return exact_engine(self).matrix()
 
     def table(self) -> Table:
         d = self.coordinates.shape[1]
@@ -229,6 +230,15 @@ def engine_for(data: Data, device: Device | None = None, rows: Ints | None = Non
         if metric.from_squares and products_pay(direct):
             return ProductEngine(direct, metric, data.tolerance if metric.chord else 0.0)
     return direct
+
+
+def exact_engine(data: Data) -> Engine:
+    """The quickest engine on the host whose distances are the measured ones, to the last digit.
+
+    A stored matrix needs that, because the last digits can decide between merges that tie.
+    """
+    engine = engine_for(data, HOST)
+    return direct_engine(data, HOST) if engine.error else engine
 
 
 def _looks_like_distances(table: Floats) -> bool:

@@ -78,7 +78,7 @@ def dbscan(data: Any, eps: float, min_pts: int, *, metric: str = "euclidean") ->
 def quickest_method(data: Data, eps: float, min_pts: int) -> Callable[..., tuple[Ints, Bools]]:
     """A method with a KD-tree if that can rule out nearly all pairs, and else the blockwise one."""
     plain = on_chords(data)
-    if isinstance(data, Points) and suits_kd_tree(plain, most_dimensions=24):
+    if isinstance(data, Points) and suits_kd_tree(plain, 24, or_chebyshev=True):
         radius = chord_of(data, eps)
         if kd_tree_share(plain, min_pts, radius) < KD_TREE_SHARE:
             if plain is data:

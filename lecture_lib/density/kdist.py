@@ -55,8 +55,7 @@ def kth_neighbours(points: Points, k: int) -> tuple[Floats, Ints]:
     distinct = distinct_points(points.coordinates)
     X = points.coordinates[distinct.first]
     tree = kd_tree_with_duplicates(X, distinct.counts, k)
-    p = np.inf if points.metric == "chebyshev" else minkowski_p(points)
-    distances, places = nearest_neighbours(tree, X, [k], p)
+    distances, places = nearest_neighbours(tree, X, [k], minkowski_p(points))
     row_at = distinct.first.repeat(distinct.counts.clip(max=k))
     return distances[distinct.of_row, 0], row_at[places[distinct.of_row, 0]]
 

@@ -24,7 +24,8 @@ def distance_blocks(
     """The matrix from top to bottom, as (some rows, their distances to all rows).
 
     A block has at most `entries` entries, of 8 bytes each, or else a single row. For
-    points on a GPU, the blocks stay there.
+    points on a GPU, the blocks stay there. In many dimensions they come from matrix products,
+    so their last digits can differ from those of `Points.matrix`.
 
     >>> for rows, block in distance_blocks([0, 1, 5], entries=6):
     ...     print(rows.tolist(), block.tolist())
@@ -33,7 +34,8 @@ def distance_blocks(
     """
     data = as_data(data, metric, any_device=True)
     check_count("entries", entries, 1)
-    engine, everyone = engine_for(data, data.device.for_blocks), np.arange(len(data))
+    engine = engine_for(data, HOST if data.device.is_host else data.device)
+    everyone = np.arange(len(data))
     strips = engine.strips(engine, entries // len(data))
     return ((everyone[strip.rows], strip.distances) for strip in strips)
 

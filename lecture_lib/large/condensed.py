@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.core.arrays import HOST, Floats
+from lecture_lib.core.arrays import Floats
 from lecture_lib.core.checks import check_memory
 from lecture_lib.core.distances import Distances, Rows
 from lecture_lib.core.pairwise import slices, square_matrix
-from lecture_lib.core.points import as_data, engine_for
+from lecture_lib.core.points import as_data, exact_engine
 from lecture_lib.core.progress import tracked
 
 
@@ -37,7 +37,7 @@ class Condensed(Distances):
         check_memory(n, matrices=0.5)
         self.names, self.euclidean, self.tolerance = data.names, data.euclidean, data.tolerance
         self.values: Floats = np.empty(n * (n - 1) // 2)
-        engine = engine_for(data, HOST)
+        engine = exact_engine(data)
         for rows in tracked(parts := slices(n, 64), "Blocks of distances", len(parts)):
             block = engine.take(rows).estimate(engine.take(slice(rows.start, n)))
             for place, i in enumerate(range(rows.start, rows.stop)):

@@ -9,11 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.core.arrays import HOST, Bools, Floats, Ints
+from lecture_lib.core.arrays import Bools, Floats, Ints
 from lecture_lib.core.checks import LARGEST, check_choice, row_names
 from lecture_lib.core.distances import Distances
-from lecture_lib.core.pairwise import slices
-from lecture_lib.core.points import as_data, engine_for
+from lecture_lib.core.points import as_data, exact_engine
 from lecture_lib.core.progress import tracked
 from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.core.tree import Tree
@@ -68,23 +67,14 @@ def save_distances(data: Any, path: str | Path, *, metric: str = "euclidean") ->
     n = len(data)
     check_disk(path.parent, n, rows=n)
     header = {"descr": "<f8", "fortran_order": False, "shape": (n, n)}
-    engine = engine_for(data, HOST)
+    engine = exact_engine(data)
     with path.open("xb") as file:
         np.lib.format.write_array_header_1_0(file, header)
         for strip in engine.strips(engine):
             file.write(np.ascontiguousarray(strip.distances, dtype="<f8").data)
-    if engine.error:
-        _make_symmetric(np.lib.format.open_memmap(path, mode="r+"))
     distances = OnDisk(path, data.names, euclidean=data.euclidean)
     distances.tolerance = data.tolerance
     return distances
-
-
-def _make_symmetric(matrix: Floats) -> None:
-    """Give both copies of each distance one value. Estimates may differ in their last digits."""
-    for a, b in combinations_with_replacement(slices(len(matrix), TILE), 2):
-        tile = np.minimum(matrix[a, b], matrix[b, a].T)
-        matrix[a, b], matrix[b, a] = tile, tile.T
 
 
 def check_disk(folder: Path, n: int, rows: int) -> None:

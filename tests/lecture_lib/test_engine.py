@@ -97,7 +97,7 @@ def test_an_estimate_is_within_its_bound_of_the_square_in_exact_arithmetic(X, co
 def test_the_matrix_is_symmetric_and_equal_to_the_measured_one_but_for_rounding(X, metric):
     points = ll.Points(X, metric=metric)
     assert engine_for(points).error > 0
-    matrix = points.matrix
+    matrix = engine_for(points).matrix()
     assert np.array_equal(matrix, matrix.T)
     np.testing.assert_allclose(matrix, measured(points), rtol=1e-12)
 
@@ -202,9 +202,9 @@ def test_stored_and_growing_matrices_hold_the_measured_distances(tmp_path):
     matrix = cdist(X, X)
     saved = large.save_distances(X, tmp_path / "distances.npy").matrix
     blocks = np.vstack([block for _, block in large.distance_blocks(X, entries=7 * N)])
-    assert np.array_equal(saved, saved.T)
-    for found in (saved, blocks, large.Condensed(X).matrix):
-        np.testing.assert_allclose(found, matrix, rtol=1e-12)
+    np.testing.assert_allclose(blocks, matrix, rtol=1e-12)
+    for stored in (saved, large.Condensed(X).matrix, ll.Points(X).matrix):
+        assert np.array_equal(stored, matrix)  # The last digits decide between tied merges.
     grown = large.add_to_single_link(ll.agglomerate(ll.Distances(matrix[:90, :90]), "single"), X)
     assert np.array_equal(grown.heights, np.sort(minimum_spanning_tree(matrix).data))
 
