@@ -11,7 +11,7 @@ from lecture_lib.core.points import Data
 from lecture_lib.core.progress import tracked
 from lecture_lib.core.tolerance import RELATIVE_ERROR
 from lecture_lib.hierarchy.linkages import Linkage
-from lecture_lib.hierarchy.proximities import Proximities, measured_matrix
+from lecture_lib.hierarchy.proximities import Proximities
 
 
 class ChainStep(NamedTuple):
@@ -26,7 +26,7 @@ class ChainStep(NamedTuple):
 
 def follow_chain(data: Data, linkage: Linkage) -> Iterator[ChainStep]:
     """At most 3n steps of O(n) time. In a tie the chain turns back, else takes the lowest row."""
-    for chain, merge in chain_moves(Proximities(measured_matrix(data), linkage, data.tolerance)):
+    for chain, merge in chain_moves(Proximities(data.matrix, linkage, data.tolerance)):
         yield ChainStep(tuple(chain), merge)
 
 

@@ -9,7 +9,7 @@ from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.edges import Edge
 from lecture_lib.core.points import Data
 from lecture_lib.hierarchy.linkages import Linkage
-from lecture_lib.hierarchy.proximities import Proximities, measured_matrix
+from lecture_lib.hierarchy.proximities import Proximities
 
 
 def pop_merges(data: Data, linkage: Linkage) -> Iterator[Edge]:
@@ -18,7 +18,7 @@ def pop_merges(data: Data, linkage: Linkage) -> Iterator[Edge]:
     Each cluster sorts the older ones once, nearest first, and offers the heap the first that
     is left. The distance between two clusters never changes, so the order stays good.
     """
-    clusters = Proximities(measured_matrix(data), linkage, data.tolerance)
+    clusters = Proximities(data.matrix, linkage, data.tolerance)
     born = np.arange(len(data), dtype=float)  # When each row's cluster arose; inf once it is gone.
     heap: list[tuple[float, int, float, Ints]] = []
 

@@ -10,7 +10,7 @@ from lecture_lib.core.edges import Edge, Edges
 from lecture_lib.core.points import Data, Points, engine_for
 from lecture_lib.hierarchy.chain import chain_moves, has_ties, sorted_by_height
 from lecture_lib.hierarchy.linkages import Linkage
-from lecture_lib.hierarchy.proximities import Proximities, measured_matrix
+from lecture_lib.hierarchy.proximities import Proximities
 
 
 def quick_scan(data: Data, linkage: Linkage) -> Edges:
@@ -26,7 +26,7 @@ def quick_scan(data: Data, linkage: Linkage) -> Edges:
 
 def quick_heap(data: Data, linkage: Linkage) -> Edges:
     """The merges of `pop_merges`. The heap allows for no rounding, so nothing is estimated."""
-    return Edges.of(_pop_unsorted(Proximities(measured_matrix(data), linkage, data.tolerance)))
+    return Edges.of(_pop_unsorted(Proximities(data.matrix, linkage, data.tolerance)))
 
 
 def _pop_unsorted(clusters: Proximities) -> Iterator[Edge]:
@@ -74,7 +74,7 @@ def quick_chain(data: Data, linkage: Linkage) -> Edges:
             merges = merges_from(engine.matrix())
             if not has_ties(merges.lengths[merges.lengths > 0]):
                 return merges
-    return merges_from(measured_matrix(data))
+    return merges_from(data.matrix)
 
 
 def single_by_prim(distances: Floats) -> Edges:

@@ -5,20 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lecture_lib.core.arrays import HOST, Floats, Ints
+from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.checks import check_memory
 from lecture_lib.core.edges import Edge
 from lecture_lib.core.metrics import METRICS
-from lecture_lib.core.points import Data, Points, direct_engine
+from lecture_lib.core.points import Data, Points
 from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.hierarchy.linkages import Linkage
 
 RECENT = 64  # A single point keeps its row until this many more have been measured.
-
-
-def measured_matrix(data: Data) -> Floats:
-    """All distances, with none estimated by a product, for a method that compares them exactly."""
-    return direct_engine(data, HOST).matrix() if isinstance(data, Points) else data.matrix
 
 
 class Proximities:

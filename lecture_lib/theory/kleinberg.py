@@ -20,7 +20,6 @@ from lecture_lib.core.tolerance import equalise_ties
 from lecture_lib.divisive.measures import diameter
 from lecture_lib.hierarchy.agglomerative import agglomerate
 from lecture_lib.hierarchy.chain import has_ties
-from lecture_lib.hierarchy.proximities import measured_matrix
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -138,7 +137,7 @@ class StopAtFraction:
         As in Kleinberg's theorem, distances need not obey the triangle inequality.
         """
         data = _distinct(data, least=3)
-        wanted, D = self.labels(data), measured_matrix(data).copy()
+        wanted, D = self.labels(data), data.matrix.copy()
         if wanted.any():
             a, b = np.unravel_index(np.argmax(D * (wanted[:, None] != wanted)), D.shape)
             D[a, b] = D[b, a] = 2 * D.max() / self.alpha
