@@ -1,4 +1,4 @@
-"""Keep what is slow to work out in the course's .cache/, which can be deleted at any time.
+"""Keep what is slow to work out in .course-cache/, which can be deleted at any time.
 
 An entry is named after all that it was made from, this package's own code included. So it cannot
 go out of date: after any change, it is no longer asked for. No mark is ever kept here.
@@ -15,7 +15,7 @@ from pathlib import Path
 
 from grader.course.folder import Course, replacing
 
-CACHE = ".cache"
+CACHE = ".course-cache"  # not .cache, which other programs fill if the course is a home folder
 PACKAGES = [Path(__file__).parents[2] / name for name in ("grader", "lecture_lib")]
 LIBRARIES = ("matplotlib", "numpy", "scipy")
 

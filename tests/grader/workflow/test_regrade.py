@@ -125,3 +125,10 @@ def test_nothing_is_kept_for_another_version_of_the_package(classroom, tmp_path,
 def test_a_cache_that_cannot_be_written_is_done_without(classroom):
     (classroom.root / CACHE).write_text("a file in the folder's place")
     assert cached(classroom.course, [], lambda: b"made") == b"made"
+
+
+def test_the_caches_of_other_programs_are_left_alone(classroom):
+    theirs = classroom.root / ".cache/pip/wheel"  # as when the course is a home folder
+    write_whole(theirs, "kept")
+    cached(classroom.course, [], lambda: b"made")
+    assert theirs.read_text() == "kept"
