@@ -63,28 +63,30 @@ class Inputs:
 
     def __init__(self, exercise: CodeExercise, rng: np.random.Generator) -> None:
         self._exercise = exercise
-        self._by_behaviour = [
-            (b, [*b.random_inputs(rng), *b.cases.values()]) for b in exercise.behaviours
-        ]
-        self._passed: dict[int, set[bytes]] = defaultdict(set)  # by the identity of an input
+        self._drawn = [behaviour.random_inputs(rng) for behaviour in exercise.behaviours]
+        self._passed: dict[tuple[int, int], set[bytes]] = defaultdict(set)  # by group and place
 
     def trials(self, call_each: CallEach) -> list[Trial]:
         """A trial for each behaviour's random and constructed inputs, then for the small inputs.
 
         A call that hangs is slow, so it ends its behaviour, and the small inputs are left out.
+        The random inputs are copied, because an instructor's checks may change their arguments.
         """
+        trials: list[Trial] = []
 
-        def run(inputs: Sequence[Args], behaviour: Behaviour | None) -> list[Trial]:
-            replies = zip(inputs, call_each(inputs), strict=False)
-            return [Trial(a, reply, self._fault(a, reply), behaviour) for a, reply in replies]
+        def run(group: int, inputs: Sequence[Args], behaviour: Behaviour | None) -> None:
+            for place, (args, reply) in enumerate(zip(inputs, call_each(inputs), strict=False)):
+                fault = self._fault(args, reply, self._passed[group, place])
+                trials.append(Trial(args, reply, fault, behaviour))
 
-        trials = [t for behaviour, inputs in self._by_behaviour for t in run(inputs, behaviour)]
+        for group, behaviour in enumerate(self._exercise.behaviours):
+            run(group, [*deepcopy(self._drawn[group]), *behaviour.cases.values()], behaviour)
         if not any(trial.reply.fatal for trial in trials):
-            trials += run(self._exercise.small_inputs, None)
+            run(len(self._drawn), self._exercise.small_inputs, None)
         return trials
 
-    def _fault(self, args: Args, reply: Reply) -> str | None:
-        passed = self._passed[id(args)]
+    def _fault(self, args: Args, reply: Reply, passed: set[bytes]) -> str | None:
+        """As `fault_in`. `passed` holds the values that were right on this input, and may grow."""
         exact = marshal.dumps(reply.value, 2)  # unlike ==, this tells 1 from 1.0 and from True
         if exact in passed and not reply.error:
             return None

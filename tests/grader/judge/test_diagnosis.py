@@ -375,3 +375,12 @@ def test_a_value_that_has_passed_excuses_no_other_value_and_no_other_input():
     assert faults(Reply(1), Reply(0)) == [True, True]
     assert faults(Reply(0.0), Reply(True)) == [True, True]
     assert faults(Reply(error="KeyError"), Reply(1)) == [True, False]
+
+
+def test_a_check_that_changes_its_arguments_does_not_change_the_next_students_inputs():
+    behaviour = Behaviour("any", 1, lambda rng, n: (np.zeros(n),), sizes=(2,))
+    exercise = CodeExercise(abs, "", "", [behaviour], fault=lambda value, row: row.fill(9))
+    inputs = Inputs(exercise, seeded_generator(0))
+    for _student in range(2):
+        [trial] = inputs.trials(lambda given: [Reply(row.tolist()) for (row,) in given])
+        assert trial.reply.value == [0, 0]
