@@ -18,6 +18,9 @@ from grader.sandbox.protocol import Message, send
 
 MAX_SCRATCH_FILES = 100
 POLL_SECONDS = 0.05
+# While the grader is paused, as by Ctrl-Z, a child runs on through many calls. The next poll must
+# not charge them all to one.
+MAX_SECONDS_PER_POLL = 0.25
 GRACE_SECONDS = 0.5  # after an interrupt, for the child to say where it was
 # Only Linux tells sleep from waiting for a core. Elsewhere, only a long pause counts as sleep.
 IDLE_POLLS_EXCUSED = 0 if sys.platform == "linux" else 20
@@ -114,7 +117,7 @@ class ChildProcess:
         deadline = self._deadline  # read once, since `ask` changes it from another thread
         before, self._last_cpu_seconds = self._last_cpu_seconds, self._cpu_seconds()
         computed = self._last_cpu_seconds - before
-        self.seconds_used += computed
+        self.seconds_used += min(computed, MAX_SECONDS_PER_POLL)
         self._idle_polls = 0 if computed or deadline is None else self._idle_polls + 1
         if deadline is None:
             return

@@ -7,6 +7,7 @@ from grader.errors import NeedsAttention
 from grader.judge.trials import one_by_one
 from grader.sandbox.launch import why_not_confinable
 from grader.sandbox.limits import Limits
+from grader.sandbox.process import ChildProcess
 from grader.sandbox.program import Program
 from grader.sandbox.protocol import decode_argument, encode_argument
 
@@ -89,6 +90,21 @@ def test_calls_sent_together_have_their_own_time_but_share_the_total():
         assert [reply.error for reply in program.call_each("f", [()] * 8)] == [""] * 8
         with pytest.raises(NeedsAttention):
             program.call_each("f", [()] * 1000)
+
+
+@pytest.mark.slow
+def test_the_calls_that_ran_while_the_grader_was_paused_are_not_charged_to_one(monkeypatch):
+    spin = "def f():\n    end = clock() + 0.1\n    while clock() < end: pass"
+    measured = ChildProcess._cpu_seconds
+
+    def after_a_pause(child):
+        """The child's time, of which a minute passes unseen during the calls."""
+        return (seconds := measured(child)) + 60 * (seconds > start + 0.2)
+
+    with Program([CLOCK, spin, "start = clock()"], Limits(), confined=CONFINED) as program:
+        start = program.read("start").value
+        monkeypatch.setattr(ChildProcess, "_cpu_seconds", after_a_pause)
+        assert [reply.error for reply in program.call_each("f", [()] * 6)] == [""] * 6
 
 
 @pytest.mark.parametrize(
