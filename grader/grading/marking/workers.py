@@ -11,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache, partial
 
+from grader.course.assignments import is_own
 from grader.course.folder import Course
 from grader.course.results import Result
 from grader.errors import CourseError
@@ -18,8 +19,6 @@ from grader.grading.intake.work import Work
 from grader.grading.marking.marker import Marker
 
 Marked = tuple[Result, Work | None]
-# A forked worker has our imports and our fork server already. Only on Linux is forking safe.
-START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _cached_marker = cache(Marker)  # so that each worker loads the course once
 
 
@@ -33,7 +32,7 @@ def mark_all(
         yield from map(marker.mark, students)
         return
     scratch = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
-    context = multiprocessing.get_context(START_METHOD)
+    context = multiprocessing.get_context(_start_method(marker))
     pool = ProcessPoolExecutor(jobs, context, initializer=_set_up_worker, initargs=(scratch.name,))
     try:
         mark = partial(_mark, marker.course, marker.assignment.name, marker.confined)
@@ -43,6 +42,16 @@ def mark_all(
     finally:
         pool.shutdown(cancel_futures=True)
         scratch.cleanup()
+
+
+def _start_method(marker: Marker) -> str:
+    """Fork where that is safe, since a forked worker has our imports and our fork server already.
+
+    It is safe only on Linux, and not after an instructor's file has run. That may have used a
+    library's threads, as scikit-learn does, for which a forked worker would wait for ever.
+    """
+    is_safe = sys.platform == "linux" and not is_own(marker.course, marker.assignment.name)
+    return "fork" if is_safe else "spawn"
 
 
 def _mark(course: Course, name: str, confined: bool, student: str) -> Marked:

@@ -1,8 +1,10 @@
 """An instructor's own changes, starting from the guide's examples as they are printed."""
 
 import json
+import os
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -129,3 +131,14 @@ def test_a_solution_without_its_markers_is_never_released(classroom):
     write_whole(classroom.root / "assignments/linkage.py", text)
     with pytest.raises(CourseError, match="BEGIN SOLUTION"):
         release(classroom.course, "linkage")
+
+
+@pytest.mark.slow
+def test_workers_inherit_nothing_from_an_instructors_file(classroom, monkeypatch):
+    """A forked worker would hang on the threads that scikit-learn had started for such a file."""
+    monkeypatch.setattr(sys, "first_process", os.getpid(), raising=False)
+    check = "import os, sys\nassert getattr(sys, 'first_process', os.getpid()) == os.getpid()"
+    change(classroom, f"\n{check}")
+    classroom.hand_in("s1")
+    classroom.hand_in("s2")
+    assert [standing.status for standing in classroom.grade(jobs=2).values()] == ["graded"] * 2
