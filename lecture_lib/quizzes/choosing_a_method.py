@@ -21,7 +21,7 @@ def _cost_of_two_medoids(rng: np.random.Generator) -> Problem:
     distances = np.abs(places - places[best.medoids[best.labels]])
     return Problem(
         f"Points lie on a line at {', '.join(map(str, places))}.\n"
-        "k-medoids finds the best two medoids. What is their cost?",
+        "What is the k-medoids cost of the best two medoids?",
         best.cost,
         f"The medoids are the middle points of the two groups, {first} and {second}.\n"
         f"The distances to them add up to {' + '.join(map(str, distances))} = {best.cost:g}.",

@@ -106,11 +106,11 @@ def quiz() -> Quiz:
                         "Two viewers who have seen very few films are always close.",
                     ),
                     "The Hamming distance.": Mistake(
-                        "shared 1s ignored",
-                        "It counts only the differences, however many films both have seen.",
+                        "shared 0s and 1s treated alike",
+                        "It ranks the pairs exactly as simple matching does.",
                     ),
                     "The Chebyshev distance.": Mistake(
-                        "binary columns treated as measurements",
+                        "only the largest difference counted",
                         "It is 1 for any two rows that differ.",
                     ),
                 },
