@@ -129,7 +129,7 @@ def main() -> None:
     if missing := missing_commands():
         raise SystemExit(f"Add a step for: {', '.join(sorted(missing))}")
     with tempfile.TemporaryDirectory() as scratch:
-        run_term(Path(scratch, "warm-up"), 1, STEPS + STEPS_WITHOUT_CLASS[:3])  # compiles modules
+        run_term(Path(scratch, "warm-up"), 1, STEPS)  # so that Python compiles the modules
         small = run_term(Path(scratch, "small"), size, STEPS + STEPS_WITHOUT_CLASS)
         large = run_term(Path(scratch, "large"), 10 * size, STEPS)
     print(f"| `course` | {size} students: CPU s | Wall s | {10 * size} students: CPU s | Wall s |")
