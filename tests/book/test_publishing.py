@@ -29,7 +29,8 @@ def small_book(tmp_path, monkeypatch):
         (source / "_toc.yml").write_text(toc)
         (source / "book" / "welcome.md").write_text("# Welcome\n\n(part)=\n## A part")
         (source / "notebooks").mkdir()
-        cells = [new_markdown_cell("# One"), new_code_cell("x = 6 * 7"), new_markdown_cell(text)]
+        code = "x = 6 * 7\nprint('in two', end='', flush=True)\nprint(' pieces')"
+        cells = [new_markdown_cell("# One"), new_code_cell(code), new_markdown_cell(text)]
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         nbformat.write(new_notebook(cells=cells, metadata=kernel), source / "notebooks/one.ipynb")
         monkeypatch.setattr(book, "CHECKOUT", source)
@@ -50,6 +51,7 @@ def test_colab_links_and_installing_follow_from_the_repository(small_book):
     colab = "https://colab.research.google.com/github/Owner/course/blob/colab-notebooks"
     assert f'href="{colab}/downloads/one.ipynb"' in page
     assert book.PDF not in page
+    assert "in two pieces" in page
     cells = nbformat.read(site / "downloads" / "one.ipynb", 4).cells
     address = cells[0].source.rpartition("%pip install --quiet ")[2]
     assert (site / address.removeprefix("https://owner.github.io/course/")).is_file()

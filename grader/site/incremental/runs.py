@@ -103,6 +103,8 @@ class Recorder(NotebookClientInline):
 
     def start_client(self) -> None:
         super().start_client()
+        # MyST-NB would end a line wherever a busy kernel happened to send a piece of its text.
+        self._client.coalesce_streams = True
         folders = (self.runs.sources, self.runs.memo.folder.parent, self.runs.modules)
         self._call(kernel.start, *map(str, folders))
 
