@@ -55,7 +55,7 @@ CASES = [
     Case("radius", 100_000, lambda X: ll.radius(X), d=3),
     Case("diana", 1000, lambda X: ll.diana(X), power=2),
     Case("diana_steps", 1000, lambda X: ll.diana_steps(X), power=2),
-    Case("splinter_steps", 1000, lambda X: ll.splinter_steps(X), power=2),
+    Case("splinter_steps", 1000, lambda X: ll.splinter_steps(X), power=3),
     Case("divide", 1000, lambda X: ll.divide(X, "sse", "2-means")),
     Case("divide_steps", 1000, lambda X: ll.divide_steps(X, "diameter", "farthest-pair"), power=2),
     Case("minimum_spanning_tree", 50_000, lambda X: ll.minimum_spanning_tree(X), MST),
