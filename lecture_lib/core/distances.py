@@ -61,6 +61,12 @@ class Distances(ShownAsTable):
         self.euclidean = euclidean
         self.tolerance = 0.0
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Keep a stored matrix read-only in copies and pickles, or a method might overwrite it."""
+        vars(self).update(state)
+        if "matrix" in state:
+            self.matrix.flags.writeable = False
+
     def __len__(self) -> int:
         return len(self.matrix)
 

@@ -1,3 +1,4 @@
+from copy import deepcopy
 from fractions import Fraction
 from functools import partial
 from types import SimpleNamespace
@@ -311,3 +312,11 @@ def test_a_distance_between_clusters_that_would_not_fit_is_refused(linkage, monk
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=10**4))
     with pytest.raises(MemoryError, match="100 points need"):
         ll.cluster_distance(distances, range(50), range(50, 100), linkage)
+
+
+@pytest.mark.parametrize("n", [30, 250])
+def test_a_copy_of_some_distances_is_not_overwritten(n, rng):
+    X = rng.normal(size=(n, 2))
+    distances = deepcopy(ll.Distances(pdist(X)))
+    ll.agglomerate(distances, "average")
+    assert np.array_equal(distances.matrix, cdist(X, X))
