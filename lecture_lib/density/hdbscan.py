@@ -15,8 +15,7 @@ from lecture_lib.core.tables import ShownAsTable, Table
 from lecture_lib.core.tolerance import equalise_ties
 from lecture_lib.core.tree import Tree
 from lecture_lib.density.condensed import Departure, condense, most_stable, stabilities
-from lecture_lib.density.kdist import k_dist
-from lecture_lib.density.mutual_tree import mutual_reachability_tree
+from lecture_lib.density.mutual_tree import core_distances, mutual_reachability_tree
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -60,7 +59,6 @@ def hdbscan(
     """
     data = as_data(data, metric)
     check_count("min_cluster_size", min_cluster_size, 2)
-    check_count("min_pts", min_pts, 1, len(data))
     tree = _single_link(data, min_pts)
     departures = tuple(condense(tree, min_cluster_size))
     stability = tuple(stabilities(departures))
@@ -80,7 +78,7 @@ def mutual_reachability(data: Any, min_pts: int, *, metric: str = "euclidean") -
     """
     data = as_data(data, metric)
     check_memory(len(data), matrices=5)
-    core = k_dist(data, min_pts)
+    core = core_distances(data, min_pts)
     matrix = np.maximum(data.matrix, np.maximum.outer(core, core))
     np.fill_diagonal(matrix, 0)
     distances = Distances(matrix, data.names)

@@ -5,6 +5,7 @@ from typing import TypeGuard
 import numpy as np
 
 from lecture_lib.core.arrays import HOST, Floats, Ints
+from lecture_lib.core.checks import check_count
 from lecture_lib.core.edges import Edges
 from lecture_lib.core.pairwise import paired_squares
 from lecture_lib.core.points import Data, Points, engine_for
@@ -30,12 +31,7 @@ def mutual_reachability_tree(data: Data, min_pts: int) -> Edges:
 
     Unless the data suit Borůvka's algorithm, the rows join in the order that `prim` gives.
     """
-    # The last bit of a core distance decides ties, so the route must not depend on how points lie.
-    core = (
-        kd_k_dist(data, min_pts)
-        if suits_kd_tree(data)
-        else kth_distances(engine_for(data, HOST), min_pts)
-    )
+    core = core_distances(data, min_pts)
     if suits_boruvka(data):
         return spanning_tree_of_points(data.coordinates, minkowski_p(data), core)
     if suits_kd_tree(data) and data.euclidean and repays_loose_boxes(data.coordinates):
@@ -43,6 +39,17 @@ def mutual_reachability_tree(data: Data, min_pts: int) -> Edges:
         if graph is not None:
             return Edges.of(in_prims_order(graph))
     return Edges.of(tracked(prim_in_place(data, core), "Edges of the spanning tree", len(data) - 1))
+
+
+def core_distances(data: Data, min_pts: int) -> Floats:
+    """`k_dist` by a method that does not depend on how the points lie.
+
+    The methods can differ in the last digit, and that digit decides between merges that tie.
+    """
+    check_count("min_pts", min_pts, 1, len(data))
+    if suits_kd_tree(data):
+        return kd_k_dist(data, min_pts)
+    return kth_distances(engine_for(data, HOST), min_pts)
 
 
 def suits_boruvka(data: Data) -> TypeGuard[Points]:

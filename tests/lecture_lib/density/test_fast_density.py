@@ -5,13 +5,14 @@ import tracemalloc
 import numpy as np
 import pytest
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN, HDBSCAN
 
 import lecture_lib as ll
 from lecture_lib.density import grid
 from lecture_lib.density.dbscan import textbook_dbscan
 from lecture_lib.density.kdist import kd_k_dist
-from lecture_lib.density.mutual_tree import edges_that_may_tie, suits_boruvka
+from lecture_lib.density.mutual_tree import core_distances, edges_that_may_tie, suits_boruvka
 from lecture_lib.spatial import boruvka, boxes, neighbours, spanning
 
 
@@ -128,7 +129,7 @@ def test_prim_in_place_breaks_ties_of_mutual_reachability_as_the_textbook_does(
     monkeypatch.setattr(spanning, "MANY_DIMENSIONS", 5)  # All but the rings have more.
     X = rng.permutation(SHAPES[shape](rng, 7))
     points, min_pts = ll.Points(X[X.any(axis=1)], metric=metric), int(rng.choice([1, 3, 8]))
-    edges = spanning.prim_in_place(points, ll.k_dist(points, min_pts))
+    edges = spanning.prim_in_place(points, core_distances(points, min_pts))
     assert [edge[1:] for edge in edges] == textbook_tree(points, min_pts)
 
 
@@ -136,7 +137,7 @@ def test_prim_in_place_breaks_ties_of_mutual_reachability_as_the_textbook_does(
 @pytest.mark.parametrize("d", [4, 8])
 def test_a_few_edges_give_the_textbooks_order_if_no_distances_tie(d, min_pts, rng):
     points = ll.Points(np.vstack([clumps(rng, d), clumps(rng, d)]))
-    graph = edges_that_may_tie(points.coordinates, ll.k_dist(points, min_pts), min_pts)
+    graph = edges_that_may_tie(points.coordinates, core_distances(points, min_pts), min_pts)
     assert len(graph.a) <= min_pts * len(points)
     assert [edge[1:] for edge in spanning.in_prims_order(graph)] == textbook_tree(points, min_pts)
 
@@ -273,3 +274,10 @@ def test_memory_is_far_below_that_of_the_distances(job, rng):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < len(X) ** 2  # An eighth of the matrix.
+
+
+def test_mutual_reachability_keeps_the_last_digit_where_k_dist_takes_a_kd_tree(rng):
+    near_a_line = rng.integers(80, size=(400, 1)) + rng.random((400, 20))
+    measured = ll.Distances(cdist(near_a_line, near_a_line))
+    found, expected = (ll.mutual_reachability(data, 4).matrix for data in (near_a_line, measured))
+    assert np.array_equal(found, expected)
