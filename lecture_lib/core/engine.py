@@ -50,6 +50,8 @@ class Engine:
     def __init__(self, vectors: Array, measure: Callable[[Array, Array], Array]) -> None:
         self.vectors, self.measure, self.device = vectors, measure, Device.of(vectors)
         self.entries = HOST_ENTRIES if self.device.is_host else DEVICE_ENTRIES
+        if vectors.ndim == 1:  # A ready-made matrix may be on disk because memory is short.
+            self.entries //= 2
 
     def __len__(self) -> int:
         return self.vectors.shape[0]

@@ -39,7 +39,7 @@ def kth_distances(engine: Engine, k: int) -> Floats:
     """Each row's k-th smallest distance, where the first is the 0 to itself."""
     if k > SHORT_LIST or len(engine) ** 2 <= engine.entries:
         return kth_by_strips(engine, engine, k)
-    lists = short_lists(engine, k + 1)
+    lists = short_lists(engine, int(k) + 1)
     if not engine.error:
         return lists.distances[:, k - 1].copy()
     found = to_numpy(engine.paired(lists.neighbours[:, k - 1]))

@@ -350,3 +350,9 @@ def test_some_of_the_points_keep_their_names_and_the_tolerance_of_all():
     part = pickle.loads(pickle.dumps(ll.Points(X).take([4, 2, 7]))).take([2, 0])
     assert part.names == ("7", "4")
     assert part.tolerance == ll.Points(X).tolerance > ll.Points(X[[7, 4]]).tolerance
+
+
+@pytest.mark.filterwarnings("error")
+def test_min_pts_may_be_a_short_numpy_integer(rng):
+    X = rng.normal(size=(600, 20))
+    assert np.array_equal(ll.k_dist(X, np.int8(20)), np.sort(cdist(X, X))[:, 19])
