@@ -21,6 +21,8 @@ from lecture_lib.core.tolerance import RELATIVE_ERROR, with_tolerance
 
 Rows = Sequence[int] | Ints
 
+DROWNS = 1e6  # Subtracting from a number so many times larger would lose too many digits.
+
 
 class Distances(ShownAsTable):
     """Distances between n points: an (n, n) matrix, or its upper triangle row by row.
@@ -112,8 +114,7 @@ class Similarities(ShownAsTable):
                 f"row {i} is more similar to row {j} than to itself; if smaller means closer, "
                 "use Distances, and otherwise put the largest similarity on the diagonal"
             )
-        sizes = np.unique(np.abs(self.matrix[self.matrix != 0]))
-        if len(sizes) > 0 and self.top > 1e6 * max(1, sizes[(len(sizes) - 1) // 2]):
+        if self.top > DROWNS and self.top > DROWNS * _typical_size(self.matrix):
             raise ValueError(
                 f"row {self.matrix.max(axis=1).argmax()} of the similarities holds {self.top:g}, "
                 "which would drown the differences between the rest; lower it, or take logarithms"
@@ -135,6 +136,12 @@ def matrix_table(
     """A square matrix with named rows and columns, and some of its (row, column) marked."""
     rows = [[name, *row] for name, row in zip(names, matrix.tolist(), strict=True)]
     return Table(caption, ["", *names], rows, {(row, column + 1) for row, column in marked})
+
+
+def _typical_size(matrix: Floats) -> float:
+    """The median of the different sizes that the entries have, apart from 0."""
+    sizes = np.unique(np.abs(matrix[matrix != 0]))
+    return float(sizes[(len(sizes) - 1) // 2])
 
 
 def _unfolded(triangle: Floats) -> Floats:
