@@ -19,7 +19,7 @@ import psutil
 from bs4 import BeautifulSoup
 
 from benchmarks.grading import AS_INSTALLED, COMMANDS
-from benchmarks.synthetic_class import NAME, SEED, notebooks
+from benchmarks.synthetic_class import NAME, SEED, varied_notebooks
 from grader.cli.commands import cli
 from grader.course.folder import Course
 from grader.course.releases import load_releases
@@ -72,7 +72,7 @@ def write_roster(course: Path, size: int) -> None:
 def write_download(course: Path, size: int) -> None:
     """Write a zip of the class's notebooks, and by itself one that has a mistake."""
     [released] = load_releases(Course.around(course), NAME).values()
-    texts = notebooks(released, size)
+    texts = varied_notebooks(released, size)
     with ZipFile(course.parent / "download.zip", "w") as download:
         for student, text in texts.items():
             download.writestr(f"{student}.ipynb", text)

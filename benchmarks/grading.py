@@ -2,9 +2,10 @@
 
     python -m benchmarks.grading [--students 60] [--large 600]
 
-Both graders get the same synthetic notebooks. No two hold the same code, and a third have
-mistakes. Stock nbgrader runs only the visible tests, so it has less to check. Both are run once
-before they are timed, so that Python has compiled their modules.
+Both graders mark a uniform class and write its feedback. Stock nbgrader runs only the visible
+tests, so it has less to check. `course grade` also gets a varied class, in which it has more
+mistakes to diagnose and draw. Both are run once before they are timed, so that Python has
+compiled their modules.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.synthetic_class import NAME, make_class
+from benchmarks.synthetic_class import NAME, make_class, uniform_notebooks, varied_notebooks
 
 COMMANDS = Path(sys.executable).parent
 # Without bytecode, which any installation keeps, each start of Python takes seconds longer.
@@ -51,36 +52,37 @@ def measure(folder: Path, command: str, *args: str) -> tuple[float, float]:
     return time.perf_counter() - start, peak / 1e6
 
 
+def stock_seconds(course: Path) -> float:
+    """How long stock nbgrader takes to mark a class and write its feedback."""
+    return sum(measure(course, "nbgrader", step, NAME)[0] for step in STOCK_STEPS)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--students", type=int, default=60)
     parser.add_argument("--large", type=int, default=600, help="0 leaves the large class out")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        warm_up = make_class(Path(scratch, "warm-up"), 1)
-        stock = as_stock(warm_up)
+        warm_up = make_class(Path(scratch, "warm-up"), 1, uniform_notebooks)
+        stock_seconds(as_stock(warm_up))
         measure(warm_up, "course", "grade", NAME)
-        for step in STOCK_STEPS:
-            measure(stock, "nbgrader", step, NAME)
 
-        ours = make_class(Path(scratch, "ours"), args.students)
-        stock = as_stock(ours)
-        seconds, memory = measure(ours, "course", "grade", NAME)
-        print(f"course grade, {args.students} submissions: {seconds:.1f} s, {memory:.0f} MB")
-        again, _ = measure(ours, "course", "grade", NAME)
-        print(f"again, with nothing changed: {again:.2f} s", flush=True)
+        uniform = make_class(Path(scratch, "uniform"), args.students, uniform_notebooks)
+        stock = stock_seconds(as_stock(uniform))
+        print(f"stock nbgrader, {args.students} uniform: {stock:.1f} s", flush=True)
+
+        varied = make_class(Path(scratch, "varied"), args.students, varied_notebooks)
+        for course in (uniform, varied):
+            seconds, memory = measure(course, "course", "grade", NAME)
+            again, _ = measure(course, "course", "grade", NAME)
+            print(f"course grade, {args.students} {course.name}: {seconds:.1f} s, {memory:.0f} MB")
+            print(f"  stock over this: {stock / seconds:.1f}")
+            print(f"  again, with nothing changed: {again:.2f} s", flush=True)
 
         if args.large:
-            large = make_class(Path(scratch, "large"), args.large)
-            large_seconds, memory = measure(large, "course", "grade", NAME)
-            growth = (large_seconds / args.large) / (seconds / args.students)
-            print(f"course grade, {args.large} submissions: {large_seconds:.1f} s, {memory:.0f} MB")
-            print(f"time per submission, large class over small: {growth:.2f}", flush=True)
-
-        marking, feedback = (measure(stock, "nbgrader", step, NAME)[0] for step in STOCK_STEPS)
-        print(f"stock nbgrader: autograde {marking:.1f} s, generate_feedback {feedback:.1f} s")
-        print(f"autograde over course grade, which also writes feedback: {marking / seconds:.1f}")
-        print(f"both steps over course grade: {(marking + feedback) / seconds:.1f}")
+            large = make_class(Path(scratch, "large"), args.large, varied_notebooks)
+            seconds, memory = measure(large, "course", "grade", NAME)
+            print(f"course grade, {args.large} varied: {seconds:.1f} s, {memory:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -1,14 +1,15 @@
-"""A synthetic class for `linkage`, in which no two students hand in the same code."""
+"""Two synthetic classes for `linkage`: a uniform one, and one in which all the code differs."""
 
 import ast
 import json
 import random
+from collections.abc import Callable
 from pathlib import Path
 
 from grader.assignments.linkage import ASSIGNMENT
 from grader.course.releases import Release
 from grader.demo.students import RULE, functions
-from grader.demo.synthetic import filled_in, hand_in, right_answers
+from grader.demo.synthetic import filled_in, hand_in, partly_right_answers, right_answers
 from grader.notebook.source import ANSWER
 from grader.workflow.init import init
 from grader.workflow.release import release
@@ -22,7 +23,9 @@ WRONG |= {"row_numbers", "no_zeros", "two_each", "library"}
 SLIPS = [("min", "max"), ("max", "min"), (" + ", " - "), (" / ", " // "), ("[i]", "[i - 1]")]
 
 
-def make_class(folder: Path, size: int) -> Path:
+def make_class(
+    folder: Path, size: int, notebooks: Callable[[Release, int], dict[str, str]]
+) -> Path:
     """Make a course in the folder, with `size` submissions."""
     course = init(folder)
     for student, text in notebooks(release(course, NAME, SEED), size).items():
@@ -30,7 +33,17 @@ def make_class(folder: Path, size: int) -> Path:
     return folder
 
 
-def notebooks(released: Release, size: int) -> dict[str, str]:
+def uniform_notebooks(released: Release, size: int) -> dict[str, str]:
+    """By student, the text of their notebook. Every third student makes the same mistake."""
+    texts = {}
+    for number in range(size):
+        student = f"synthetic-{number:04}"
+        answers = right_answers if number % 3 else partly_right_answers
+        texts[student] = json.dumps(filled_in(released, answers(released, student)), indent=1)
+    return texts
+
+
+def varied_notebooks(released: Release, size: int) -> dict[str, str]:
     """By student, the text of their notebook.
 
     Each function is written in one of several ways, with the student's own names for its
