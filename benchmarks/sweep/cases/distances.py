@@ -48,6 +48,13 @@ CASES = [
         {"SciPy": lambda X, halves: cdist(X[halves[0]], X[halves[1]])},
         d=8,
     ),
+    Quadratic(
+        "Points.measure",
+        2000,
+        lambda X: ll.Points(X).measure(X, X),
+        {"SciPy": lambda X: cdist(X, X)},
+    ),
+    Case("Points.chords", 100_000, lambda X: ll.Points(X, metric="cosine").chords()),
     matrix_case("euclidean", 2000, 2),
     *(matrix_case(metric, 1000, 300) for metric in ("euclidean", "cosine", "correlation")),
     *(matrix_case(metric, 1000, 30) for metric in ("cityblock", "chebyshev", "hamming")),
