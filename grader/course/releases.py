@@ -96,7 +96,9 @@ def current_release(course: Course, name: str, releases: Mapping[str, Release]) 
 
 def release_ids(name: str, sources: Iterable[str]) -> set[str]:
     """The IDs of this assignment's releases that these texts mention."""
-    return set(re.findall(rf"\b{re.escape(name)}-[0-9a-f]{{10}}\b", "\n".join(sources)))
+    word = re.escape(name)
+    # A pattern that starts with plain text is searched many times faster than one with \b first.
+    return set(re.findall(rf"{word}(?<=\b{word})-[0-9a-f]{{10}}\b", "\n".join(sources)))
 
 
 def release_with(ids: set[str], releases: Mapping[str, Release]) -> Release:

@@ -4,9 +4,10 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from operator import is_not
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,12 +15,14 @@ from grader.judge.exercise import Args, CodeExercise, Form
 from grader.judge.marks import Mistake
 from grader.judge.reply import Reply
 from grader.judge.trials import WRONG_FORM_SHARE, Correction, Trial, reference_result
-from grader.judge.values import as_numbers
+from grader.judge.values import as_numbers, as_plain
 
 MAX_VALUES = 4  # that a function may return side by side
 MAX_CONVERSIONS = 3
 PAIR = re.compile(r"\((\d{1,2})(?:\.0)?, (\d{1,2})(?:\.0)?\)")  # a tuple as a key in JSON
 MAX_DECIMALS = 5  # rounding to more is within the tolerance
+
+Chain = tuple[int, ...]  # conversions to make in turn, by their places in `_forms_of(exercise)`
 
 EXTRA_VALUE = Mistake(
     "extra-value",
@@ -59,29 +62,57 @@ ROUNDED = Mistake(
 FORM_MISTAKES = (EXTRA_VALUE, DICTIONARY, ROW_LAYOUT, EXTRA_BRACKETS, TRANSPOSED, TEXT, ROUNDED)
 
 
+@dataclass(frozen=True)
+class _Results:
+    """Trials that returned a value. Two of these are equal if their inputs and their values are."""
+
+    trials: Sequence[Trial] = field(compare=False)
+    text: str
+
+    @classmethod
+    def of(cls, trials: Sequence[Trial]) -> Self:
+        return cls(trials, repr([(as_plain(trial.args), trial.reply.value) for trial in trials]))
+
+
 def form_corrections(exercise: CodeExercise, failed: Sequence[Trial]) -> Iterator[Correction]:
     """The corrections of form to try: chains of conversions, shortest first.
 
     The first is the empty chain, which changes only the letter case and costs nothing.
     A chain is left out unless it turns the results of these trials into something new.
     """
-    forms = [*exercise.forms, *_general_forms(exercise)]
-    returned = [trial for trial in failed if not trial.reply.error]
-    unconverted = [_converted((), trial).value for trial in returned]
-    seen = {repr(unconverted)}
-    chains: deque[tuple[tuple[Form, ...], list[Any]]] = deque([((), unconverted)])
-    while chains:
-        steps, values = chains.popleft()
+    forms, returned = _forms_of(exercise), [trial for trial in failed if not trial.reply.error]
+    for chain in _chains(exercise, _Results.of(returned)):
+        steps = [forms[place] for place in chain]
         mistakes = tuple(dict.fromkeys(form.mistake for form in steps))
         yield Correction(mistakes, partial(_converted, steps), WRONG_FORM_SHARE if steps else 1)
-        if len(steps) == MAX_CONVERSIONS or ROUNDED in mistakes:
+
+
+@lru_cache(maxsize=16)  # since students who make the same mistake get the same results
+def _chains(exercise: CodeExercise, results: _Results) -> list[Chain]:
+    """The chains that give new results, found by a breadth-first search."""
+    forms, trials = _forms_of(exercise), results.trials
+    unconverted = [_converted((), trial).value for trial in trials]
+    seen, chains = {repr(unconverted)}, []
+    waiting: deque[tuple[Chain, list[Any]]] = deque([((), unconverted)])
+    while waiting:
+        chain, values = waiting.popleft()
+        chains.append(chain)
+        steps = [forms[place] for place in chain]
+        if len(steps) == MAX_CONVERSIONS or any(form.mistake == ROUNDED for form in steps):
             continue
-        for form in (form for form in forms if form not in steps):
-            converted = list(map(partial(_apply, form), values, returned))
+        for place, form in enumerate(forms):
+            if form in steps:
+                continue
+            converted = list(map(partial(_apply, form), values, trials))
             is_changed = any(map(is_not, converted, values))  # quicker to see than a new repr
-            if is_changed and (results := repr(converted)) not in seen:
-                seen.add(results)
-                chains.append(((*steps, form), converted))
+            if is_changed and (text := repr(converted)) not in seen:
+                seen.add(text)
+                waiting.append(((*chain, place), converted))
+    return chains
+
+
+def _forms_of(exercise: CodeExercise) -> list[Form]:
+    return [*exercise.forms, *_general_forms(exercise)]
 
 
 def _general_forms(exercise: CodeExercise) -> list[Form]:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from difflib import unified_diff
-from functools import partial
+from functools import lru_cache, partial
 from itertools import combinations, islice, pairwise
 from typing import Any, TypeVar
 
@@ -422,14 +422,21 @@ def _retry(source: Source, statements: Sequence[str], trial: Trial) -> Reply:
 
 def _edits(code: str, rewrite: Rewrite, *more: Rewrite) -> Iterator[str]:
     """The code with a rewrite at one place, or at all its places, and then with any more."""
+    tree, changes = _changes(code, rewrite)
+    for change in changes:
+        edited = ast.unparse(_substituted(tree, change))
+        yield from _edits(edited, *more) if more else [edited]
+
+
+@lru_cache(maxsize=2 * len(FIRST_REPAIRS))  # since each is tried alone, and then in pairs
+def _changes(code: str, rewrite: Rewrite) -> tuple[ast.AST, list[dict[ast.AST, ast.AST]]]:
+    """The code's syntax tree, and for each edit the nodes that it replaces."""
     tree = ast.parse(code)
     options = {node: found for node in ast.walk(tree) if (found := list(rewrite(node)))}
     changes = [{node: new} for node, found in options.items() for new in found]
     if len(options) > 1:
         changes.append({node: found[0] for node, found in options.items()})
-    for change in changes:
-        edited = ast.unparse(_substituted(tree, change))
-        yield from _edits(edited, *more) if more else [edited]
+    return tree, changes
 
 
 def _substituted(node: Any, replacements: Mapping[ast.AST, ast.AST]) -> Any:

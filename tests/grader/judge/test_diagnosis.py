@@ -11,10 +11,11 @@ from grader.assignments.common.catalogue import catalogue
 from grader.judge.assignment import seeded_generator
 from grader.judge.code import judge_code
 from grader.judge.exercise import Behaviour, CodeExercise
+from grader.judge.forms import ROUNDED, form_corrections
 from grader.judge.marks import Mistake
 from grader.judge.repairs import REPAIR_MISTAKES, Source
 from grader.judge.reply import Reply
-from grader.judge.trials import Inputs
+from grader.judge.trials import Inputs, Trial
 from grader.judge.values import as_plain, matches
 from tests.grader.assignments.harness import functions, judged, judged_source, reply
 
@@ -384,3 +385,11 @@ def test_a_check_that_changes_its_arguments_does_not_change_the_next_students_in
     for _student in range(2):
         [trial] = inputs.trials(lambda given: [Reply(row.tolist()) for (row,) in given])
         assert trial.reply.value == [0, 0]
+
+
+def test_the_forms_found_for_one_student_serve_another_only_on_the_same_inputs():
+    def can_be_rounding(second_point):
+        trial = Trial((np.array([[0.0, 0.0], second_point]),), Reply([1.4, 1.4]), "wrong")
+        return (ROUNDED,) in [each.mistakes for each in form_corrections(NEAREST, [trial])]
+
+    assert [can_be_rounding(point) for point in ([9, 9], [1, 1], [9, 9])] == [False, True, False]
