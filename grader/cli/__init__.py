@@ -13,6 +13,7 @@ from io import TextIOWrapper
 import click
 
 from grader.cli.commands import cli
+from grader.start_up import skip_unused_imports
 
 # New objects between two searches for garbage. With Python's own 700, a tenth of start-up is that.
 GARBAGE_THRESHOLD = 100_000
@@ -20,6 +21,7 @@ GARBAGE_THRESHOLD = 100_000
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code."""
+    skip_unused_imports()
     gc.set_threshold(GARBAGE_THRESHOLD)
     atexit.register(gc.freeze)  # or Python searches every module for garbage as it exits
     if isinstance(sys.stdout, TextIOWrapper):

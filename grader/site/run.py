@@ -10,9 +10,9 @@ import sys
 from pathlib import Path
 
 from ipykernel.kernelspec import write_kernel_spec
-from jupyter_book.sphinx import build_sphinx
 
 from grader.site import cache
+from grader.start_up import skip_unused_imports
 
 MAX_JOBS = 4
 OBJECTS_BETWEEN_COLLECTIONS = 200_000  # Pages hold many objects, and little of that is garbage.
@@ -20,6 +20,9 @@ OBJECTS_BETWEEN_COLLECTIONS = 200_000  # Pages hold many objects, and little of 
 
 if __name__ == "__main__":
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    skip_unused_imports()
+    from jupyter_book.sphinx import build_sphinx  # slow to import
+
     source, scratch = map(Path, sys.argv[1:3])
     # A kernel on JUPYTER_PATH wins over any other python3, so this Python runs the chapters.
     write_kernel_spec(scratch / "kernels" / "python3")

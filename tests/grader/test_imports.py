@@ -45,6 +45,11 @@ def test_grading_does_not_load_nbgrader(classroom):
     assert "nbgrader" not in imported_by("grade linkage --unconfined", classroom.root)
 
 
+@pytest.mark.slow
+def test_nbgrader_is_loaded_without_the_parser_of_iris(tmp_path):
+    assert {"jsonschema", "lark"} & imported_by("init course", tmp_path) == {"jsonschema"}
+
+
 def test_the_benchmark_times_every_command():
     assert not missing_commands()
 
