@@ -37,7 +37,7 @@ def line(row: Row) -> str:
     """A row to print under `HEADER`."""
     growth = "" if math.isnan(row.growth) else f"{row.growth:.0f}"
     ours = f"{row.n:,}", row.case.d, f"{1000 * row.seconds:.2f}", growth
-    peer = f"{1000 * row.peer_seconds:.2f}", f"{row.ratio:.2f}", f"{row.case.target:g}"
+    peer = f"{1000 * row.peer_seconds:.2f}", f"{row.ratio:.2f}", f"{row.target:g}"
     peer = peer if row.peer else ("", "", "")
     return LAYOUT.format(row.case.job, row.shape, *ours, row.peer, *peer, row.verdict).rstrip()
 

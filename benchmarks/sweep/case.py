@@ -11,6 +11,7 @@ from benchmarks.sweep.shapes import UNTUNED
 Call = Callable[..., Any]
 
 SMALL = 100
+USUAL_TARGET = 3
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Case:
     """A public function, timed on 100, n / 10 and n points in d dimensions.
 
     `job` starts with the function's public name. Its time should grow no faster than n to the
-    `power`, and be at most `target` times its fastest peer's.
+    `power`, and be at most 3 times its fastest peer's. `target` may ask for less at n points.
     """
 
     job: str
@@ -27,7 +28,7 @@ class Case:
     peers: dict[str, Call] = field(default_factory=dict)
     d: int = 2
     power: int = 1
-    target: float = 3
+    target: float = USUAL_TARGET
     shapes: tuple[str, ...] = tuple(UNTUNED)
 
     @property

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
 
-from benchmarks.sweep.case import Call, Case
+from benchmarks.sweep.case import USUAL_TARGET, Call, Case
 from benchmarks.sweep.inputs import Inputs
 from lecture_lib.large import OnDisk
 
@@ -37,9 +37,13 @@ class Row(NamedTuple):
         return self.seconds / self.peer_seconds
 
     @property
+    def target(self) -> float:
+        return self.case.target if self.n == self.case.n else USUAL_TARGET
+
+    @property
     def verdict(self) -> str:
         """Which limit the row passes, if any."""
-        if self.ratio > self.case.target:
+        if self.ratio > self.target:
             return "over, but brief" if self.seconds < UNNOTICED else "OVER"
         if self.growth > SLACK * 10**self.case.power and self.seconds >= UNNOTICED:
             return "GROWS"
