@@ -30,7 +30,8 @@ def test_pip_installs_it_with_its_data_and_its_demos(wheel, tmp_path):
     pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--no-compile"]
     subprocess.run([*pip, "--target", tmp_path, wheel], check=True, capture_output=True)
     needs = PathDistribution(tmp_path / f"{STEM}.dist-info").requires
-    assert {Requirement(text).name for text in needs} == {"matplotlib", "numpy", "psutil", "scipy"}
+    expected = {"array-api-compat", "matplotlib", "numpy", "psutil", "scipy"}
+    assert {Requirement(text).name for text in needs} == expected
     code = (
         "from lecture_lib import datasets, demos; datasets.penguins(); "
         "assert 'Forward' in demos.merge_stepper()._repr_html_(); print(demos.__file__)"

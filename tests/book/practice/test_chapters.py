@@ -56,7 +56,7 @@ def test_course_book_can_leave_the_functions_out(practice_site, tmp_path, monkey
     (sources / "_config.yml").write_text(config)
     monkeypatch.setattr(build, "_sources", lambda scratch: sources)
 
-    assert main(["book", "--out", str(out), "--no-function-practice"]) == 0
+    assert main(["book", "--out", str(out), "--no-function-practice", "--no-pdf"]) == 0
     for name in (f"{chapter}.html", "practice/index.html", "practice/contents.json"):
         text = (out / name).read_text(encoding="utf-8")
         assert "pencil/first_merge" in text
