@@ -4,11 +4,10 @@ from functools import partial
 
 import numpy as np
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import pdist
 
 import lecture_lib as ll
 from benchmarks.sweep.case import Case
-from benchmarks.sweep.cases import density, divisive, plots, validation
+from benchmarks.sweep.cases import density, divisive, plots, trees, validation
 from benchmarks.sweep.inputs import K
 
 OnBlobs = partial(Case, shapes=("blobs",), power=2)
@@ -30,8 +29,8 @@ CASES = [
     OnBlobs(
         "Tree.cophenetic_correlation",
         5000,
-        lambda tree, X: tree.cophenetic_correlation(X),
-        {"SciPy": lambda Z, X: hierarchy.cophenet(Z, pdist(X))},
+        trees.our_correlation,
+        trees.SCIPY_CORRELATION,
         d=50,
         target=0.5,
     ),

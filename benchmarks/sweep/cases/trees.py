@@ -5,10 +5,16 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
 import lecture_lib as ll
-from benchmarks.sweep.case import Case
+from benchmarks.sweep.case import Call, Case
 from benchmarks.sweep.inputs import K
 
 N = 50_000
+SCIPY_CORRELATION: dict[str, Call] = {"SciPy": lambda Z, X: hierarchy.cophenet(Z, pdist(X))}
+
+
+def our_correlation(tree: ll.Tree, X: np.ndarray) -> float:
+    return tree.cophenetic_correlation(X)
+
 
 CASES = [
     Case(
@@ -39,8 +45,8 @@ CASES = [
     Case(
         "Tree.cophenetic_correlation",
         3000,
-        lambda tree, X: tree.cophenetic_correlation(X),
-        {"SciPy": lambda Z, X: hierarchy.cophenet(Z, pdist(X))},
+        our_correlation,
+        SCIPY_CORRELATION,
         d=5,
         power=2,
     ),
