@@ -130,6 +130,8 @@ def compare_marks(site: Path) -> None:
         for answer in answers:
             with timed(times):
                 ours = both_judges.mark_in_browser(page, answer)
+            if times[-1].wall > LATER_SECONDS:
+                print(f"{answer.function} {answer.label}: {times[-1].wall:.2f} s", flush=True)
             theirs = both_judges.mark_by_course_check(answer)
             same_marks += ours[:2] == theirs[:2]
             same_texts += ours == theirs
