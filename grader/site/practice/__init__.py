@@ -2,6 +2,6 @@
 
 - `extension`: the Sphinx extension, which also links each chapter to its problems.
 - `folder`: writes practice/, from the `runtime`, the `bundle` of our Python and the `contents`.
-- `compiler`: turns the runtime's Python into bytecode.
+- `compiler`: turns the page's Python into bytecode.
 - page/ and chapter/: the HTML, CSS and JavaScript of the page, and of its links in a chapter.
 """

@@ -12,6 +12,7 @@ from grader.practice.listing import Listing
 from grader.site.cache import Unavailable
 from grader.site.folders import read_files, write_files
 from grader.site.practice.bundle import bundle_files, listing_of, practised
+from grader.site.practice.compiler import add_bytecode
 from grader.site.practice.contents import topics_of
 from grader.site.practice.runtime import write_runtime
 
@@ -33,6 +34,7 @@ def write_practice(folder: Path, *, functions: bool = True) -> str | None:
         modules, lacking = {}, str(error)
     else:
         _write_bundle(folder / "runtime" / BUNDLE, list(map(listing_of, assignments)))
+        add_bytecode(folder / "runtime", folder / "runtime" / BUNDLE)
         contents = {"topics": topics, "downloads": _sizes_of_downloads(folder / "runtime")}
         (folder / CONTENTS).write_text(json.dumps(contents, ensure_ascii=False), encoding="utf-8")
     page = Template((PAGE / "index.html").read_text(encoding="utf-8"), autoescape=True).render(

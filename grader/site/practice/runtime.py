@@ -203,7 +203,7 @@ def _licences(editor: dict[npm.Package, Path]) -> str:
     parts = [
         f"{PYODIDE} is under the Mozilla Public License 2.0, and the Python in it is under the "
         "Python Software Foundation License. The source is at https://github.com/pyodide/pyodide.",
-        "NumPy's licences are inside its wheel, which is served as bytecode and without its tests.",
+        "NumPy's licences are inside its wheel, served as bytecode and without its tests and f2py.",
         *(f"{p}\n\n{(folder / 'LICENSE').read_text('utf-8')}" for p, folder in editor.items()),
     ]
     return "\n\n\n".join(parts)

@@ -2,22 +2,25 @@
 
 import marshal
 import re
-from importlib.util import MAGIC_NUMBER
+from importlib.util import MAGIC_NUMBER, cache_from_source
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-# Tests, type stubs, and what is needed only to build extensions.
-UNUSED = re.compile(r"/tests/|\.(pyi|pxd|h|c|a)$")
-HEADER = MAGIC_NUMBER + bytes(12)  # with no flags, and no date or size of a source file
+# Tests, type stubs, and what is needed only to build extensions or programs.
+UNUSED = re.compile(r"/(tests|f2py|_pyinstaller|_examples)/|_tests\..*\.so$|\.(pyi|pxd|h|c|a)$")
+UNCHECKED = 1  # the flag for bytecode that is used without a look at its source (PEP 552)
+HEADER = MAGIC_NUMBER + UNCHECKED.to_bytes(4, "little") + bytes(8)
 
 
-def compile_archive(source: str, target: str) -> None:
-    """Copy a zip file, with a .pyc in the place of each .py, and without the UNUSED files."""
+def compile_archive(source: str, target: str, keep_sources: bool) -> None:
+    """Copy a zip file without the UNUSED files, with a .pyc for each .py or in its place."""
     with ZipFile(source) as old, ZipFile(target, "w") as new:
         for name in old.namelist():
             if UNUSED.search(name):
                 continue
             content = old.read(name)
             if name.endswith(".py"):
-                code = compile(content, name, "exec", dont_inherit=True)
-                name, content = f"{name}c", HEADER + marshal.dumps(code)
-            new.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+                bytecode = HEADER + marshal.dumps(compile(content, name, "exec", dont_inherit=True))
+                place = cache_from_source(name) if keep_sources else f"{name}c"
+                new.writestr(ZipInfo(place), bytecode, ZIP_DEFLATED)
+            if keep_sources or not name.endswith(".py"):
+                new.writestr(ZipInfo(name), content, ZIP_DEFLATED)
