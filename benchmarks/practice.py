@@ -77,7 +77,8 @@ def first_check(page: Page, times: list[Time]) -> None:
         page.get_by_role("textbox").press("ControlOrMeta+a")
         page.keyboard.insert_text(code)
         page.get_by_role("button", name="Check").click()
-        page.locator(".mark.right").wait_for()
+        # This looks at each frame. A locator would wait up to half a second between looks.
+        page.wait_for_function("document.querySelector('.mark.right')?.checkVisibility()")
 
 
 def later_checks(page: Page) -> None:
