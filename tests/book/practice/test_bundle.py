@@ -146,3 +146,5 @@ def test_without_node_the_archives_are_served_as_they_are(tmp_path, monkeypatch)
     monkeypatch.setenv("PATH", str(tmp_path))
     (archive := tmp_path / "library.zip").write_text("source")
     assert compiler.compiled(tmp_path, [archive]) == [archive]
+    compiler.add_bytecode(tmp_path, archive)
+    assert archive.read_text() == "source"

@@ -173,6 +173,21 @@ def test_own_data_is_in_a_scratch_pad_that_can_plot(page, axe):
     assert_sound(page, axe)
 
 
+def test_our_modules_are_not_compiled_in_the_browser_and_keep_their_source(page):
+    visit(page, "scratch")
+    script = [
+        "import inspect, sys",
+        "compiled = []",
+        "sys.addaudithook(lambda event, args: event == 'compile' and compiled.append(args[1]))",
+        "assert 'grader.assignments.ward.sse' not in sys.modules",
+        "from grader.assignments.ward.sse import sse",
+        "ours = [name for name in compiled if '/course/' in str(name)]",
+        "print(ours, inspect.getsource(sse)[:7])",
+    ]
+    write(page, "\n".join(script))
+    expect(press(page, "Run").locator("pre").first).to_have_text("[] def sse")
+
+
 def test_the_scratch_pad_loads_a_library_that_a_draft_needs(page):
     visit(page, "function/k_dist")
     write(page, "from scipy.spatial.distance import pdist\ndef gap(X): return pdist(X).max()")
