@@ -1,5 +1,6 @@
 """Answers the practice page's requests. Each request and each reply is JSON."""
 
+import gc
 import json
 import warnings
 from base64 import b64decode
@@ -70,7 +71,9 @@ class Page:
     def check(self, function: str, drafts: dict[str, str]) -> dict[str, Any]:
         from grader.practice.functions import check_draft
 
-        return check_draft(self._listing_of(function), function, drafts, self._notify)
+        checked = check_draft(self._listing_of(function), function, drafts, self._notify)
+        _spare_survivors()
+        return checked
 
     def notebook(self, filename: str, base64: str) -> dict[str, Any]:
         from grader.practice.functions import check_notebook
@@ -111,3 +114,12 @@ class Page:
 
     def _listing_of(self, exercise: str) -> Listing:
         return next(one for one in self._listings if exercise in one.pencil or exercise in one.code)
+
+
+def _spare_survivors() -> None:
+    """Collect the garbage, and leave all that remains out of later searches for it.
+
+    That is mostly the judge's caches. To search those would stall a later check for half a second.
+    """
+    gc.collect()
+    gc.freeze()

@@ -99,6 +99,8 @@ def under_some_methods(could_give: Test, optional: Made) -> Test:
         return {made, made - optional, *(made - {one} for one in made & optional)}
 
     def could_give_some(made: Made, value: Any, *args: Any) -> bool:
+        if made.isdisjoint(optional):
+            return could_give(made, value, *args)
         return any(could_give(subset, value, *args) for subset in subsets_of(made))
 
     return could_give_some

@@ -17,6 +17,7 @@ sys.path.append("/course")
 os.environ["MPLBACKEND"] = "agg"
 from grader.practice.page import Page
 
+gc.freeze()  # the modules are never garbage
 Page(Path("/course/listings.json").read_text(), notify).respond
 `;
 

@@ -3,7 +3,9 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+
+source_of = cache(inspect.getsource)  # since one function has dozens of edits
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Answers:
 
 def edited(function, *changes):
     """The function with each old text replaced by a new one: old, new, old, new, ..."""
-    source = inspect.getsource(function)
+    source = source_of(function)
     for old, new in zip(changes[::2], changes[1::2], strict=True):
         assert old in source, old
         source = source.replace(old, new)
