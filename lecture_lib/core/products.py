@@ -57,8 +57,9 @@ class Centred(NamedTuple):
 
     def take(self, rows: slice | Array) -> "Centred":
         """Some of the points, about the same origin."""
-        points, moved, squares = (rows_of(x, rows) for x in (self.points, self.moved, self.squares))
-        return Centred(points, self.origin, moved, squares)
+        points = rows_of(self.points, rows)
+        moved = points if self.moved is self.points else rows_of(self.moved, rows)
+        return Centred(points, self.origin, moved, rows_of(self.squares, rows))
 
     def blocks(self, rows: Ints, width: int) -> Iterator[tuple[slice, "Centred"]]:
         """Ascending rows, a block at a time: its places among them, and its moved points.

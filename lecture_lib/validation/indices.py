@@ -1,16 +1,20 @@
 """Three indices of how tight and how far apart clusters are. All leave noise out."""
 
 import math
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from lecture_lib.core.arrays import Array, Device, Floats, Ints, to_numpy
+from lecture_lib.core.arrays import HOST, Array, Bools, Device, Floats, Ints, to_numpy
+from lecture_lib.core.engine import Engine
 from lecture_lib.core.labels import as_labels, members
 from lecture_lib.core.pairwise import cdist
 from lecture_lib.core.points import Points, are_within, as_data, as_euclidean_points, engine_for
+from lecture_lib.core.progress import tracked
 from lecture_lib.core.sse import deviations
 from lecture_lib.core.tolerance import RELATIVE_ERROR
+from lecture_lib.validation.candidates import candidate_clusters
 
 
 def silhouette_values(data: Any, labels: Any, *, metric: str = "euclidean") -> Floats:
@@ -24,21 +28,49 @@ def silhouette_values(data: Any, labels: Any, *, metric: str = "euclidean") -> F
     data = as_data(data, metric, any_device=True)
     labels = as_labels(to_numpy(labels), len(data))
     by_cluster = np.concatenate(_at_least_two(labels))
-    means = MeanDistances(labels[by_cluster])
-    for tile in engine_for(data, rows=by_cluster).tiles("Silhouettes"):
-        means.add(tile.rows, tile.columns, tile.distances)
-        if tile.rows != tile.columns:
-            means.add(tile.columns, tile.rows, tile.distances.T)
-    others = means.sizes[means.labels] - 1
-    a, b = means.own_sums / others.clip(min=1), means.least_other
+    labels, engine = labels[by_cluster], engine_for(data, rows=by_cluster)
+    sizes = np.bincount(labels)
+    has_bounds = isinstance(data, Points) and data.euclidean and data.device == HOST
+    if has_bounds and (candidates := candidate_clusters(engine.vectors, sizes)) is not None:
+        own_sums, b = _from_candidates(engine, sizes, candidates)
+    else:
+        own_sums, b = _from_all_pairs(engine, labels)
+    others = sizes[labels] - 1
+    a = own_sums / others.clip(min=1)
     defined = (others > 0) & (np.maximum(a, b) > 0)
     values = np.full(len(data), np.nan)
     values[by_cluster] = np.divide(b - a, np.maximum(a, b), out=np.zeros(len(a)), where=defined)
     return values
 
 
+def _from_all_pairs(engine: Engine, labels: Ints) -> tuple[Floats, Floats]:
+    """Each row's sum of distances to its own cluster, and its least mean distance to another."""
+    means = MeanDistances(labels)
+    for tile in engine.tiles("Silhouettes"):
+        means.add(tile.rows, tile.columns, tile.distances)
+        if tile.rows != tile.columns:
+            means.add(tile.columns, tile.rows, tile.distances.T)
+    return means.own_sums, means.least_other
+
+
+def _from_candidates(engine: Engine, sizes: Ints, candidates: Bools) -> tuple[Floats, Floats]:
+    """The same, if each row's nearest other cluster is among its `candidates`."""
+    own_sums, least_other = np.zeros(len(engine)), np.full(len(engine), np.inf)
+    for number, ends in enumerate(tracked(pairwise([0, *sizes.cumsum()]), "Clusters", len(sizes))):
+        cluster, sums = engine.take(slice(*ends)), own_sums[slice(*ends)]
+        for tile in cluster.tiles("Silhouettes"):
+            sums[tile.rows] += tile.distances.sum(axis=1)
+            if tile.rows != tile.columns:
+                sums[tile.columns] += tile.distances.sum(axis=0)
+        outside = np.flatnonzero(candidates[:, number])
+        for strip in engine.take(outside).strips(cluster, task="Silhouettes"):
+            rows = outside[strip.rows]
+            least_other[rows] = np.minimum(least_other[rows], strip.distances.mean(axis=1))
+    return own_sums, least_other
+
+
 class MeanDistances:
-    """Each row's sum of distances to its own cluster, and its least mean distance to another.
+    """The results of `_from_all_pairs`, built up block by block.
 
     The labels ascend, and each row receives its distances from left to right. So only the sum for
     one unfinished cluster is carried from block to block, however many clusters there are.

@@ -25,6 +25,7 @@ from lecture_lib.density.dbscan import quickest_method, textbook_dbscan
 from lecture_lib.density.grid import grid_dbscan
 from lecture_lib.density.sphere import sphere_dbscan
 from lecture_lib.spatial.blockwise import kth_distances, nearest_rows
+from lecture_lib.validation import candidates, indices
 
 N, D = 150, 70
 EVERYONE = np.arange(N)
@@ -195,6 +196,20 @@ def test_silhouettes_add_up_across_tiles(X, clusters, rng):
     values = ll.silhouette_values(X, labels)
     np.testing.assert_allclose(values[kept], expected, atol=1e-13)
     assert np.isnan(values[~kept]).all()
+
+
+@every_input
+@pytest.mark.parametrize("clusters", [2, 3, 40])
+def test_silhouettes_are_the_same_from_candidate_clusters(X, clusters, monkeypatch):
+    monkeypatch.setattr(candidates, "PART_SIZE", 3)
+    monkeypatch.setattr(
+        indices,
+        "candidate_clusters",
+        lambda X, sizes: candidates.MeanDistanceBounds(Centred.of(X), sizes).candidates(EVERYONE),
+    )
+    labels = EVERYONE % clusters
+    expected = silhouette_samples(cdist(X, X), labels, metric="precomputed")
+    np.testing.assert_allclose(ll.silhouette_values(X, labels), expected, atol=1e-13)
 
 
 def test_stored_and_growing_matrices_hold_the_measured_distances(tmp_path):

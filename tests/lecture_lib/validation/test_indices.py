@@ -4,6 +4,7 @@ import pytest
 from sklearn import metrics
 
 import lecture_lib as ll
+from lecture_lib.core.engine import ProductEngine
 
 INDICES = [
     (ll.silhouette, metrics.silhouette_score),
@@ -29,6 +30,20 @@ def test_silhouette_values_equal_scikit_learns_across_blocks(metric, rng):
     X, labels = rng.normal(size=(1200, 3)), np.r_[rng.integers(4, size=1199), 9]
     expected = metrics.silhouette_samples(X, labels, metric=metric)
     np.testing.assert_allclose(ll.silhouette_values(X, labels, metric=metric), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_silhouettes_of_blobs_need_few_of_the_distances(offset, rng, monkeypatch):
+    blob = rng.integers(10, size=1500)
+    X = rng.uniform(-10, 10, (10, 400))[blob] + rng.normal(size=(1500, 400)) + offset
+    labels = np.minimum(blob, 7)  # The last cluster holds three blobs.
+    measured, estimate = [], ProductEngine.estimate
+    monkeypatch.setattr(
+        ProductEngine, "estimate", lambda a, b: measured.append(len(a) * len(b)) or estimate(a, b)
+    )
+    expected = metrics.silhouette_samples(X - offset, labels)
+    np.testing.assert_allclose(ll.silhouette_values(X, labels), expected, atol=1e-9)
+    assert 0 < sum(measured) < 1500**2 / 3
 
 
 def test_noise_is_not_scored_as_a_cluster():
