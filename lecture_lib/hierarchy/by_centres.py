@@ -13,6 +13,7 @@ from lecture_lib.hierarchy.centre_scan import CentreScan
 from lecture_lib.hierarchy.centres import Centres
 from lecture_lib.hierarchy.chain import chain_merges, has_ties, sorted_by_height
 from lecture_lib.hierarchy.linkages import Linkage
+from lecture_lib.hierarchy.rivals import RivalScan
 from lecture_lib.hierarchy.rounds import nearest_by_kd_tree, reciprocal_rounds, suits_rounds
 from lecture_lib.spatial.neighbours import split_off_duplicates
 
@@ -43,7 +44,7 @@ def _ward_merges(centres: Centres) -> Edges:
     early, live = Edges.of([]), np.arange(len(centres.X))
     if suits_rounds(centres.X):
         early, live = reciprocal_rounds(centres)
-    late = chain_merges(CentreScan(centres, live), live)
+    late = chain_merges(RivalScan(centres, live), live)
     return sorted_by_height(Edges.concatenate([early, late]))
 
 

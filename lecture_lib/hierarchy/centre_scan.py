@@ -68,6 +68,10 @@ class CentreScan:
         self._empty(j)
         return float(height)
 
+    def live(self) -> Ints:
+        """The clusters that are left."""
+        return self.cluster_at[self.rounded[:, 0] < np.inf]
+
     def _arrange(self, clusters: Ints) -> None:
         """Give these clusters their places, leaving none empty."""
         positions = self.centres.rounded(clusters) @ self.axis
@@ -87,7 +91,7 @@ class CentreScan:
         self.count -= 1
         places = len(self.cluster_at)
         if places - self.count > MOST_EMPTY * places**0.5:
-            self._arrange(self.cluster_at[self.rounded[:, 0] < np.inf])
+            self._arrange(self.live())
 
     def _shortlist_by_windows(self, i: int) -> Ints:
         """The shortlist for place i, from a window that grows until none beyond can be nearer."""
