@@ -10,11 +10,12 @@ from lecture_lib.core.points import Points
 from lecture_lib.core.progress import tracked
 from lecture_lib.core.tolerance import with_tolerance
 from lecture_lib.hierarchy.centre_scan import CentreScan
+from lecture_lib.hierarchy.centre_trees import CentreTree, nearest_in_trees
 from lecture_lib.hierarchy.centres import Centres
 from lecture_lib.hierarchy.chain import chain_merges, has_ties, sorted_by_height
 from lecture_lib.hierarchy.linkages import Linkage
 from lecture_lib.hierarchy.rivals import RivalScan
-from lecture_lib.hierarchy.rounds import nearest_by_kd_tree, reciprocal_rounds, suits_rounds
+from lecture_lib.hierarchy.rounds import reciprocal_rounds, suits_rounds
 from lecture_lib.spatial.neighbours import split_off_duplicates
 
 
@@ -66,7 +67,7 @@ def closest_pair_merges(centres: Centres) -> Iterator[tuple[int, int, float]]:
 
     if n > 1 and suits_rounds(centres.X):  # The same first looks, but all at once.
         rows = np.arange(n)
-        nearest = nearest_by_kd_tree(centres, rows, rows, rank=rows).tolist()
+        nearest = nearest_in_trees([CentreTree(centres, rows)], rows, rank=rows).tolist()
         for row, height in enumerate(centres.heights(rows, np.array(nearest)).tolist()):
             stored.put(row, height)
     else:

@@ -12,7 +12,17 @@ import lecture_lib as ll
 from lecture_lib.core import edges
 from lecture_lib.core.edges import Edges
 from lecture_lib.divisive import mst
-from lecture_lib.hierarchy import agglomerative, centre_scan, centres, proximities, rounds, windows
+from lecture_lib.hierarchy import (
+    agglomerative,
+    by_centres,
+    centre_scan,
+    centre_trees,
+    centres,
+    proximities,
+    rivals,
+    rounds,
+    windows,
+)
 from lecture_lib.spatial import boruvka, boxes, outside
 from lecture_lib.spatial.bounds import SquaredDistanceBounds
 from lecture_lib.spatial.spanning import MAX_TEXTBOOK_ROWS, fast_spanning_tree, prim_on_distances
@@ -29,11 +39,12 @@ def small_limits(monkeypatch):
     monkeypatch.setattr(boxes, "BATCH", 50)
     monkeypatch.setattr(boruvka, "LISTED", 2)
     monkeypatch.setattr(outside, "FEW_ENTRIES", 0)
-    monkeypatch.setattr(rounds, "BATCH", 200)
+    monkeypatch.setattr(centre_trees, "BATCH", 200)
     monkeypatch.setattr(rounds, "MIN_PAIRS", 2)
     monkeypatch.setattr(windows, "MIN_FOR_WINDOWS", 0)
     monkeypatch.setattr(windows, "REACH", 2)
-    monkeypatch.setattr(rounds, "FEW_STALE", 0.5)
+    monkeypatch.setattr(rounds, "MIN_FOR_PARTS", 0)
+    monkeypatch.setattr(rivals, "FEWEST_SEARCHES", 0)
     monkeypatch.setattr(edges, "MIN_FOR_ROUNDS", 0)
 
 
@@ -305,6 +316,36 @@ def test_on_a_chain_of_points_a_search_measures_to_few_centres(name, direction, 
     monkeypatch.setattr(windows, "MIN_FOR_WINDOWS", 1000)
     fast(X, name)
     assert in_windows < (sum(measured) - in_windows) / 2
+
+
+def parallel_chains(count, length, apart):
+    return np.c_[np.tile(np.arange(length) ** 2, count), apart * np.arange(count).repeat(length)]
+
+
+@pytest.mark.parametrize("X", [parallel_chains(1, 900, 0), parallel_chains(2, 450, 50)])
+def test_a_list_of_rivals_saves_searches_and_changes_no_merge(X, monkeypatch):
+    searches, nearest = [], centre_scan.CentreScan.nearest
+    monkeypatch.setattr(
+        centre_scan.CentreScan, "nearest", lambda scan, a: searches.append(a) or nearest(scan, a)
+    )
+    monkeypatch.setattr(rounds, "ROUNDS_BASE", 1000)
+    merges, with_rivals = fast(X, "ward").merges, len(searches)
+    monkeypatch.setattr(by_centres, "RivalScan", centre_scan.CentreScan)
+    assert fast(X, "ward").merges == merges
+    assert with_rivals < len(searches) - with_rivals
+
+
+@pytest.mark.parametrize("apart", [300, 10**9])
+def test_rounds_with_a_lasting_tree_build_less_and_change_no_merge(apart, monkeypatch):
+    built, kd_tree = [], centre_trees.kd_tree
+    monkeypatch.setattr(
+        centre_trees, "kd_tree", lambda X, **options: built.append(len(X)) or kd_tree(X, **options)
+    )
+    X = parallel_chains(3, 400, apart)
+    merges, in_parts = fast(X, "ward").merges, sum(built)
+    monkeypatch.setattr(rounds, "MIN_FOR_PARTS", len(X) + 1)
+    assert fast(X, "ward").merges == merges
+    assert in_parts < sum(built) - in_parts
 
 
 @pytest.mark.parametrize("linkage", ["average", "ward"])
