@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.core.arrays import Bools, Floats, Ints
+from lecture_lib.core.arrays import Floats, Ints
 from lecture_lib.core.checks import as_length, finite_numbers
-from lecture_lib.core.pairwise import CACHED_ENTRIES, cdist
 from lecture_lib.core.points import as_points
 from lecture_lib.core.tables import ShownAsTable, Table
-from lecture_lib.core.tolerance import first_largest, with_tolerance
+from lecture_lib.resonance.batches import learn_in_batches
+from lecture_lib.resonance.network import Network
 
-MAX_TEXTBOOK_ROWS = 200
+MAX_TEXTBOOK_ROWS = 100
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -74,68 +74,9 @@ def fuzzy_art(
     if len(X) <= MAX_TEXTBOOK_ROWS:
         labels = np.array([network.learn(x) for x in inputs])
     else:
-        labels = np.array(network.learn_in_batches(inputs))
+        labels = np.array(learn_in_batches(network, inputs))
     low, complement_of_high = np.hsplit(network.weights[: network.k], 2)
     return Categories(labels, origin + span * low, origin + span * (1 - complement_of_high))
-
-
-class Network:
-    """The k categories so far, for complement-coded inputs. Category j is kept in `weights[j]`."""
-
-    def __init__(
-        self, shape: tuple[int, ...], vigilance: float, alpha: float, beta: float, tolerance: float
-    ) -> None:
-        self.weights, self.k, self.d = np.empty(shape), 0, shape[1] // 2
-        self.vigilance, self.alpha, self.beta, self.tolerance = vigilance, alpha, beta, tolerance
-
-    def learn(self, x: Floats) -> int:
-        """Put one input in a category, which grows towards it, and return that category."""
-        weights = self.weights
-        overlaps = np.minimum(x, weights[: self.k]).sum(axis=1)
-        passing = self._passes(overlaps).nonzero()[0]
-        if len(passing) == 0:
-            j, self.k = self.k, self.k + 1
-            weights[j] = x
-        else:
-            choices = overlaps[passing] / (self.alpha + weights[passing].sum(axis=1))
-            j = int(passing[first_largest(choices, self.tolerance)])
-            weights[j] = self.beta * np.minimum(x, weights[j]) + (1 - self.beta) * weights[j]
-        return j
-
-    def learn_in_batches(self, inputs: Floats) -> list[int]:
-        """`learn` each input in turn, but faster.
-
-        An input that lies inside its category's box changes no weight. Such inputs are found in
-        batches, which grow while they are common and shrink while they are rare.
-        """
-        labels: list[int] = []
-        size, pause = 1, 1
-        while len(labels) < len(inputs):
-            found = self._labels_until_a_change(inputs[len(labels) :][:size]) if labels else []
-            labels += found
-            if len(found) == size:
-                size = min(2 * size, 1 + CACHED_ENTRIES // (self.k * self.d))
-            else:
-                size = (size + len(found)) // 2 + 2
-                pause = 1 if len(found) > 1 else min(2 * pause, 32)  # How many go one by one.
-                labels += map(self.learn, inputs[len(labels) :][:pause])
-        return labels
-
-    def _labels_until_a_change(self, batch: Floats) -> list[int]:
-        """The inputs' categories, up to the first input that would change a weight."""
-        weights = self.weights[: self.k]
-        norms = weights.sum(axis=1)
-        # The smaller of a and b is (a + b - |a - b|) / 2, and each input adds up to d.
-        overlaps = np.abs(self.d + norms - cdist(batch, weights, "cityblock")) / 2
-        choices = np.where(self._passes(overlaps), overlaps / (self.alpha + norms), -1e300)
-        best = choices.max(axis=1)
-        labels = (with_tolerance(choices, self.tolerance) >= best[:, None]).argmax(axis=1)
-        changes = (best < 0) | (batch < weights[labels]).any(axis=1)
-        return labels[: np.append(changes, True).argmax()].tolist()
-
-    def _passes(self, overlaps: Floats) -> Bools:
-        """The vigilance test."""
-        return with_tolerance(overlaps / self.d, self.tolerance) >= self.vigilance
 
 
 def _checked_parameters(vigilance: Any, alpha: Any, beta: Any) -> tuple[float, float, float]:

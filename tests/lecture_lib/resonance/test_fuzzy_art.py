@@ -69,10 +69,12 @@ def test_each_column_may_have_its_own_bounds():
 @pytest.mark.parametrize("vigilance", [0, 0.5, 0.8, 1])
 def test_batches_give_what_one_input_at_a_time_gives(vigilance, beta, rng, monkeypatch):
     grid = rng.integers(11, size=(400, 2)) / 10
-    for X in (rng.random((400, 3)), grid, grid + 1e9):
+    walk = rng.integers(-2, 3, size=(400, 3)).cumsum(axis=0) / 10  # Its boxes keep growing.
+    for X in (rng.random((400, 3)), grid, grid + 1e9, walk):
         found = ll.fuzzy_art(X, vigilance, beta=beta)
         with monkeypatch.context() as patch:
             patch.setattr("lecture_lib.resonance.fuzzy_art.MAX_TEXTBOOK_ROWS", len(X))
             expected = ll.fuzzy_art(X, vigilance, beta=beta)
         np.testing.assert_array_equal(found.labels, expected.labels)
+        np.testing.assert_allclose(found.low, expected.low, atol=1e-12, rtol=1e-14)
         np.testing.assert_allclose(found.high, expected.high, atol=1e-12, rtol=1e-14)
