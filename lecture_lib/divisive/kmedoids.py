@@ -80,7 +80,7 @@ def pam(D: Floats, k: int, tolerance: float) -> list[int]:
 
 def with_best_row(D: Floats, medoids: list[int], tolerance: float) -> Trial:
     """The medoids and one more, the row that leaves the least cost; and that cost."""
-    others = np.setdiff1d(np.arange(len(D)), medoids)
+    others = np.delete(np.arange(len(D)), medoids)
     so_far = D[medoids].min(axis=0, initial=np.inf)
     costs = np.minimum(D[others], so_far).sum(axis=1)
     best = first_largest(-costs, tolerance)
