@@ -63,10 +63,15 @@ class Distances(ShownAsTable):
         self.euclidean = euclidean
         self.tolerance = 0.0
 
+    @property
+    def is_stored(self) -> bool:
+        """Whether `matrix` exists already. Some subclasses make it on each use."""
+        return "matrix" in vars(self)
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Keep a stored matrix read-only in copies and pickles, or a method might overwrite it."""
         vars(self).update(state)
-        if "matrix" in state:
+        if self.is_stored:
             self.matrix.flags.writeable = False
 
     def __len__(self) -> int:

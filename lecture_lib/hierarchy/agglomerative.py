@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lecture_lib.core.checks import check_choice, check_memory, rows_and_depths
-from lecture_lib.core.distances import Similarities
+from lecture_lib.core.distances import Distances, Similarities
 from lecture_lib.core.edges import Edges
 from lecture_lib.core.points import Data, Points, as_data
 from lecture_lib.core.tree import Tree
@@ -20,9 +20,15 @@ from lecture_lib.hierarchy.chain import (
 )
 from lecture_lib.hierarchy.clusters import Cluster
 from lecture_lib.hierarchy.heap import pop_merges
-from lecture_lib.hierarchy.in_place import quick_chain, quick_heap, quick_scan, single_by_prim
+from lecture_lib.hierarchy.in_place import (
+    chain_on_estimates,
+    quick_chain,
+    quick_heap,
+    quick_scan,
+    single_by_prim,
+)
 from lecture_lib.hierarchy.linkages import Linkage, linkage_for
-from lecture_lib.hierarchy.proximities import LazyProximities
+from lecture_lib.hierarchy.proximities import LazyProximities, Proximities
 from lecture_lib.hierarchy.rounds import suits_rounds
 from lecture_lib.hierarchy.steps import MergeStep
 from lecture_lib.hierarchy.textbook import agnes, recompute
@@ -83,36 +89,55 @@ def agglomerate(data: Any, linkage: str, *, metric: str = "euclidean") -> Tree:
 
 
 def _quickest_merges(data: Data, linkage: Linkage) -> Edges:
-    """The merges of the algorithm that `agglomerate` documents for so many rows."""
-    is_large = len(data) > MAX_TEXTBOOK_ROWS
-    if is_large and isinstance(data, Points):
-        return _merges_without_matrix(data, linkage)
-    has_fast_method = is_large and not linkage.needs_euclidean
-    if len(data) > MAX_SCANNED and not has_fast_method:
+    """The merges of the algorithm that `agglomerate` documents for so many rows.
+
+    Where ties would change them, the quicker ways to those merges give None.
+    """
+    has_fast_method = isinstance(data, Points) or not linkage.needs_euclidean
+    if len(data) > MAX_TEXTBOOK_ROWS and has_fast_method:
+        merges = None
+        if linkage.name == "single" and isinstance(data, Distances) and data.is_stored:
+            merges = _if_untied(single_by_prim(data.matrix), data)
+        return merges or _merges_without_matrix(data, linkage)
+    if len(data) > MAX_SCANNED:
         check_memory(len(data), matrices=3)
-    if (merges := _merges_if_untied(data, linkage)) is not None:
+    merges = _untied_merges_of_points(data, linkage) if isinstance(data, Points) else None
+    return merges or _merges_on_matrix(data, linkage)
+
+
+def _untied_merges_of_points(points: Points, linkage: Linkage) -> Edges | None:
+    """The merges by a method that needs no exact matrix, if one pays and meets no tie."""
+    n = len(points)
+    if linkage.name == "single":
+        if not _suits_spanning_tree(points):
+            return None
+        return _if_untied(fast_spanning_tree(points).shortest_first(), points)
+    if linkage.name == "ward" and n > MIN_FOR_ROUNDS and suits_rounds(points.coordinates):
+        return untied_ward_merges(points)
+    if n > MAX_SCANNED and not linkage.can_invert:
+        return chain_on_estimates(points, linkage)
+    return None
+
+
+def _merges_on_matrix(data: Data, linkage: Linkage) -> Edges:
+    """The merges of the scan, the heap or the chain, from one matrix of exact distances."""
+    distances = data.matrix
+    tries_prim = linkage.name == "single" and not _suits_spanning_tree(data)
+    if tries_prim and (merges := _if_untied(single_by_prim(distances), data)):
         return merges
-    if has_fast_method:
-        return _merges_without_matrix(data, linkage)
+    clusters = Proximities(distances, linkage, data.tolerance)
     if len(data) <= MAX_SCANNED:
-        return quick_scan(data, linkage)
-    return quick_heap(data, linkage) if linkage.can_invert else quick_chain(data, linkage)
+        return quick_scan(clusters)
+    return Edges.of(quick_heap(clusters)) if linkage.can_invert else quick_chain(clusters)
 
 
-def _merges_if_untied(data: Data, linkage: Linkage) -> Edges | None:
-    """The merges by a quicker method, if there is one and it meets no tie to break its own way."""
-    if linkage.name == "ward" and isinstance(data, Points):
-        pays = len(data) > MIN_FOR_ROUNDS and suits_rounds(data.coordinates)
-        return untied_ward_merges(data) if pays else None
-    if linkage.name != "single":
-        return None
-    is_spatial = (
-        isinstance(data, Points) and data.euclidean and data.vectors.shape[1] <= FEW_COLUMNS
-    )
-    if is_spatial and len(data) > MAX_FOR_PRIM:
-        merges = fast_spanning_tree(data).shortest_first()
-    else:
-        merges = single_by_prim(data.matrix)
+def _suits_spanning_tree(data: Data) -> bool:
+    if not (isinstance(data, Points) and data.euclidean):
+        return False
+    return len(data) > MAX_FOR_PRIM and data.vectors.shape[1] <= FEW_COLUMNS
+
+
+def _if_untied(merges: Edges, data: Data) -> Edges | None:
     return None if has_ties(merges.lengths, data.tolerance) else merges
 
 

@@ -1,22 +1,22 @@
 """Quicker ways to the trees of the scan, the heap and the chain, ties included."""
 
 import heapq
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from lecture_lib.core.arrays import HOST, Floats
 from lecture_lib.core.edges import Edge, Edges
-from lecture_lib.core.points import Data, Points, engine_for
+from lecture_lib.core.points import Points, engine_for
 from lecture_lib.hierarchy.chain import chain_moves, has_ties, sorted_by_height
 from lecture_lib.hierarchy.linkages import Linkage
 from lecture_lib.hierarchy.proximities import Proximities
 
 
-def quick_scan(data: Data, linkage: Linkage) -> Edges:
+def quick_scan(clusters: Proximities) -> Edges:
     """The merges of `agnes`, in one matrix that is never copied."""
-    clusters, merges = Proximities(data.matrix, linkage, data.tolerance), []
-    matrix = clusters.matrix
+    matrix, merges = clusters.matrix, []
     while clusters.count > 1:
         a, b = divmod(clusters.ties_for_least(matrix.ravel()).item(0), len(matrix))
         merges.append(clusters.merge(a, b))
@@ -24,12 +24,7 @@ def quick_scan(data: Data, linkage: Linkage) -> Edges:
     return Edges.of(merges)
 
 
-def quick_heap(data: Data, linkage: Linkage) -> Edges:
-    """The merges of `pop_merges`. The heap allows for no rounding, so nothing is estimated."""
-    return Edges.of(_pop_unsorted(Proximities(data.matrix, linkage, data.tolerance)))
-
-
-def _pop_unsorted(clusters: Proximities) -> Iterator[Edge]:
+def quick_heap(clusters: Proximities) -> Iterator[Edge]:
     """`pop_merges` without its sorting: a cluster searches again if its nearest has merged.
 
     That usually takes O(n²) time in all, and O(n³) at worst.
@@ -55,26 +50,26 @@ def _pop_unsorted(clusters: Proximities) -> Iterator[Edge]:
         offer(row, np.where(born < born.item(row), matrix[row], np.inf))
 
 
-def quick_chain(data: Data, linkage: Linkage) -> Edges:
-    """The merges of `follow_chain` by height, from estimated distances where those are quicker.
+def quick_chain(clusters: Proximities) -> Edges:
+    """The merges of `follow_chain`, by height."""
+    return sorted_by_height(Edges.of(merge for _, merge in chain_moves(clusters) if merge))
+
+
+def chain_on_estimates(points: Points, linkage: Linkage) -> Edges | None:
+    """The same from estimated distances, or None if those are no quicker or may change the tree.
 
     The chain allows for rounding, but the sorting of equal heights does not. So if any heights
-    tie, the estimates are not used. Nor are they tried if the first row's distances show ties.
+    tie, the estimates are not used. Nor are they tried if about n of them show ties already.
     """
-
-    def merges_from(distances: Floats) -> Edges:
-        moves = chain_moves(Proximities(distances, linkage, data.tolerance))
-        return sorted_by_height(Edges.of(merge for _, merge in moves if merge))
-
-    if isinstance(data, Points):
-        engine = engine_for(data, HOST)
-        if engine.error == 0:
-            return merges_from(engine.matrix())
-        if not has_ties(np.unique(engine.take(slice(0, 1)).estimate(engine))):
-            merges = merges_from(engine.matrix())
-            if not has_ties(merges.lengths[merges.lengths > 0]):
-                return merges
-    return merges_from(data.matrix)
+    engine = engine_for(points, HOST)
+    if engine.error == 0:
+        return None
+    first_row = engine.take(slice(0, 1)).estimate(engine)
+    first_block = engine.take(slice(0, math.isqrt(2 * len(points)))).matrix()
+    if has_ties(np.unique(first_row)) or has_ties(np.unique(first_block)):
+        return None
+    merges = quick_chain(Proximities(engine.matrix(), linkage, points.tolerance))
+    return None if has_ties(merges.lengths[merges.lengths > 0]) else merges
 
 
 def single_by_prim(distances: Floats) -> Edges:

@@ -9,8 +9,10 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist
 
 import lecture_lib as ll
+from lecture_lib import large
 from lecture_lib.core import edges
 from lecture_lib.core.edges import Edges
+from lecture_lib.core.engine import Engine
 from lecture_lib.divisive import mst
 from lecture_lib.hierarchy import (
     agglomerative,
@@ -297,6 +299,23 @@ def test_agglomerate_gives_the_tree_of_its_documented_algorithm(name, is_scanned
         for data in (ll.Points(X), ll.Distances(pdist(X), euclidean=True)):
             expected = ll.agglomerate_by(algorithm, data, name).to_scipy()
             np.testing.assert_allclose(ll.agglomerate(data, name).to_scipy(), expected, rtol=1e-11)
+
+
+@pytest.mark.parametrize("name", ["single", "average", "ward"])
+def test_rounded_points_in_many_dimensions_get_one_full_matrix(name, rng, monkeypatch):
+    X, sizes, matrix = rng.normal(size=(1500, 40)).cumsum(axis=0).round(1), [], Engine.matrix
+    monkeypatch.setattr(Engine, "matrix", lambda self: sizes.append(len(self)) or matrix(self))
+    ll.agglomerate(X, name)
+    assert sizes.count(len(X)) == 1
+
+
+@pytest.mark.parametrize("kind", [ll.Gower, large.Condensed])
+def test_large_single_linkage_makes_no_matrix_where_none_is_stored(kind, rng, monkeypatch):
+    data = kind(rng.normal(size=(50, 3)))
+    expected = ll.agglomerate_by("scan", data, "single").to_scipy()
+    monkeypatch.setattr(agglomerative, "MAX_TEXTBOOK_ROWS", 49)
+    monkeypatch.setattr(kind, "matrix", property(lambda _: pytest.fail("a matrix was made")))
+    np.testing.assert_allclose(ll.agglomerate(data, "single").to_scipy(), expected)
 
 
 @pytest.mark.parametrize("name", ["ward", "centroid"])
