@@ -76,21 +76,23 @@ def answer(request: Message, namespace: dict[str, Any], monitor: Monitor) -> Mes
     except BaseException as error:
         monitor.on_error()
         reply = {"error": _describe(error), "calls": student_calls(error, monitor.stack_sample)}
-    return reply | {"environment": monitor.environment, "banned": monitor.banned}
+    if monitor.environment or monitor.banned:
+        reply |= {"environment": monitor.environment, "banned": monitor.banned}
+    return reply
 
 
 def _execute(request: Message, namespace: dict[str, Any]) -> Any:
     match request:
+        case {"call": str(name), "args": list(args), "after": list(statements)}:
+            if statements:
+                namespace = _copy_after(statements, namespace)
+            return namespace[name](*map(decode_argument, args))
         case {"run": str(source)}:
             exec(compile_statement(source), namespace)
         case {"has": str(name)}:
             return name in namespace
         case {"read": str(name)}:
             return namespace.get(name)
-        case {"call": str(name), "args": list(args), "after": list(statements)}:
-            if statements:
-                namespace = _copy_after(statements, namespace)
-            return namespace[name](*map(decode_argument, args))
     return None
 
 

@@ -12,7 +12,6 @@ import sys
 import time
 import warnings
 from collections import deque
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -77,10 +76,10 @@ def serve(shell: InteractiveShell, requests: BinaryIO, replies: BinaryIO) -> Non
 
 def _sizes_in(scratch: Path) -> list[int] | None:
     """As `file_sizes`, but quicker while no file has been made. The grader checks for itself."""
-    with suppress(OSError):
-        if scratch.stat().st_mtime == UNTOUCHED:
-            return []
-    return file_sizes(scratch)
+    try:
+        return [] if scratch.stat().st_mtime == UNTOUCHED else file_sizes(scratch)
+    except OSError:
+        return None
 
 
 def _run_unattended() -> None:

@@ -1,7 +1,6 @@
 """Read what a child replied to one request."""
 
 import json
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -38,15 +37,21 @@ def parse_outcome(line: bytes) -> Outcome:
     if len(line) >= MAX_REPLY_BYTES:
         too_large = f"the result is larger than {MAX_REPLY_BYTES:,} bytes"
         return Outcome(Reply(error=too_large, fatal=True))
-    with suppress(ValueError, TypeError, KeyError, RecursionError):
-        message = json.loads(line.decode())
-        return Outcome(
-            _reply_in(message),
-            environment_failure=_environment_failure_in(message),
-            banned=str(message.get("banned", ""))[:MAX_MESSAGE_CHARACTERS],
-            more="more" in message,
-        )
-    return Outcome(Reply(error="the code interfered with the grader's messages", fatal=True))
+    try:
+        return _outcome_in(json.loads(line.decode()))
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return Outcome(Reply(error="the code interfered with the grader's messages", fatal=True))
+
+
+def _outcome_in(message: Any) -> Outcome:
+    if isinstance(message, dict) and message.keys() == {"value", "more"}:  # as nearly all are
+        return Outcome(Reply(message["value"]), more=True)
+    return Outcome(
+        _reply_in(message),
+        environment_failure=_environment_failure_in(message),
+        banned=str(message.get("banned", ""))[:MAX_MESSAGE_CHARACTERS],
+        more="more" in message,
+    )
 
 
 def _reply_in(message: Any) -> Reply:

@@ -96,9 +96,10 @@ class ChildProcess:
 
     def _read_outcome(self) -> Outcome:
         """Wait for the next reply, and stop the clock."""
-        line = b""
-        with suppress(OSError):
+        try:
             line = self._child.replies.readline(MAX_REPLY_BYTES)
+        except OSError:
+            line = b""
         self._deadline = None
         return parse_outcome(line)
 
