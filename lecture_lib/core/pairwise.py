@@ -18,17 +18,25 @@ DEVICE_ENTRIES = 2**24  # A GPU needs far larger arrays to keep busy.
 def cdist(U: Array, V: Array, metric: Name = "euclidean") -> Array:
     """The (len(U), len(V)) distances from the rows of U to the rows of V, on their device.
 
-    Without SciPy, the coordinates are added up in SciPy's order, so that they round as in SciPy.
-    As there, "hamming" is the share of the columns that differ.
+    As in SciPy, "hamming" is the share of the columns that differ.
 
     >>> cdist(np.array([[0, 0]]), np.array([[3, 4], [0, 1]])).tolist()
     [[5.0, 1.0]]
     """
-    xp = namespace(U)
-    if xp is np:
+    if namespace(U) is np:
         if distance := optional_module("scipy.spatial.distance"):
             return distance.cdist(U, V, metric)
         U, V = np.asarray(U, dtype=float), np.asarray(V, dtype=float)
+    return cdist_by_columns(U, V, metric)
+
+
+def cdist_by_columns(U: Array, V: Array, metric: Name = "euclidean") -> Array:
+    """`cdist` of floats, without SciPy. It adds in SciPy's order, so that it rounds as SciPy does.
+
+    >>> cdist_by_columns(np.zeros((1, 2)), np.array([[3.0, 4.0]]), "cityblock").tolist()
+    [[7.0]]
+    """
+    xp = namespace(U)
     totals = xp.zeros((U.shape[0], V.shape[0]), dtype=U.dtype, device=U.device)
     for differences in differences_by_column(U, V):
         if metric == "chebyshev":

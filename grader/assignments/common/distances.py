@@ -1,22 +1,21 @@
-"""Distance matrices. Assignments use these and not SciPy's, which may not be installed."""
+"""Small distance matrices, without SciPy: it may not be installed, and it is slow to import."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib.core.pairwise import cdist
+from lecture_lib.core.pairwise import cdist_by_columns
 
 
 def euclidean(points: ArrayLike) -> np.ndarray:
     """The (n, n) Euclidean distances between the rows of an (n, d) array."""
     X = np.asarray(points, dtype=float)
-    return cdist(X, X)
+    return cdist_by_columns(X, X)
 
 
 def city_block(points: ArrayLike) -> np.ndarray:
     """The (n, n) city-block distances between the rows of an (n, d) array."""
     X = np.asarray(points, dtype=float)
-    # Assignments call this as they load, and `cdist` would make every command import SciPy.
-    return sum((np.abs(column[:, None] - column) for column in X.T), np.zeros((len(X), len(X))))
+    return cdist_by_columns(X, X, "cityblock")
 
 
 def on_a_line(*places: float) -> np.ndarray:

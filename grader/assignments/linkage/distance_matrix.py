@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-import lecture_lib as ll
 from grader.assignments import sections
 from grader.assignments.common.catalogue import (
     Entry,
@@ -15,6 +14,7 @@ from grader.assignments.common.catalogue import (
     first_made,
     is_result_of,
 )
+from grader.assignments.common.distances import euclidean
 from grader.assignments.common.forms import (
     CONDENSED,
     ONE_TRIANGLE,
@@ -228,7 +228,7 @@ assert np.isclose(distance_matrix(np.array([[0.0, 0.0, 0.0], [1.0, -1.0, 0.5]]))
             ],
         ),
     ),
-    fault=lambda value, X: mismatch(value, ll.Points(X).matrix),
+    fault=lambda value, X: mismatch(value, euclidean(X)),
     smaller=drop_a_point(without_row, min_points=2),
     small=small,
     forms=FORMS,
