@@ -445,12 +445,11 @@ def _substituted(node: Any, replacements: Mapping[ast.AST, ast.AST]) -> Any:
         return [_substituted(item, replacements) for item in node]
     if not isinstance(node, ast.AST):
         return node
-    changed = copy(replacements.get(node, node))
+    changed = replacements.get(node, node)
     if node in replacements:  # the replacement may hold the node itself
         replacements = {old: new for old, new in replacements.items() if old is not node}
-    for name, value in ast.iter_fields(changed):
-        setattr(changed, name, _substituted(value, replacements))
-    return changed
+    parts = {name: _substituted(part, replacements) for name, part in vars(changed).items()}
+    return type(changed)(**parts)
 
 
 def _edit_description(before: str, after: str) -> str:

@@ -93,6 +93,7 @@ def magic_name(statement: str) -> str | None:
 # Dependencies between statements, going by the names that they use
 
 
+@lru_cache(maxsize=1024)
 def name_defined_by(statement: str) -> str | None:
     """The function, class or variable that a statement defines, if it plainly defines one."""
     found = re.match(r"(?:@.*\n)*(?:(?:def|class)\s+(\w+)|(\w+)\s*=(?!=))", statement)
