@@ -4,7 +4,7 @@
 
 Both graders mark a uniform class and write its feedback. Stock nbgrader runs only the visible
 tests, so it has less to check. `course grade` also gets a varied class, in which it has more
-mistakes to diagnose and draw. Both are run once before they are timed, so that Python has
+mistakes to diagnose and draw. Both are run before they are timed, so that Python has
 compiled their modules.
 """
 
@@ -26,7 +26,7 @@ from benchmarks.synthetic_class import NAME, make_class, uniform_notebooks, vari
 COMMANDS = Path(sys.executable).parent
 # Without bytecode, which any installation keeps, each start of Python takes seconds longer.
 AS_INSTALLED = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
-RUNS = 5  # of `course grade`, which is so brief that one run can be a fifth off the median
+RUNS_AT_A_TIME = 3  # `course grade` is so brief that one run can be a fifth off the median
 STOCK_STEPS = ("autograde", "generate_feedback")
 
 
@@ -37,35 +37,61 @@ def as_stock(course: Path) -> Path:
     return stock
 
 
-def measure(folder: Path, command: str, *args: str) -> tuple[float, float]:
-    """The seconds that a command takes, and the most MB that all its processes held at once."""
-    start, peak = time.perf_counter(), 0
-    with tempfile.TemporaryFile() as log:
-        words = [COMMANDS / command, *args]
-        process = psutil.Popen(words, cwd=folder, env=AS_INSTALLED, stdout=log, stderr=log)
-        while process.poll() is None:
-            with contextlib.suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_full_info().pss for member in family))
-                process.wait(timeout=1)
-        if process.wait() != 0:
-            log.seek(0)
-            raise subprocess.SubprocessError(log.read().decode())
-    return time.perf_counter() - start, peak / 1e6
+def seconds_of(folder: Path, command: str, *args: str) -> float:
+    """How long a command takes, by the clock."""
+    words, start = [COMMANDS / command, *args], time.perf_counter()
+    done = subprocess.run(words, cwd=folder, env=AS_INSTALLED, capture_output=True, check=False)
+    if done.returncode != 0:
+        raise subprocess.SubprocessError((done.stdout + done.stderr).decode())
+    return time.perf_counter() - start
 
 
-def stock_seconds(course: Path) -> float:
-    """How long stock nbgrader takes to mark a class and write its feedback."""
-    return sum(measure(course, "nbgrader", step, NAME)[0] for step in STOCK_STEPS)
+def ungraded_copy(course: Path) -> Path:
+    """A copy of a course in a new folder beside it."""
+    return Path(shutil.copytree(course, Path(tempfile.mkdtemp(dir=course.parent), course.name)))
 
 
-def timed_copies(course: Path) -> tuple[list[float], float]:
-    """The seconds that `course grade` takes on each of several copies, and its most MB."""
-    runs = []
-    for number in range(RUNS):
-        copy = shutil.copytree(course, course.with_name(f"{course.name}-{number}"))
-        runs.append(measure(copy, "course", "grade", NAME))
-    return [seconds for seconds, _ in runs], max(memory for _, memory in runs)
+def grading_seconds(course: Path, runs: int) -> list[float]:
+    """How long `course grade` takes on each of several copies."""
+    return [seconds_of(ungraded_copy(course), "course", "grade", NAME) for _ in range(runs)]
+
+
+def grading_megabytes(course: Path) -> float:
+    """The most MB that all the processes of `course grade` hold at once.
+
+    Reading that takes CPU time from the grader, so this run is not timed.
+    """
+    words, peak = [COMMANDS / "course", "grade", NAME], 0
+    process = psutil.Popen(words, cwd=course, env=AS_INSTALLED, stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with contextlib.suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_full_info().pss for member in family))
+            process.wait(timeout=1)
+    if process.wait() != 0:
+        raise subprocess.CalledProcessError(process.returncode, words)
+    return peak / 1e6
+
+
+def side_by_side(course: Path) -> tuple[float, list[float]]:
+    """The seconds of stock nbgrader, and of our runs before, between and after its steps.
+
+    A machine's speed drifts, so our runs are spread over the same minutes as the stock run.
+    """
+    stock, theirs, ours = as_stock(course), 0.0, grading_seconds(course, RUNS_AT_A_TIME)
+    for step in STOCK_STEPS:
+        theirs += seconds_of(stock, "nbgrader", step, NAME)
+        ours += grading_seconds(course, RUNS_AT_A_TIME)
+    return theirs, ours
+
+
+def report(course: Path, students: int, times: list[float]) -> None:
+    """Print our times for a class, its memory, and the time of a run with nothing to do."""
+    print(f"course grade, {students} {course.name}: {median(times):.1f} s")
+    print(f"  the {len(times)} run(s) took {min(times):.1f} to {max(times):.1f} s")
+    print(f"  memory: {grading_megabytes(course):.0f} MB")
+    again = seconds_of(course, "course", "grade", NAME)
+    print(f"  again, with nothing changed: {again:.2f} s", flush=True)
 
 
 def main() -> None:
@@ -75,27 +101,20 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         warm_up = make_class(Path(scratch, "warm-up"), 1, uniform_notebooks)
-        stock_seconds(as_stock(warm_up))
-        measure(warm_up, "course", "grade", NAME)
+        side_by_side(warm_up)
 
         uniform = make_class(Path(scratch, "uniform"), args.students, uniform_notebooks)
-        stock = stock_seconds(as_stock(uniform))
-        print(f"stock nbgrader, {args.students} uniform: {stock:.1f} s", flush=True)
+        stock, ours = side_by_side(uniform)
+        print(f"stock nbgrader, {args.students} uniform: {stock:.1f} s")
+        print(f"  times as long as course grade: {stock / median(ours):.1f}")
+        report(uniform, args.students, ours)
 
         varied = make_class(Path(scratch, "varied"), args.students, varied_notebooks)
-        for course in (uniform, varied):
-            times, memory = timed_copies(course)
-            seconds = median(times)
-            again, _ = measure(course.with_name(f"{course.name}-0"), "course", "grade", NAME)
-            print(f"course grade, {args.students} {course.name}: {seconds:.1f} s, {memory:.0f} MB")
-            print(f"  the {RUNS} runs took {min(times):.1f} to {max(times):.1f} s")
-            print(f"  stock over this: {stock / seconds:.1f}")
-            print(f"  again, with nothing changed: {again:.2f} s", flush=True)
+        report(varied, args.students, grading_seconds(varied, RUNS_AT_A_TIME))
 
         if args.large:
             large = make_class(Path(scratch, "large"), args.large, varied_notebooks)
-            seconds, memory = measure(large, "course", "grade", NAME)
-            print(f"course grade, {args.large} varied: {seconds:.1f} s, {memory:.0f} MB")
+            report(large, args.large, grading_seconds(large, 1))
 
 
 if __name__ == "__main__":
