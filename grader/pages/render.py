@@ -14,12 +14,6 @@ def page(template: str, **values: object) -> str:
     return _environment().get_template(template).render(**values)
 
 
-def compile_templates(*templates: str) -> None:
-    """Do now what the first use of each template would have to do."""
-    for template in templates:
-        _environment().get_template(template)
-
-
 @cache
 def _environment() -> Environment:
     environment = Environment(

@@ -14,7 +14,6 @@ from grader.grading.record import fingerprint, record
 from grader.grading.standing import GradingStatus, Standing, one_per_submission, standings, summary
 from grader.nbgrader_side.gradebook import Marksheet
 from grader.pages.feedback import write_feedback
-from grader.pages.render import compile_templates
 from grader.workflow import SILENT, Console
 
 
@@ -72,7 +71,6 @@ def _get_ready(marker: Marker) -> None:
     if not is_own(course, name):
         pending_corrections(course, name)  # which keeps its answer
         check_solutions_in_advance(marker.assignment.functions, marker.secret)
-    compile_templates("page.html", "feedback.html")
     marker.check_confinement()
 
 
