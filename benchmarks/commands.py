@@ -9,16 +9,14 @@ machine's, so that they include the processes that run students' code. Run nothi
 import argparse
 import json
 import shlex
-import subprocess
 import tempfile
-import time
 from pathlib import Path
 from zipfile import ZipFile
 
 import psutil
 from bs4 import BeautifulSoup
 
-from benchmarks.grading import AS_INSTALLED, COMMANDS
+from benchmarks.grading import seconds_of
 from benchmarks.synthetic_class import NAME, SEED, varied_notebooks
 from grader.cli.commands import cli
 from grader.course.folder import Course
@@ -99,12 +97,9 @@ def busy_seconds() -> float:
 
 
 def measure(course: Path, step: str) -> Timing:
-    words = [COMMANDS / "course", *shlex.split(step)]
-    busy, start = busy_seconds(), time.perf_counter()
-    done = subprocess.run(words, cwd=course, env=AS_INSTALLED, capture_output=True, text=True)
-    if done.returncode != 0:
-        raise subprocess.SubprocessError(f"course {step}\n{done.stdout}{done.stderr}")
-    return busy_seconds() - busy, time.perf_counter() - start
+    busy = busy_seconds()
+    seconds = seconds_of(course, "course", *shlex.split(step))
+    return busy_seconds() - busy, seconds
 
 
 def run_term(folder: Path, size: int, steps: tuple[str, ...]) -> dict[str, Timing]:

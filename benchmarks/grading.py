@@ -40,9 +40,9 @@ def as_stock(course: Path) -> Path:
 def seconds_of(folder: Path, command: str, *args: str) -> float:
     """How long a command takes, by the clock."""
     words, start = [COMMANDS / command, *args], time.perf_counter()
-    done = subprocess.run(words, cwd=folder, env=AS_INSTALLED, capture_output=True, check=False)
+    done = subprocess.run(words, cwd=folder, env=AS_INSTALLED, capture_output=True, text=True)
     if done.returncode != 0:
-        raise subprocess.SubprocessError((done.stdout + done.stderr).decode())
+        raise subprocess.SubprocessError(f"{command} {' '.join(args)}\n{done.stdout}{done.stderr}")
     return time.perf_counter() - start
 
 
@@ -73,15 +73,15 @@ def grading_megabytes(course: Path) -> float:
     return peak / 1e6
 
 
-def side_by_side(course: Path) -> tuple[float, list[float]]:
+def side_by_side(course: Path, runs_at_a_time: int) -> tuple[float, list[float]]:
     """The seconds of stock nbgrader, and of our runs before, between and after its steps.
 
     A machine's speed drifts, so our runs are spread over the same minutes as the stock run.
     """
-    stock, theirs, ours = as_stock(course), 0.0, grading_seconds(course, RUNS_AT_A_TIME)
+    stock, theirs, ours = as_stock(course), 0.0, grading_seconds(course, runs_at_a_time)
     for step in STOCK_STEPS:
         theirs += seconds_of(stock, "nbgrader", step, NAME)
-        ours += grading_seconds(course, RUNS_AT_A_TIME)
+        ours += grading_seconds(course, runs_at_a_time)
     return theirs, ours
 
 
@@ -101,10 +101,10 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         warm_up = make_class(Path(scratch, "warm-up"), 1, uniform_notebooks)
-        side_by_side(warm_up)
+        side_by_side(warm_up, 1)
 
         uniform = make_class(Path(scratch, "uniform"), args.students, uniform_notebooks)
-        stock, ours = side_by_side(uniform)
+        stock, ours = side_by_side(uniform, RUNS_AT_A_TIME)
         print(f"stock nbgrader, {args.students} uniform: {stock:.1f} s")
         print(f"  times as long as course grade: {stock / median(ours):.1f}")
         report(uniform, args.students, ours)
