@@ -13,14 +13,16 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from filelock import FileLock, Timeout
-from pydantic import TypeAdapter
 
 from grader.errors import CourseError
 from grader.judge.sheet import plain_id
 from grader.sandbox.limits import Limits
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 FORMAT = 1
 SETTINGS = "course.json"
@@ -94,6 +96,10 @@ class Course:
         """A student's folder in `submitted`, `autograded` or `feedback`."""
         return self.root / step / student / name
 
+    def result(self, name: str, student: str) -> Path:
+        """Not in autograded/, into which nbgrader copies any file that a student hands in."""
+        return self.root / "results" / name / f"{student}.json"
+
     def releases(self, name: str) -> Path:
         """The folder of an assignment's releases."""
         return self.root / "releases" / name
@@ -154,7 +160,11 @@ def read_stored(path: Path, otherwise: Any, model: Any = Any) -> Any:
         raise DamagedFile(f"{path} is damaged. {RESTORE}") from None
 
 
-_adapter_for = cache(TypeAdapter)
+@cache
+def _adapter_for(model: Any) -> "TypeAdapter":
+    from pydantic import TypeAdapter  # slow to import
+
+    return TypeAdapter(model)
 
 
 def as_json(record: Any, indent: int | None = 2) -> str:

@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import ValidateAs
@@ -62,17 +61,13 @@ def digest(value: Any) -> str:
 def load_result(course: Course, name: str, student: str) -> Result:
     """The stored result. If it is missing or damaged, an empty one, which grading replaces."""
     try:
-        return read_stored(_result_path(course, name, student), Result({}), Result)
+        return read_stored(course.result(name, student), Result({}), Result)
     except DamagedFile:
         return Result({})
 
 
-def has_result(course: Course, name: str, student: str) -> bool:
-    return _result_path(course, name, student).exists()
-
-
 def save_result(course: Course, name: str, student: str, result: Result) -> None:
-    write_whole(_result_path(course, name, student), as_json(result, indent=1))
+    write_whole(course.result(name, student), as_json(result, indent=1))
 
 
 def outdate_result(
@@ -83,8 +78,3 @@ def outdate_result(
     outdated = replace(result, outdated=True, superseded=sorted({*result.superseded, *superseded}))
     if result.fingerprint and outdated != result:
         save_result(course, name, student, outdated)
-
-
-def _result_path(course: Course, name: str, student: str) -> Path:
-    """Not in autograded/, into which nbgrader copies any file that a student hands in."""
-    return course.root / "results" / name / f"{student}.json"

@@ -173,9 +173,7 @@ def _drawbacks_for_a_form(trial: Trial) -> tuple[bool, bool, bool, int]:
     """
     tables = (arg for arg in trial.args if isinstance(arg, np.ndarray | list))
     rows = max(map(len, tables), default=0)
-    behaviour = trial.behaviour
-    is_fixed = behaviour is None or any(args is trial.args for args in behaviour.cases.values())
-    return rows < MIN_ROWS_FOR_A_FORM, rows > MAX_ROWS_FOR_A_FORM, is_fixed, trial.size
+    return rows < MIN_ROWS_FOR_A_FORM, rows > MAX_ROWS_FOR_A_FORM, trial.is_fixed, trial.size
 
 
 def _heading(text: str) -> str:

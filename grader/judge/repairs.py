@@ -431,12 +431,19 @@ def _edits(code: str, rewrite: Rewrite, *more: Rewrite) -> Iterator[str]:
 @lru_cache(maxsize=2 * len(FIRST_REPAIRS))  # since each is tried alone, and then in pairs
 def _changes(code: str, rewrite: Rewrite) -> tuple[ast.AST, list[dict[ast.AST, ast.AST]]]:
     """The code's syntax tree, and for each edit the nodes that it replaces."""
-    tree = ast.parse(code)
-    options = {node: found for node in ast.walk(tree) if (found := list(rewrite(node)))}
+    tree, nodes = _parsed(code)
+    options = {node: found for node in nodes if (found := list(rewrite(node)))}
     changes = [{node: new} for node, found in options.items() for new in found]
     if len(options) > 1:
         changes.append({node: found[0] for node, found in options.items()})
     return tree, changes
+
+
+@lru_cache(maxsize=2)  # since one rewrite after another searches the same code
+def _parsed(code: str) -> tuple[ast.AST, list[ast.AST]]:
+    """The code's syntax tree, and all the nodes in it."""
+    tree = ast.parse(code)
+    return tree, list(ast.walk(tree))
 
 
 def _substituted(node: Any, replacements: Mapping[ast.AST, ast.AST]) -> Any:

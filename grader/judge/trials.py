@@ -10,24 +10,29 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from grader.judge.batch import Batch
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.marks import Mistake
 from grader.judge.reply import Reply
 from grader.judge.values import as_plain, exact_key, mismatch
 
 Call = Callable[[Args], Reply]
-CallEach = Callable[[Sequence[Args]], Iterable[Reply]]  # gives what `one_by_one` does
+CallEach = Callable[[Batch], Iterable[Reply]]  # gives what `one_by_one` does
 MAX_REMEMBERED = 8  # right results for one input, which differ in rounding or in how ties fall
 WRONG_FORM_SHARE = 0.75  # of the points, for right content in another form
 
 
 class Trial(NamedTuple):
-    """One call, and what was wrong with its outcome. A small input belongs to no behaviour."""
+    """One call, and what was wrong with its outcome. A small input belongs to no behaviour.
+
+    `is_fixed` means that the input is a constructed or small one, which every course has.
+    """
 
     args: Args
     reply: Reply
     fault: str | None
     behaviour: Behaviour | None = None
+    is_fixed: bool = False
 
     @property
     def size(self) -> int:
@@ -70,40 +75,48 @@ class Correction:
 class Inputs:
     """An exercise's inputs, drawn once, on which any number of functions can be tried.
 
-    Most right functions return the very same values, so a value that has passed on an input is not
-    checked on it again.
+    An instructor's checks may change their arguments, so they only ever get copies. Most right
+    functions return the very same values, so a value that has passed on an input is not checked on
+    it again.
     """
 
     def __init__(self, exercise: CodeExercise, rng: np.random.Generator) -> None:
         self._exercise = exercise
-        self._drawn = [behaviour.random_inputs(rng) for behaviour in exercise.behaviours]
-        self._passed: dict[tuple[int, int], set[bytes]] = defaultdict(set)  # by group and place
+        self._batches = [
+            Batch([*behaviour.random_inputs(rng), *behaviour.cases.values()])
+            for behaviour in exercise.behaviours
+        ]
+        self._small = Batch(exercise.small_inputs)
+        self._passed: dict[tuple[Batch, int], set[bytes]] = defaultdict(set)  # by place in a batch
 
     def trials(self, call_each: CallEach) -> list[Trial]:
         """A trial for each behaviour's random and constructed inputs, then for the small inputs.
 
         A call that hangs is slow, so it ends its behaviour, and the small inputs are left out.
-        The random inputs are copied, because an instructor's checks may change their arguments.
         """
         trials: list[Trial] = []
-
-        def run(group: int, inputs: Sequence[Args], behaviour: Behaviour | None) -> None:
-            for place, (args, reply) in enumerate(zip(inputs, call_each(inputs), strict=False)):
-                fault = self._fault(args, reply, self._passed[group, place])
-                trials.append(Trial(args, reply, fault, behaviour))
-
-        for group, behaviour in enumerate(self._exercise.behaviours):
-            run(group, [*deepcopy(self._drawn[group]), *behaviour.cases.values()], behaviour)
+        for behaviour, batch in zip(self._exercise.behaviours, self._batches, strict=True):
+            trials += self._trials_of(batch, call_each(batch), behaviour)
         if not any(trial.reply.fatal for trial in trials):
-            run(len(self._drawn), self._exercise.small_inputs, None)
+            trials += self._trials_of(self._small, call_each(self._small), None)
+        if any(trial.fault for trial in trials):  # then the diagnosis will run more checks
+            return [trial._replace(args=deepcopy(trial.args)) for trial in trials]
         return trials
+
+    def _trials_of(
+        self, batch: Batch, replies: Iterable[Reply], behaviour: Behaviour | None
+    ) -> Iterator[Trial]:
+        drawn = len(batch.inputs) - len(behaviour.cases) if behaviour else 0
+        for place, (args, reply) in enumerate(zip(batch.inputs, replies, strict=False)):
+            fault = self._fault(args, reply, self._passed[batch, place])
+            yield Trial(args, reply, fault, behaviour, place >= drawn)
 
     def _fault(self, args: Args, reply: Reply, passed: set[bytes]) -> str | None:
         """As `fault_in`. `passed` holds the values that were right on this input, and may grow."""
         exact = marshal.dumps(reply.value, 2)  # unlike ==, this tells 1 from 1.0 and from True
         if exact in passed and not reply.error:
             return None
-        fault = fault_in(reply, self._exercise, args)
+        fault = fault_in(reply, self._exercise, deepcopy(args))
         if fault is None and len(passed) < MAX_REMEMBERED:
             passed.add(exact)
         return fault
@@ -114,9 +127,9 @@ def run_trials(exercise: CodeExercise, call: Call, rng: np.random.Generator) -> 
     return Inputs(exercise, rng).trials(partial(one_by_one, call))
 
 
-def one_by_one(call: Call, inputs: Sequence[Args]) -> Iterator[Reply]:
+def one_by_one(call: Call, batch: Batch) -> Iterator[Reply]:
     """The reply for each input in turn, up to the first that is fatal."""
-    for args in inputs:
+    for args in batch.inputs:
         yield (reply := call(args))
         if reply.fatal:
             return

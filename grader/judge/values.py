@@ -1,5 +1,6 @@
 """Read and compare the untrusted values that a student's function returned."""
 
+import copyreg
 import json
 import pickle
 import re
@@ -57,11 +58,19 @@ def exact_key(value: Any) -> object:
     """
     pickler = pickle.Pickler(file := BytesIO())
     pickler.fast = True  # or the bytes would also depend on which parts are the same object
+    pickler.dispatch_table = copyreg.dispatch_table | {np.ndarray: _array_contents}
     try:
         pickler.dump(value)
     except (pickle.PicklingError, AttributeError, TypeError, ValueError, RecursionError):
         return object()
     return sha256(file.getvalue()).digest()
+
+
+def _array_contents(array: np.ndarray) -> Any:
+    """What to pickle for an array. NumPy's own way spends most of its time on the dtype."""
+    if array.dtype.kind not in "biuf":
+        return array.__reduce__()
+    return np.ndarray, (array.shape, array.dtype.str, array.tobytes())
 
 
 def _is_close(numbers: np.ndarray, expected: Any) -> np.ndarray:

@@ -2,22 +2,25 @@
 
 import json
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from contextvars import Context
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from grader.judge.batch import Batch
 from grader.judge.exercise import Args
 from grader.judge.reply import Reply
+from grader.judge.trials import one_by_one
 from grader.practice.surroundings import new_namespace, surroundings
 from grader.practice.time_limit import TimeLimit, pause_clock
 from grader.sandbox.answering import Monitor, answer
 from grader.sandbox.limits import OUT_OF_TIME, Limits
 from grader.sandbox.outcome import Outcome, parse_outcome
 from grader.sandbox.program import Program
-from grader.sandbox.protocol import Message, Need
+from grader.sandbox.protocol import Message, Need, Request
 from grader.sandbox.tracing import ERROR_HOOK
 
 Notify = Callable[[str], None]
@@ -36,10 +39,16 @@ class LocalChild:
         random.seed(0)
         np.random.seed(0)  # noqa: NPY002  (students use the global generator)
 
-    def ask(self, request: Message, seconds: float) -> Outcome:
+    def ask(self, requests: Sequence[Request], seconds: float) -> Iterator[Outcome]:
+        return (self._outcome_of(json.loads(request), seconds) for request in requests)
+
+    def close(self) -> None:
+        self._namespace.clear()  # frees its memory at once
+
+    def _outcome_of(self, request: Message, seconds: float) -> Outcome:
         monitor = Monitor()
         self._namespace["__builtins__"][ERROR_HOOK] = monitor.on_error
-        request, line = json.loads(json.dumps(request)), b""
+        line = b""
         limit = TimeLimit(seconds, monitor.on_slow)
         # A reply that cannot be made or written would have crashed a child process.
         with surroundings(graded=True), suppress(KeyboardInterrupt, Exception), limit.enforced():
@@ -51,9 +60,6 @@ class LocalChild:
         self.seconds_used += limit.seconds_used
         outcome = parse_outcome(line)
         return outcome.stopped(OUT_OF_TIME.format(seconds)) if limit.is_exceeded else outcome
-
-    def close(self) -> None:
-        self._namespace.clear()  # frees its memory at once
 
 
 class LocalProgram(Program):
@@ -80,6 +86,9 @@ class LocalProgram(Program):
                 line = f", at the line “{reply.line}”" if reply.line else ""
                 self._notify(f"A call of {name} was stopped{line}: {reply.error}.")
         return reply
+
+    def call_each(self, name: str, batch: Batch) -> list[Reply]:
+        return list(one_by_one(partial(self.call, name), batch))
 
     def _new_child(self) -> LocalChild:
         return LocalChild()

@@ -17,6 +17,6 @@ In the child, where nothing is trusted:
 - `tracing`: finds the line at which the student's code failed.
 - `environment`: tells whether our environment caused that failure.
 
-Both sides use `protocol`, `limits` and `libraries`. A student can read the child's memory, so
-nothing that the child imports may import `lecture_lib`, the judge or an assignment.
+Both sides use `protocol`, `encoding`, `limits` and `libraries`. A student can read the child's
+memory, so nothing that the child imports may import `lecture_lib`, the judge or an assignment.
 """

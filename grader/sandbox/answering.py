@@ -2,7 +2,6 @@
 
 import builtins
 import re
-import signal
 import sys
 import traceback
 import warnings
@@ -14,9 +13,10 @@ from warnings import warn
 
 import numpy as np
 
+from grader.sandbox.encoding import decode_argument, encode_result
 from grader.sandbox.environment import unmet_need
 from grader.sandbox.libraries import NotAllowed
-from grader.sandbox.protocol import Message, Need, decode_argument, encode_result
+from grader.sandbox.protocol import Message, Need
 from grader.sandbox.tracing import ERROR_HOOK, compile_statement, student_calls
 
 MAX_ERRORS = 200  # that one request looks into, since a loop may catch errors by the million
@@ -44,8 +44,6 @@ class Monitor:
         """Replacing `warnings.warn` means that a student's filters cannot hide a warning."""
         vars(builtins)[ERROR_HOOK] = self.on_error
         vars(warnings)["warn"] = self.on_warning
-        if sys.platform != "win32":
-            signal.signal(signal.SIGUSR1, self.on_slow)
 
     def on_error(self) -> None:
         """Record the error being handled, if it comes from our environment or from a ban."""

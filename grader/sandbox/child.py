@@ -26,7 +26,7 @@ from traitlets.config import Config
 from grader.sandbox.answering import Monitor, answer
 from grader.sandbox.libraries import prepare_libraries
 from grader.sandbox.limits import UNTOUCHED, file_sizes
-from grader.sandbox.protocol import READY, send
+from grader.sandbox.protocol import READY, send_reply
 
 
 def new_shell() -> InteractiveShell:
@@ -59,27 +59,29 @@ def start_plainly(allowed: str, preload: str) -> tuple[InteractiveShell, BinaryI
 def serve(shell: InteractiveShell, requests: BinaryIO, replies: BinaryIO) -> None:
     """Say that all is ready, then answer requests until there are no more."""
     _run_unattended()
-    scratch = Path.cwd()
-    send(replies, {"value": READY})
+    scratch = str(Path.cwd())  # since `os.stat` is quicker with text
+    monitor = Monitor()
+    send_reply(replies, READY)
     for line in requests:
-        message = json.loads(line)
-        waiting, sizes = deque(message.get("each", [message])), _sizes_in(scratch)
-        monitor = Monitor()
-        monitor.install()
+        waiting, sizes = deque(json.loads(line)), _sizes_in(scratch)
+        if sys.platform != "win32":
+            signal.signal(signal.SIGUSR1, monitor.on_slow)
         while waiting:
             monitor.reset()
+            monitor.install()  # each time, since the student's code may have undone it
             reply = answer(waiting.popleft(), shell.user_ns, monitor)
             if waiting and (sizes is None or _sizes_in(scratch) != sizes):
                 waiting.clear()  # so that the grader checks the folder after this very request
-            send(replies, reply | {"more": True} if waiting else reply)
+            send_reply(replies, reply | {"more": True} if waiting else reply)
 
 
-def _sizes_in(scratch: Path) -> list[int] | None:
+def _sizes_in(scratch: str) -> list[int] | None:
     """As `file_sizes`, but quicker while no file has been made. The grader checks for itself."""
     try:
-        return [] if scratch.stat().st_mtime == UNTOUCHED else file_sizes(scratch)
+        is_untouched = os.stat(scratch).st_mtime == UNTOUCHED  # noqa: PTH116
     except OSError:
         return None
+    return [] if is_untouched else file_sizes(Path(scratch))
 
 
 def _run_unattended() -> None:

@@ -12,8 +12,6 @@ import sys
 import traceback
 from pathlib import Path
 
-from grader.sandbox.child import new_shell, serve
-from grader.sandbox.confine import Confinement
 from grader.sandbox.libraries import prepare_libraries
 from grader.sandbox.limits import Limits
 
@@ -23,6 +21,10 @@ def main() -> None:
 
     Several of the grader's processes may share the socket, so nothing is sent back on that.
     """
+    gc.disable()  # searching the libraries for garbage as they load takes a tenth of the time
+    from grader.sandbox.child import new_shell, serve
+    from grader.sandbox.confine import Confinement
+
     allowed = sys.argv[1].split()
     grader = socket.socket(fileno=os.dup(0))
     shell, confinement = new_shell(), Confinement(allowed)
@@ -36,6 +38,7 @@ def main() -> None:
         gc.freeze()  # or each child's first collection copies every page
         if os.fork() == 0:
             try:
+                gc.enable()
                 grader.close()
                 os.write(pipes[1], b"%d\n" % os.getpid())
                 os.chdir(request["scratch"])

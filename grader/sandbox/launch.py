@@ -22,8 +22,7 @@ from platformdirs import user_cache_path
 from grader.sandbox.confiners import Confiner, installed_confiner
 from grader.sandbox.installed import importable_with
 from grader.sandbox.limits import Limits
-from grader.sandbox.outcome import parse_outcome
-from grader.sandbox.protocol import READY
+from grader.sandbox.protocol import says_ready
 from grader.sandbox.readable import readable_with
 
 INHERITED_VARIABLES = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "PATH", "SYSTEMROOT")
@@ -155,7 +154,7 @@ def _launch_plain(command: list[str], scratch: Path, environment: dict[str, str]
     pipe = subprocess.PIPE
     with tempfile.TemporaryFile() as errors:
         started = _start(command, scratch, environment, stdin=pipe, stdout=pipe, stderr=errors)
-        if not _says_ready(started.stdout):
+        if not says_ready(started.stdout):
             Launched(started, started.stdin, started.stdout, started).close()
             errors.seek(0)
             said = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
@@ -185,14 +184,10 @@ def _launch_forked(
     if not (pid := from_child.readline()):
         raise RuntimeError(NOT_STARTED)
     child = Launched(psutil.Process(int(pid)), to_child, from_child)
-    if not _says_ready(child.replies):
+    if not says_ready(child.replies):
         child.close()
         raise RuntimeError(NOT_STARTED)
     return child
-
-
-def _says_ready(replies: IO[bytes]) -> bool:
-    return parse_outcome(replies.readline()).reply.value == READY
 
 
 @cache

@@ -15,7 +15,7 @@ import psutil
 from grader.sandbox.launch import launch_confined, launch_unconfined
 from grader.sandbox.limits import OUT_OF_TIME, SLOW_FRACTION, UNTOUCHED, Limits, file_sizes
 from grader.sandbox.outcome import MAX_REPLY_BYTES, Outcome, parse_outcome
-from grader.sandbox.protocol import Message, send
+from grader.sandbox.protocol import Request, send_requests
 
 MAX_SCRATCH_FILES = 100
 POLL_SECONDS = 0.05
@@ -58,21 +58,14 @@ class ChildProcess:
         self._last_cpu_seconds = self._cpu_seconds()
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def ask(self, request: Message, seconds: float) -> Outcome:
-        """The outcome of one request, which may take this many seconds."""
-        self._start_clock(seconds)
-        with suppress(OSError):
-            send(self._child.requests, request)
-        return self._checked(self._read_outcome())
-
-    def ask_each(self, requests: Sequence[Message], seconds: float) -> Iterator[Outcome]:
-        """What `ask` would give for the first of the requests, and for as many more as are run.
+    def ask(self, requests: Sequence[Request], seconds: float) -> Iterator[Outcome]:
+        """The outcome of the first request, and of as many more as are run. Each has `seconds`.
 
         The caller takes each outcome at once, and closes the child after a fatal one.
         """
         self._start_clock(seconds)
         with suppress(OSError):
-            send(self._child.requests, {"each": requests})
+            send_requests(self._child.requests, requests)
         outcome = self._read_outcome()
         for _ in requests[1:]:
             # The child runs ahead of us, so any other limit may have been passed by a later call.

@@ -1,20 +1,26 @@
 """A student's program, kept usable whatever its statements and functions do."""
 
+import json
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import Any, Protocol, Self
 
 from grader.errors import NeedsAttention
+from grader.judge.batch import Batch
 from grader.judge.reply import Reply
+from grader.sandbox.encoding import encode_argument
 from grader.sandbox.limits import Limits
 from grader.sandbox.outcome import Outcome
-from grader.sandbox.protocol import EnvironmentFailure, Message, encode_argument
+from grader.sandbox.protocol import EnvironmentFailure, Request
 
 RESTART_SECONDS = 0.5  # the least that a child is charged, so that restarts cannot go on for ever
 # The time for trials, in multiples of the time for one ordinary call.
 TIME_FOR_ONE_TRIAL = 0.2
 TIME_FOR_TRIALS_OF_A_FUNCTION = 1.5
+MAX_SENT_TOGETHER = 100  # statements, since a child may stop early, and the rest are sent again
 
 
 class Child(Protocol):
@@ -22,7 +28,8 @@ class Child(Protocol):
 
     seconds_used: float
 
-    def ask(self, request: Message, seconds: float) -> Outcome: ...
+    def ask(self, requests: Sequence[Request], seconds: float) -> Iterator[Outcome]:
+        """The outcome of the first request, and of as many more as are run. Each has `seconds`."""
 
     def close(self) -> None: ...
 
@@ -79,11 +86,16 @@ class Program:
         self._statements = list(statements)
 
     def has(self, name: str) -> bool:
-        return self._ask({"has": name}).reply.value is True
+        return self._ask(json.dumps({"has": name})).reply.value is True
 
     def read(self, name: str) -> Reply:
         """A variable's value, or None if there is no such variable."""
-        return self._ask({"read": name}).reply
+        return self.read_each([name])[name]
+
+    def read_each(self, names: Sequence[str]) -> dict[str, Reply]:
+        """What `read` gives for each of the names."""
+        outcomes = self._ask_each([json.dumps({"read": name}) for name in names])
+        return {name: outcome.reply for name, outcome in zip(names, outcomes, strict=True)}
 
     def call(self, name: str, args: Sequence[Any], after: Sequence[str] = ()) -> Reply:
         """What a function returns for copies of the arguments.
@@ -96,21 +108,13 @@ class Program:
             return self._trial(name, request)
         return self._reply_to_call(name, self._ask(request))
 
-    def call_each(self, name: str, inputs: Sequence[Sequence[Any]]) -> list[Reply]:
+    def call_each(self, name: str, batch: Batch) -> list[Reply]:
         """What `call` gives for each of the inputs in turn, up to the first reply that is fatal."""
-        requests = [_call_request(name, args) for args in inputs]
-        replies: list[Reply] = []
-        while len(replies) < len(inputs) and not (replies and replies[-1].fatal):
-            child = self._ready_child()
-            if not hasattr(child, "ask_each"):  # only a child in another process is worth it
-                replies.append(self.call(name, inputs[len(replies)]))
-                continue
-            for outcome in child.ask_each(requests[len(replies) :], self._limits.seconds):
-                self._account_for(outcome)
-                last_try = self._retried(requests[len(replies)], outcome)
-                replies.append(self._reply_to_call(name, last_try))
-                if outcome.reply.fatal:
-                    break
+        replies = []
+        for outcome in self._ask_each(_call_requests(name, batch)):
+            replies.append(self._reply_to_call(name, outcome))
+            if outcome.reply.fatal:
+                break
         return replies
 
     def _reply_to_call(self, name: str, outcome: Outcome) -> Reply:
@@ -128,37 +132,49 @@ class Program:
 
         return ChildProcess(self._limits, self._libraries, self._preload, self._confined)
 
-    def _trial(self, name: str, request: Message) -> Reply:
+    def _trial(self, name: str, request: Request) -> Reply:
         if self._seconds_of_trials[name] > TIME_FOR_TRIALS_OF_A_FUNCTION * self._limits.seconds:
             return Reply(error="the time for trials is used up", fatal=True)
         child = self._ready_child()
         before = self._seconds_used()
-        reply = child.ask(request, TIME_FOR_ONE_TRIAL * self._limits.seconds).reply
-        if reply.fatal:
+        [outcome] = child.ask([request], TIME_FOR_ONE_TRIAL * self._limits.seconds)
+        if outcome.reply.fatal:
             self._close_child()
             self._ready_child(charged=False)
         self._seconds_of_trials[name] += self._seconds_used() - before
-        return reply
+        return outcome.reply
 
-    def _ask(self, request: Message) -> Outcome:
-        return self._retried(request, self._send(self._ready_child(), request))
+    def _ask(self, request: Request) -> Outcome:
+        [outcome] = self._ask_each([request])
+        return outcome
 
-    def _retried(self, request: Message, outcome: Outcome) -> Outcome:
-        """A child that crashed was perhaps killed from outside, so the request gets a second go."""
-        return self._send(self._ready_child(), request) if outcome.crashed else outcome
+    def _ask_each(self, requests: Sequence[Request]) -> Iterator[Outcome]:
+        """The outcome of each request in turn, from as many children as that takes.
+
+        A child that crashed was perhaps killed from outside, so the request gets a second go.
+        """
+        place = 0
+        while place < len(requests):
+            for outcome in self._send(self._ready_child(), requests[place:]):
+                if outcome.crashed:
+                    yield from self._send(self._ready_child(), [requests[place]])
+                else:
+                    yield outcome
+                place += 1
 
     def _ready_child(self, charged: bool = True) -> Child:
         """A child that has run the statements. If one of them ends it, a new one starts over."""
         while self._child is None:
             child = self._child = self._new_child()
-            for statement in self._statements:
-                if statement not in self._excluded and self._run(child, statement, charged).fatal:
-                    break
+            waiting = deque(s for s in self._statements if s not in self._excluded)
+            while waiting and self._child:
+                requests = [json.dumps({"run": s}) for s in islice(waiting, MAX_SENT_TOGETHER)]
+                for outcome in self._send(child, requests, charged):
+                    self._record_run(waiting.popleft(), outcome)
         return self._child
 
-    def _run(self, child: Child, statement: str, charged: bool) -> Reply:
-        """Run one statement. If it ends the child it is excluded, but a crash gets a second go."""
-        outcome = self._send(child, {"run": statement}, charged)
+    def _record_run(self, statement: str, outcome: Outcome) -> None:
+        """If the statement ended the child it is excluded, but a crash gets a second go."""
         self._record(statement, outcome)
         self.failed.pop(statement, None)
         if outcome.reply.error:
@@ -167,22 +183,26 @@ class Program:
         self._crashed[statement] = outcome.crashed
         if outcome.reply.fatal and not is_first_crash:
             self._excluded.add(statement)
-        return outcome.reply
 
-    def _send(self, child: Child, request: Message, charged: bool = True) -> Outcome:
-        outcome = child.ask(request, self._limits.seconds)
-        self._account_for(outcome, charged)
-        return outcome
+    def _send(
+        self, child: Child, requests: Sequence[Request], charged: bool = True
+    ) -> Iterator[Outcome]:
+        """The outcomes that one child gives, up to the first that is fatal, which closes it."""
+        for outcome in child.ask(requests, self._limits.seconds):
+            if charged:
+                self._check_total_time()
+            if outcome.reply.fatal:
+                self._close_child()
+                yield outcome
+                return
+            yield outcome
 
-    def _account_for(self, outcome: Outcome, charged: bool = True) -> None:
-        """Check the total time if the request is `charged`, and close a child that has ended."""
+    def _check_total_time(self) -> None:
         seconds = self._seconds_used() - sum(self._seconds_of_trials.values())
-        if charged and seconds > self._limits.total_seconds:
+        if seconds > self._limits.total_seconds:
             raise NeedsAttention(
                 f"the code was still running after {self._limits.total_seconds:g} seconds in all"
             )
-        if outcome.reply.fatal:
-            self._close_child()
 
     def _record(self, statement_or_function: str, outcome: Outcome) -> None:
         if outcome.environment_failure:
@@ -200,5 +220,11 @@ class Program:
             self._child = None
 
 
-def _call_request(name: str, args: Sequence[Any], after: Sequence[str] = ()) -> Message:
-    return {"call": name, "args": list(map(encode_argument, args)), "after": list(after)}
+def _call_request(name: str, args: Sequence[Any], after: Sequence[str] = ()) -> Request:
+    arguments = list(map(encode_argument, args))
+    return json.dumps({"call": name, "args": arguments, "after": list(after)})
+
+
+@lru_cache(maxsize=128)  # since every student gets the same batches
+def _call_requests(name: str, batch: Batch) -> list[Request]:
+    return [_call_request(name, args) for args in batch.inputs]

@@ -58,3 +58,9 @@ def test_the_benchmark_times_every_command():
 def test_loading_the_assignments_loads_no_slow_library():
     code = "import sys, grader.assignments as a; [*map(a.built_in, a.NAMES)]; print(*sys.modules)"
     assert not SLOW & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+
+
+def test_the_fork_server_starts_before_the_graders_own_libraries_load():
+    code = "import sys, grader.cli, grader.workflow.head_start; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "pydantic"}.intersection(loaded)

@@ -18,6 +18,7 @@ from grader.grading.intake.work import Work
 from grader.grading.marking.holds import code_behind, environment_reasons, final_or_held, is_full
 from grader.grading.marking.misplaced import function_elsewhere
 from grader.judge.assignment import seeded_generator
+from grader.judge.batch import Batch
 from grader.judge.code import judge_trials
 from grader.judge.exercise import Args, CodeExercise
 from grader.judge.marks import Mark, Status
@@ -122,8 +123,8 @@ class _FunctionMarker:
         def call(args: Args) -> Reply:
             return located(program.call(function, args))
 
-        def call_each(inputs: Sequence[Args]) -> list[Reply]:
-            return list(map(located, program.call_each(function, inputs)))
+        def call_each(batch: Batch) -> list[Reply]:
+            return list(map(located, program.call_each(function, batch)))
 
         def call_edited(edit: Sequence[str], args: Args) -> Reply:
             return program.call(function, args, after=edit)

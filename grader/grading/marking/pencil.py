@@ -16,6 +16,7 @@ from grader.judge.assignment import Assignment
 from grader.judge.blanks import is_blank, misleads_python, text_assigned_to
 from grader.judge.marks import Mark
 from grader.judge.pencil import Instance, PencilProblem, judge_pencil
+from grader.judge.reply import Reply
 from grader.judge.sheet import instance_number, plain_id
 from grader.judge.values import format_value
 from grader.notebook.source import ID_VARIABLE
@@ -44,27 +45,27 @@ class Sheet:
         self.assignment, self.student, self.owner = assignment, student, owner
         self.work, self.program = work, program
         self.instances, self.answers = {}, {}
+        replies = program.read_each([name for p in assignment.pencil for name in p.blanks])
         for problem in assignment.pencil:
             pool = pools[problem.id]
             self.instances[problem.id] = pool[instance_number(owner, problem.id, len(pool))]
             self.answers[problem.id] = {
-                name: _read_answer(name, work, program) for name in problem.blanks
+                name: _answer_in(name, replies[name], work, program) for name in problem.blanks
             }
 
 
 def sheet_owner(student: str, work: Work, program: Program) -> Any:
     """The ID whose problems the student saw. If they gave none, it is their own."""
-    in_variable = _read_answer(ID_VARIABLE, work, program)
+    in_variable = _answer_in(ID_VARIABLE, program.read(ID_VARIABLE), work, program)
     in_calls = re.findall(r"show_problem\(.*?,\s*['\"](.+?)['\"]", "\n".join(work.lines))
     return next((given for given in [in_variable, *in_calls] if not is_blank(given)), student)
 
 
-def _read_answer(name: str, work: Work, program: Program) -> Any:
+def _answer_in(name: str, reply: Reply, work: Work, program: Program) -> Any:
     """A variable's value or, where Python could not take it (CD without quotes), its text.
 
     If it has no value but a line of the student's mentions it, that line is for a person to read.
     """
-    reply = program.read(name)
     last = next((s for s in reversed(work.statements) if name_defined_by(s) == name), None)
     cells = (cell.source for cell in work.code if name in cell.source)
     text = text_assigned_to(name, (line for cell in cells for line in cell.splitlines()))

@@ -10,13 +10,13 @@ from scipy.spatial.distance import cdist
 
 from grader.assignments.common.catalogue import catalogue
 from grader.judge.assignment import seeded_generator
-from grader.judge.code import judge_code
+from grader.judge.code import judge_code, judge_trials
 from grader.judge.exercise import Behaviour, CodeExercise
 from grader.judge.forms import ROUNDED, form_corrections
 from grader.judge.marks import Mistake
 from grader.judge.repairs import REPAIR_MISTAKES, Source
 from grader.judge.reply import Reply
-from grader.judge.trials import Inputs, Trial
+from grader.judge.trials import Inputs, Trial, one_by_one
 from grader.judge.values import as_plain, matches
 from tests.grader.assignments.harness import functions, judged, judged_source, reply
 
@@ -370,7 +370,7 @@ def test_a_value_that_has_passed_excuses_no_other_value_and_no_other_input():
     inputs = Inputs(exercise, seeded_generator(0))
 
     def faults(*replies):
-        trials = inputs.trials(lambda given: replies[: len(given)])
+        trials = inputs.trials(lambda given: replies[: len(given.inputs)])
         return [bool(trial.fault) for trial in trials]
 
     assert faults(Reply(0), Reply(1)) == faults(Reply(None), Reply(1)) == [False, False]
@@ -379,13 +379,31 @@ def test_a_value_that_has_passed_excuses_no_other_value_and_no_other_input():
     assert faults(Reply(error="KeyError"), Reply(1)) == [True, False]
 
 
-def test_a_check_that_changes_its_arguments_does_not_change_the_next_students_inputs():
-    behaviour = Behaviour("any", 1, lambda rng, n: (np.zeros(n),), sizes=(2,))
-    exercise = CodeExercise(abs, "", "", [behaviour], fault=lambda value, row: row.fill(9))
+@pytest.mark.parametrize("verdict", [None, "Wrong."])
+def test_a_check_that_changes_its_arguments_does_not_change_the_next_students_inputs(verdict):
+    def spoil(value, row):
+        row.fill(9)
+
+    cases = {"constructed": (np.zeros(2),)}
+    exercise = CodeExercise(
+        np.cumsum,
+        "",
+        "",
+        [Behaviour("any", 1, lambda rng, n: (np.zeros(n),), sizes=(2,), cases=cases)],
+        fault=lambda value, row: spoil(value, row) or verdict,
+        mistakes={Mistake("any", "any", ""): spoil},
+        picture=spoil,
+        small=lambda rng: (np.zeros(2),),
+    )
+
+    def call(args):
+        return Reply(args[0].tolist())
+
     inputs = Inputs(exercise, seeded_generator(0))
     for _student in range(2):
-        [trial] = inputs.trials(lambda given: [Reply(row.tolist()) for (row,) in given])
-        assert trial.reply.value == [0, 0]
+        trials = inputs.trials(partial(one_by_one, call))
+        assert [trial.reply.value for trial in trials] == [[0, 0]] * 102
+        judge_trials(exercise, call, trials, None)
 
 
 def test_the_forms_found_for_one_student_serve_another_only_on_the_same_inputs():

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 from grader.errors import NeedsAttention
+from grader.judge.batch import Batch
 from grader.judge.trials import one_by_one
+from grader.sandbox.encoding import decode_argument, encode_argument
 from grader.sandbox.launch import why_not_confinable
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import ChildProcess
 from grader.sandbox.program import Program
-from grader.sandbox.protocol import decode_argument, encode_argument
+from grader.sandbox.protocol import Need
 
 CONFINED = not why_not_confinable()
 CLOCK = "from time import process_time as clock"
@@ -73,13 +75,61 @@ def test_calls_sent_together_end_as_they_do_one_by_one(body, replies):
     def outcome(calls):
         statements = ["import os", "seen = []", f"def f(n):\n    {body}"]
         with Program(statements, Limits(seconds=0.5), confined=CONFINED) as program:
-            found = calls(program, [(n,) for n in range(120)])
+            found = calls(program, Batch([(n,) for n in range(120)]))
         return found, program.call_errors, program.fatal_calls, program.environment_failures
 
-    together = outcome(lambda program, inputs: program.call_each("f", inputs))
-    apart = outcome(lambda p, inputs: list(one_by_one(lambda args: p.call("f", args), inputs)))
+    together = outcome(lambda program, batch: program.call_each("f", batch))
+    apart = outcome(lambda p, batch: list(one_by_one(lambda args: p.call("f", args), batch)))
     assert together == apart
     assert len(together[0]) == replies if replies else together[0][-1].fatal
+
+
+@pytest.mark.parametrize(
+    ("trouble", "fails"),
+    [
+        ("1 / 0", True),
+        ("os._exit(1)", True),
+        ("raise MemoryError", True),
+        ("import networkx", True),
+        ("open('notes', 'w').close()", False),
+        ("[open(str(n), 'w').close() for n in range(101)]", True),
+        slow("while True: pass", True),
+        slow("try:\n    while True: pass\nexcept BaseException: pass", True),
+    ],
+)
+def test_statements_sent_together_end_as_they_do_one_by_one(trouble, fails, monkeypatch):
+    def outcome():
+        counting = [f"seen.append({n})" for n in range(150)]
+        statements = ["import os", "seen = []", *counting[:20], trouble, *counting[20:]]
+        with Program(statements, Limits(seconds=0.5), confined=CONFINED) as program:
+            return program.read("seen").value, program.failed, program.environment_failures
+
+    seen, failed, _ = together = outcome()
+    assert (seen, list(failed)) == (list(range(150)), [trouble] * fails)
+    monkeypatch.setattr("grader.sandbox.program.MAX_SENT_TOGETHER", 1)
+    assert outcome() == together
+
+
+@pytest.mark.parametrize("trouble", ["[0] * 10**6", "map(os._exit, [1])", "map(abs, 'a')"])
+def test_a_variable_that_cannot_be_read_does_not_affect_those_read_with_it(trouble):
+    statements = ["import os", "a, c = 1, 3", f"b = {trouble}"]
+    with Program(statements, Limits(), confined=CONFINED) as program:
+        replies = program.read_each(["a", "b", "c", "d"])
+    assert [reply.value for reply in replies.values()] == [1, None, 3, None]
+    assert [name for name, reply in replies.items() if reply.error] == ["b"]
+
+
+def test_silencing_warnings_in_one_statement_hides_nothing_in_the_next():
+    silence = "import warnings; warnings.warn = lambda *args, **kwargs: None"
+    warn = "warnings.warn('', type('ChainedAssignmentError', (Warning,), {}))"
+    with Program([silence, warn], Limits(), confined=CONFINED) as program:
+        program.has("warnings")
+    assert program.environment_failures[warn].need is Need.PANDAS_2
+
+
+def test_a_students_garbage_is_collected():
+    with Program(["import gc; is_on = gc.isenabled()"], Limits(), confined=CONFINED) as program:
+        assert program.read("is_on").value is True
 
 
 @pytest.mark.slow
@@ -87,9 +137,9 @@ def test_calls_sent_together_have_their_own_time_but_share_the_total():
     spin = "def f():\n    end = clock() + 0.1\n    while clock() < end: pass"
     limits = Limits(seconds=0.5, total_seconds=1.2)
     with Program([CLOCK, spin], limits, confined=CONFINED) as program:
-        assert [reply.error for reply in program.call_each("f", [()] * 8)] == [""] * 8
+        assert [reply.error for reply in program.call_each("f", Batch([()] * 8))] == [""] * 8
         with pytest.raises(NeedsAttention):
-            program.call_each("f", [()] * 1000)
+            program.call_each("f", Batch([()] * 1000))
 
 
 @pytest.mark.slow
@@ -104,7 +154,7 @@ def test_the_calls_that_ran_while_the_grader_was_paused_are_not_charged_to_one(m
     with Program([CLOCK, spin, "start = clock()"], Limits(), confined=CONFINED) as program:
         start = program.read("start").value
         monkeypatch.setattr(ChildProcess, "_cpu_seconds", after_a_pause)
-        assert [reply.error for reply in program.call_each("f", [()] * 6)] == [""] * 6
+        assert [reply.error for reply in program.call_each("f", Batch([()] * 6))] == [""] * 6
 
 
 @pytest.mark.parametrize(
