@@ -33,7 +33,7 @@ from grader.judge.trials import (
     reference_result,
     retry_with,
 )
-from grader.judge.values import matches
+from grader.judge.values import copied, matches
 
 Mistakes = tuple[Mistake, ...]
 MAX_BESIDE_CATALOGUE = 2  # forms or slips of Python that are named with catalogued mistakes
@@ -232,7 +232,8 @@ def _explanations_of(exercise: CodeExercise, results: Results) -> list[Mistakes]
 
 def could_give(exercise: CodeExercise, made: Mistakes, trial: Trial) -> bool:
     """Could these mistakes have given the trial's outcome?"""
-    return any(test(trial.reply.value, *trial.args) for test in exercise.explanations.get(made, ()))
+    tests = exercise.explanations.get(made, ())
+    return any(test(trial.reply.value, *copied(trial.args)) for test in tests)
 
 
 def _explains_all(
@@ -245,10 +246,10 @@ def _explains_all(
     """
 
     def accounts_for(test: Test, trial: Trial) -> bool:
-        if test(trial.reply.value, *trial.args):
+        if test(trial.reply.value, *copied(trial.args)):
             return True
         is_excused = bool(trial.reply.error) and excuse_errors
-        return is_excused and not test(reference_result(exercise, trial.args), *trial.args)
+        return is_excused and not test(reference_result(exercise, trial.args), *copied(trial.args))
 
     def shows(mistake: Mistake) -> bool:
         rest = tuple(m for m in made if m is not mistake)

@@ -19,7 +19,7 @@ from grader.judge.trials import (
     reference_result,
     retry_with,
 )
-from grader.judge.values import as_plain, format_call, format_value
+from grader.judge.values import as_plain, copied, format_call, format_value
 
 Attempt = Callable[[Args], Trial]
 Rating = Callable[[Trial], int]
@@ -84,7 +84,7 @@ def pictures(exercise: CodeExercise, trial: Trial) -> dict[str, Sketch]:
 
     def sketch(value: object) -> Sketch | None:
         if exercise.picture:
-            return exercise.picture(value, *trial.args)
+            return exercise.picture(value, *copied(trial.args))
         return numbers_sketch(value, right)
 
     yours, ours = sketch(trial.reply.value), sketch(right)
@@ -158,7 +158,7 @@ def shrink(exercise: CodeExercise, attempt: Attempt, trial: Trial, rate: Rating)
     if trial.reply.fatal or not exercise.smaller:
         return trial
     rating = rate(trial)
-    for candidate in map(attempt, exercise.smaller(*trial.args)):
+    for candidate in map(attempt, exercise.smaller(*copied(trial.args))):
         if candidate.fault and rate(candidate) >= rating:
             return shrink(exercise, attempt, candidate, rate)
         if candidate.reply.fatal:
@@ -173,7 +173,9 @@ def _drawbacks_for_a_form(trial: Trial) -> tuple[bool, bool, bool, int]:
     """
     tables = (arg for arg in trial.args if isinstance(arg, np.ndarray | list))
     rows = max(map(len, tables), default=0)
-    return rows < MIN_ROWS_FOR_A_FORM, rows > MAX_ROWS_FOR_A_FORM, trial.is_fixed, trial.size
+    behaviour = trial.behaviour
+    is_fixed = behaviour is None or any(args is trial.args for args in behaviour.cases.values())
+    return rows < MIN_ROWS_FOR_A_FORM, rows > MAX_ROWS_FOR_A_FORM, is_fixed, trial.size
 
 
 def _heading(text: str) -> str:

@@ -71,7 +71,7 @@ class CodeExercise:
     `solution` has its body between `# BEGIN SOLUTION` and `# END SOLUTION`. Students write
     it under `name`, if that is given. `tests` are the examples that they can see.
 
-    These are called with a result, which is None after an error, and then the arguments:
+    These are called with a result, which is None after an error, and then copies of the arguments:
 
     - `fault` says why the result is not valid, or gives None. Without it, the result has to
       be the solution's numbers.

@@ -14,7 +14,7 @@ from grader.judge.exercise import Args, CodeExercise, Form
 from grader.judge.marks import Mistake
 from grader.judge.reply import Reply
 from grader.judge.trials import WRONG_FORM_SHARE, Correction, Results, Trial, reference_result
-from grader.judge.values import as_numbers, exact_key
+from grader.judge.values import as_numbers, copied, exact_key
 
 MAX_VALUES = 4  # that a function may return side by side
 MAX_CONVERSIONS = 3
@@ -99,7 +99,12 @@ def _chains(exercise: CodeExercise, results: Results) -> list[Chain]:
 
 
 def _forms_of(exercise: CodeExercise) -> list[Form]:
-    return [*exercise.forms, *_general_forms(exercise)]
+    own = [Form(form.mistake, partial(_on_copies, form)) for form in exercise.forms]
+    return [*own, *_general_forms(exercise)]
+
+
+def _on_copies(form: Form, value: Any, *args: Any) -> Any:
+    return form.convert(value, *copied(args))
 
 
 def _general_forms(exercise: CodeExercise) -> list[Form]:

@@ -1,8 +1,8 @@
 """Pencil problems: draw the instances that differ from student to student, and mark them."""
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import combinations
 from numbers import Real
 from typing import Any
@@ -125,7 +125,7 @@ def judge_pencil(problem: PencilProblem, instance: Instance, entered: Answers) -
         return Mark(None, problem.points, message, worked)
 
     mark = _mark(problem, instance, given, worked)
-    reason_to_hold = problem.reason_to_hold and problem.reason_to_hold(instance, given)
+    reason_to_hold = _on_copies(problem.reason_to_hold, instance, given)
     if not reason_to_hold:
         return mark
     # The student may see the message before the deadline, so it holds no corrections.
@@ -181,9 +181,11 @@ def _mark(problem: PencilProblem, instance: Instance, given: Answers, worked: st
 
 def _faults(problem: PencilProblem, instance: Instance, given: Answers) -> dict[str, Fault]:
     """The fault of each blank that is not right, in the order of the blanks."""
-    find_faults = problem.faults or partial(_faults_against_key, problem)
-    found = find_faults(instance, given)
-    implied = problem.follow(instance, given) if problem.follow else {}
+    if problem.faults:
+        found = _on_copies(problem.faults, instance, given)
+    else:
+        found = _faults_against_key(problem, instance, given)
+    implied = _on_copies(problem.follow, instance, given) or {}
     faults = {}
     for name in instance.key:
         if name not in given:
@@ -192,6 +194,11 @@ def _faults(problem: PencilProblem, instance: Instance, given: Answers) -> dict[
             fault = Fault(fault) if isinstance(fault, str) else fault
             faults[name] = _with_follow_through(fault, fit(given[name], implied.get(name)))
     return faults
+
+
+def _on_copies(rule: Callable[..., Any] | None, instance: Instance, given: Answers) -> Any:
+    """What one of a problem's rules gives, if it has it. Other students get this instance too."""
+    return rule(deepcopy(instance), deepcopy(given)) if rule else None
 
 
 def _faults_against_key(

@@ -3,7 +3,6 @@
 import marshal
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, Self
@@ -14,7 +13,7 @@ from grader.judge.batch import Batch
 from grader.judge.exercise import Args, Behaviour, CodeExercise
 from grader.judge.marks import Mistake
 from grader.judge.reply import Reply
-from grader.judge.values import as_plain, exact_key, mismatch
+from grader.judge.values import as_plain, copied, exact_key, mismatch
 
 Call = Callable[[Args], Reply]
 CallEach = Callable[[Batch], Iterable[Reply]]  # gives what `one_by_one` does
@@ -23,16 +22,12 @@ WRONG_FORM_SHARE = 0.75  # of the points, for right content in another form
 
 
 class Trial(NamedTuple):
-    """One call, and what was wrong with its outcome. A small input belongs to no behaviour.
-
-    `is_fixed` means that the input is a constructed or small one, which every course has.
-    """
+    """One call, and what was wrong with its outcome. A small input belongs to no behaviour."""
 
     args: Args
     reply: Reply
     fault: str | None
     behaviour: Behaviour | None = None
-    is_fixed: bool = False
 
     @property
     def size(self) -> int:
@@ -75,9 +70,8 @@ class Correction:
 class Inputs:
     """An exercise's inputs, drawn once, on which any number of functions can be tried.
 
-    An instructor's checks may change their arguments, so they only ever get copies. Most right
-    functions return the very same values, so a value that has passed on an input is not checked on
-    it again.
+    Most right functions return the very same values, so a value that has passed on an input is not
+    checked on it again.
     """
 
     def __init__(self, exercise: CodeExercise, rng: np.random.Generator) -> None:
@@ -99,24 +93,21 @@ class Inputs:
             trials += self._trials_of(batch, call_each(batch), behaviour)
         if not any(trial.reply.fatal for trial in trials):
             trials += self._trials_of(self._small, call_each(self._small), None)
-        if any(trial.fault for trial in trials):  # then the diagnosis will run more checks
-            return [trial._replace(args=deepcopy(trial.args)) for trial in trials]
         return trials
 
     def _trials_of(
         self, batch: Batch, replies: Iterable[Reply], behaviour: Behaviour | None
     ) -> Iterator[Trial]:
-        drawn = len(batch.inputs) - len(behaviour.cases) if behaviour else 0
         for place, (args, reply) in enumerate(zip(batch.inputs, replies, strict=False)):
             fault = self._fault(args, reply, self._passed[batch, place])
-            yield Trial(args, reply, fault, behaviour, place >= drawn)
+            yield Trial(args, reply, fault, behaviour)
 
     def _fault(self, args: Args, reply: Reply, passed: set[bytes]) -> str | None:
         """As `fault_in`. `passed` holds the values that were right on this input, and may grow."""
         exact = marshal.dumps(reply.value, 2)  # unlike ==, this tells 1 from 1.0 and from True
         if exact in passed and not reply.error:
             return None
-        fault = fault_in(reply, self._exercise, deepcopy(args))
+        fault = fault_in(reply, self._exercise, args)
         if fault is None and len(passed) < MAX_REMEMBERED:
             passed.add(exact)
         return fault
@@ -162,13 +153,13 @@ def fault_in(reply: Reply, exercise: CodeExercise, args: Args) -> str | None:
         line = f"\nat the line: {reply.line}" if reply.line else ""
         return f"It stopped{inside}: {reply.error}{line}"
     if exercise.fault:
-        return exercise.fault(reply.value, *args)
+        return exercise.fault(reply.value, *copied(args))
     return mismatch(reply.value, reference_result(exercise, args))
 
 
 def right_result(exercise: CodeExercise, args: Args) -> Any:
     """What the model solution returns, as JSON. The arguments are not changed."""
-    return as_plain(exercise.solution(*deepcopy(args)))
+    return as_plain(exercise.solution(*copied(args)))
 
 
 def model_reply(exercise: CodeExercise, args: Args) -> Reply:
@@ -183,7 +174,7 @@ def reference_result(exercise: CodeExercise, args: Args) -> Any:
     except ImportError:
         if exercise.solution not in exercise.fallbacks:
             raise
-        return as_plain(exercise.fallbacks[exercise.solution](*args))
+        return as_plain(exercise.fallbacks[exercise.solution](*copied(args)))
 
 
 def failed_behaviours(trials: Sequence[Trial]) -> list[Behaviour]:

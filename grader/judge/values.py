@@ -5,6 +5,7 @@ import json
 import pickle
 import re
 import reprlib
+from copy import deepcopy
 from hashlib import sha256
 from io import BytesIO
 from typing import Any
@@ -49,6 +50,11 @@ def as_plain(value: Any) -> Any:
     return json.loads(
         json.dumps(value, default=lambda v: v.tolist() if hasattr(v, "tolist") else [*v])
     )
+
+
+def copied(args: tuple[Any, ...]) -> list[Any]:
+    """Arguments that an instructor's solution or check is free to change."""
+    return [arg.copy("K") if isinstance(arg, np.ndarray) else deepcopy(arg) for arg in args]
 
 
 def exact_key(value: Any) -> object:

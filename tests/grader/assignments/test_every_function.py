@@ -26,8 +26,8 @@ WRONG = [
 def sharing_fixed_inputs(exercise, function):
     """The exercise and a call of the function, for judging it in several courses.
 
-    All courses have the same fixed inputs, so the function, the check and each mistake's tests
-    run only once on those. Shrinking changes only the example, so it is left out.
+    All courses have the same fixed inputs, so the function runs only once on those. Shrinking
+    changes only the example, so it is left out.
     """
     fixed = {tuple(map(id, args)): args for args in exercise.fixed_inputs}
     replies = {key: reply(function, args) for key, args in fixed.items()}
@@ -35,22 +35,7 @@ def sharing_fixed_inputs(exercise, function):
     def call(args):
         return replies.get(tuple(map(id, args))) or reply(function, args)
 
-    def once(check):
-        outcomes = {}
-
-        def cached(value, *args):
-            key = tuple(map(id, args))
-            if key not in replies or value is not replies[key].value:
-                return check(value, *args)
-            if key not in outcomes:
-                outcomes[key] = check(value, *args)
-            return outcomes[key]
-
-        return cached
-
-    mistakes = {made: list(map(once, tests)) for made, tests in exercise.explanations.items()}
-    fault = exercise.fault and once(exercise.fault)
-    shared = replace(exercise, mistakes=mistakes, fault=fault, smaller=None)
+    shared = replace(exercise, smaller=None)
     vars(shared)["small_inputs"] = exercise.small_inputs  # the same objects, so that ids match
     return shared, call
 

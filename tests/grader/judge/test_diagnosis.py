@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from grader.assignments.common.catalogue import catalogue
 from grader.judge.assignment import seeded_generator
 from grader.judge.code import judge_code, judge_trials
-from grader.judge.exercise import Behaviour, CodeExercise
+from grader.judge.exercise import Behaviour, CodeExercise, Form
 from grader.judge.forms import ROUNDED, form_corrections
 from grader.judge.marks import Mistake
 from grader.judge.repairs import REPAIR_MISTAKES, Source
@@ -393,6 +393,8 @@ def test_a_check_that_changes_its_arguments_does_not_change_the_next_students_in
         fault=lambda value, row: spoil(value, row) or verdict,
         mistakes={Mistake("any", "any", ""): spoil},
         picture=spoil,
+        smaller=lambda row: spoil(None, row) or (),
+        forms=[Form(Mistake("form", "form", ""), spoil)],
         small=lambda rng: (np.zeros(2),),
     )
 

@@ -240,3 +240,18 @@ def test_naming_every_point_earns_no_mark():
 
 def test_sheets_never_change_under_released_notebooks():
     assert [instance_number(s, "block", 50) for s in ("s1", "007", "Zoë")] == [33, 43, 6]
+
+
+def test_rules_that_change_their_arguments_do_not_change_the_next_students_problem():
+    def spoil(instance, given):
+        instance.key["x"] = given["x"] = 9
+
+    def faults(instance, given):
+        found = {} if given["x"] == instance.key["x"] else {"x": "Wrong."}
+        spoil(instance, given)
+        return found
+
+    rules = {"follow": spoil, "faults": faults, "reason_to_hold": spoil}
+    problem = PencilProblem("any", "Any", 1, {"x": number()}, draw=None, **rules)
+    instance = Instance("What is 1 + 1?", {"x": 2}, "")
+    assert [judge_pencil(problem, instance, {"x": x}).score for x in (2, 2, 9)] == [1, 1, 0]
