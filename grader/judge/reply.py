@@ -1,11 +1,9 @@
 """The outcome of one call to a student's function."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     """A value, or an error with the function and line it arose in. `fatal` ends the child.
 
     `calls` holds each function and line that led to the error, the outermost first.

@@ -1,7 +1,6 @@
 """Read what a child replied to one request."""
 
 import json
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from grader.judge.reply import Reply
@@ -26,7 +25,7 @@ class Outcome(NamedTuple):
 
     def stopped(self, reason: str) -> "Outcome":
         """The outcome if the child was stopped at a limit, whatever it replied."""
-        reply = replace(self.reply, value=None, error=reason, fatal=True)
+        reply = self.reply._replace(value=None, error=reason, fatal=True)
         return self._replace(reply=reply, crashed=False)
 
 

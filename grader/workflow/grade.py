@@ -48,9 +48,9 @@ def grade_class(marker: Marker, jobs: int | None, force: bool, console: Console)
         left_out = marker.groups.left_out(load_roster(course).dropped)
         left_out.update(*(marker.groups.members_with(s.student) for s in unchanged))
         students = [s for s in course.submitters(name, sheet.students()) if s not in left_out]
+        fingerprints = {student: fingerprint(course, name, student, sheet) for student in students}
         if students:
             _get_ready(marker)
-        fingerprints = {student: fingerprint(course, name, student, sheet) for student in students}
         with closing(mark_all(marker, students, jobs)) as results:  # an error ends the workers
             by_student = zip(students, results, strict=True)
             for student, (result, work) in console.progress(by_student, "Grading", len(students)):

@@ -81,8 +81,8 @@ def work_in(
     released = _without_our_check([*current, *map(parse_cell, reworded)])
     cells = _without_our_check(notebook.cells)
 
-    released_cells = {_trimmed(cell.source) for cell in released} | {""}
-    changed = [cell for cell in cells if _trimmed(cell.source) not in released_cells]
+    changed_sources = _changed_sources(cells, released)
+    changed = [cell for cell in cells if cell.source in changed_sources]
     # An answer cell that is no longer a code cell goes first, so that real code overrides it.
     code = sorted((cell for cell in changed if cell.is_code), key=lambda cell: cell.kind == "code")
     if len(OUR_PROBLEMS.sub("", "\n".join(cell.source for cell in code), count=1)) > MAX_CODE:
@@ -98,7 +98,7 @@ def work_in(
         linked.append("an attachment")
     placed = list(_placed(cells, released, assignment.points))
     sections = _sections(placed, released_lines)
-    placed_changes = [pair for pair in placed if _trimmed(pair[1].source) not in released_cells]
+    placed_changes = [pair for pair in placed if pair[1].source in changed_sources]
     questions = [question.id for question in assignment.written_questions]
     text = _written_text(placed_changes, sections, assignment, questions)
     return Work(
@@ -115,6 +115,14 @@ def work_in(
         sections=sections,
         errors_seen=tuple(error for cell in cells for error in cell.errors),
     )
+
+
+def _changed_sources(cells: Sequence[Cell], released: Sequence[Cell]) -> set[str]:
+    """The texts of the cells that are not empty, and differ from every released cell's."""
+    sources = {cell.source for cell in cells}
+    released_sources = {cell.source for cell in released}
+    known = {_trimmed(source) for source in released_sources} | {""}
+    return {source for source in sources - released_sources if _trimmed(source) not in known}
 
 
 def _preamble(released: Sequence[Cell], assignment: Assignment) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 
 from grader.grading.intake.statements import (
@@ -47,7 +47,7 @@ def function_marks(
     """Judge each function on inputs drawn from the secret. The reasons apply to all of them."""
     marker = _FunctionMarker([exercise.id for exercise in exercises], work, program, secret)
     # A function is judged after those that it calls, so that their own errors are known by then.
-    callees_first = sorted(exercises, key=lambda e: len(marker.exercises_called_by(e.id)))
+    callees_first = sorted(exercises, key=lambda e: len(marker.callees[e.id]))
     marks = {e.id: marker.judge(e, work.statements) for e in callees_first}
     marks = {e.id: marker.with_failure_notes(e.id, marks[e.id]) for e in exercises}
     marks = {e.id: marker.best_before_name_reuse(e, marks[e.id]) for e in exercises}
@@ -102,7 +102,12 @@ class _FunctionMarker:
     program: Program
     secret: str
 
-    def exercises_called_by(self, function: str) -> list[str]:
+    @cached_property
+    def callees(self) -> dict[str, list[str]]:
+        """For each graded function, the others that it calls."""
+        return {function: self._exercises_called_by(function) for function in self.functions}
+
+    def _exercises_called_by(self, function: str) -> list[str]:
         defined = set(map(name_defined_by, statements_needed_by([function], self.work.statements)))
         return [other for other in self.functions if other in defined and other != function]
 
@@ -111,12 +116,14 @@ class _FunctionMarker:
         program, function = self.program, exercise.id
         if not program.has(function):
             return Mark.not_answered(exercise.points, exercise.section)
-        callees = self.exercises_called_by(function)
+        callees = self.callees[function]
 
         def located(reply: Reply) -> Reply:
+            if not reply.error:
+                return reply
             if reply.fatal and not reply.calls:  # A killed child cannot say where it was.
                 suspect = next((name for name in program.fatal_calls if name in callees), "")
-                return replace(reply, function=suspect)
+                return reply._replace(function=suspect)
             errors = {callee: program.call_errors.get(callee, ()) for callee in callees}
             return _with_error_location(reply, errors)
 
@@ -173,7 +180,7 @@ class _FunctionMarker:
     def with_note_on_wrong_callees(self, function: str, marks: Mapping[str, Mark]) -> Mark:
         """The function's mark, pointing to any exercise that it calls and that is wrong itself."""
         wrong = [name for name, mark in marks.items() if mark.example and not is_full(mark)]
-        causes = [name for name in self.exercises_called_by(function) if name in wrong]
+        causes = [name for name in self.callees[function] if name in wrong]
         if function not in wrong or not causes:
             return marks[function]
         note = (
@@ -265,7 +272,7 @@ def _with_error_location(reply: Reply, exercise_errors: Mapping[str, Collection[
     function, line = reply.calls[at_fault]
     if deeper and not reply.fatal:
         line += f"\nIn that call, the error arose at: {reply.line}"
-    return replace(reply, function=function, line=line)
+    return reply._replace(function=function, line=line)
 
 
 def _type_of(error: str) -> str:
