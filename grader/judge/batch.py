@@ -9,7 +9,7 @@ from typing import Any
 class Batch:
     """The arguments of each call, which nobody may change.
 
-    A whole class gets the same batch, so it serves as the key under which its requests are kept.
+    A whole class gets the same batch. It is hashed by identity, so it is a quick key for a cache.
     """
 
     inputs: Sequence[tuple[Any, ...]]

@@ -99,11 +99,11 @@ def _chains(exercise: CodeExercise, results: Results) -> list[Chain]:
 
 
 def _forms_of(exercise: CodeExercise) -> list[Form]:
-    own = [Form(form.mistake, partial(_on_copies, form)) for form in exercise.forms]
+    own = [Form(form.mistake, partial(_convert_with_copies, form)) for form in exercise.forms]
     return [*own, *_general_forms(exercise)]
 
 
-def _on_copies(form: Form, value: Any, *args: Any) -> Any:
+def _convert_with_copies(form: Form, value: Any, *args: Any) -> Any:
     return form.convert(value, *copied(args))
 
 

@@ -70,6 +70,7 @@ class PencilProblem:
     A problem on a student's own data names the variable that holds the `sample`. It may have
     many right answers: then `faults(instance, given)` says why each wrong blank is wrong.
     If `reason_to_hold(instance, given)` gives a sentence, the mark waits for a person.
+    These three rules get copies, which they may change.
     """
 
     id: str

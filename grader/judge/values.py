@@ -54,7 +54,7 @@ def as_plain(value: Any) -> Any:
 
 def copied(args: tuple[Any, ...]) -> list[Any]:
     """Arguments that an instructor's solution or check is free to change."""
-    return [arg.copy("K") if isinstance(arg, np.ndarray) else deepcopy(arg) for arg in args]
+    return [arg.copy("K") if _is_numeric_array(arg) else deepcopy(arg) for arg in args]
 
 
 def exact_key(value: Any) -> object:
@@ -72,9 +72,13 @@ def exact_key(value: Any) -> object:
     return sha256(file.getvalue()).digest()
 
 
+def _is_numeric_array(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind in "biuf"
+
+
 def _array_contents(array: np.ndarray) -> Any:
     """What to pickle for an array. NumPy's own way spends most of its time on the dtype."""
-    if array.dtype.kind not in "biuf":
+    if not _is_numeric_array(array):
         return array.__reduce__()
     return np.ndarray, (array.shape, array.dtype.str, array.tobytes())
 

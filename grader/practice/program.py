@@ -20,7 +20,7 @@ from grader.sandbox.answering import Monitor, answer
 from grader.sandbox.limits import OUT_OF_TIME, Limits
 from grader.sandbox.outcome import Outcome, parse_outcome
 from grader.sandbox.program import Program
-from grader.sandbox.protocol import Message, Need, Request
+from grader.sandbox.protocol import EncodedRequest, Message, Need
 from grader.sandbox.tracing import ERROR_HOOK
 
 Notify = Callable[[str], None]
@@ -39,7 +39,7 @@ class LocalChild:
         random.seed(0)
         np.random.seed(0)  # noqa: NPY002  (students use the global generator)
 
-    def ask(self, requests: Sequence[Request], seconds: float) -> Iterator[Outcome]:
+    def ask(self, requests: Sequence[EncodedRequest], seconds: float) -> Iterator[Outcome]:
         return (self._outcome_of(json.loads(request), seconds) for request in requests)
 
     def close(self) -> None:
@@ -88,6 +88,7 @@ class LocalProgram(Program):
         return reply
 
     def call_each(self, name: str, batch: Batch) -> list[Reply]:
+        """Make the calls through `call`, which records each."""
         return list(one_by_one(partial(self.call, name), batch))
 
     def _new_child(self) -> LocalChild:

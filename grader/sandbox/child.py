@@ -64,15 +64,22 @@ def serve(shell: InteractiveShell, requests: BinaryIO, replies: BinaryIO) -> Non
     send_reply(replies, READY)
     for line in requests:
         waiting, sizes = deque(json.loads(line)), _sizes_in(scratch)
-        if sys.platform != "win32":
-            signal.signal(signal.SIGUSR1, monitor.on_slow)
+        _sample_stack_when_slow(monitor)
         while waiting:
             monitor.reset()
             monitor.install()  # each time, since the student's code may have undone it
-            reply = answer(waiting.popleft(), shell.user_ns, monitor)
+            reply = answer(request := waiting.popleft(), shell.user_ns, monitor)
+            if "run" in request:  # the same, but it takes too long to do after every call
+                _sample_stack_when_slow(monitor)
             if waiting and (sizes is None or _sizes_in(scratch) != sizes):
                 waiting.clear()  # so that the grader checks the folder after this very request
             send_reply(replies, reply | {"more": True} if waiting else reply)
+
+
+def _sample_stack_when_slow(monitor: Monitor) -> None:
+    """Listen for the signal that the grader sends once a request is slow."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, monitor.on_slow)
 
 
 def _sizes_in(scratch: str) -> list[int] | None:

@@ -21,7 +21,7 @@ def main() -> None:
 
     Several of the grader's processes may share the socket, so nothing is sent back on that.
     """
-    gc.disable()  # searching the libraries for garbage as they load takes a tenth of the time
+    gc.disable()  # before these imports, which searching for garbage would slow down
     from grader.sandbox.child import new_shell, serve
     from grader.sandbox.confine import Confinement
 

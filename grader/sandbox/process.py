@@ -15,12 +15,12 @@ import psutil
 from grader.sandbox.launch import launch_confined, launch_unconfined
 from grader.sandbox.limits import OUT_OF_TIME, SLOW_FRACTION, UNTOUCHED, Limits, file_sizes
 from grader.sandbox.outcome import MAX_REPLY_BYTES, Outcome, parse_outcome
-from grader.sandbox.protocol import Request, send_requests
+from grader.sandbox.protocol import EncodedRequest, send_requests
 
 MAX_SCRATCH_FILES = 100
 POLL_SECONDS = 0.05
-# While the grader is paused, as by Ctrl-Z, a child runs on through many calls. The next poll must
-# not charge them all to one.
+# While the grader is paused, as by Ctrl-Z, a child runs on through many requests. The next poll
+# must not charge them all to one.
 MAX_SECONDS_PER_POLL = 0.25
 GRACE_SECONDS = 0.5  # after an interrupt, for the child to say where it was
 # Only Linux tells sleep from waiting for a core. Elsewhere, only a long pause counts as sleep.
@@ -58,17 +58,19 @@ class ChildProcess:
         self._last_cpu_seconds = self._cpu_seconds()
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def ask(self, requests: Sequence[Request], seconds: float) -> Iterator[Outcome]:
+    def ask(self, requests: Sequence[EncodedRequest], seconds: float) -> Iterator[Outcome]:
         """The outcome of the first request, and of as many more as are run. Each has `seconds`.
 
         The caller takes each outcome at once, and closes the child after a fatal one.
         """
+        if not self._is_memory_limited:  # then only a check after each shows which one took it
+            requests = requests[:1]
         self._start_clock(seconds)
         with suppress(OSError):
             send_requests(self._child.requests, requests)
         outcome = self._read_outcome()
         for _ in requests[1:]:
-            # The child runs ahead of us, so any other limit may have been passed by a later call.
+            # The child runs ahead of us, so a later request may have passed any other limit.
             if not outcome.more or self._limit_error == OUT_OF_TIME.format(seconds):
                 break
             yield outcome
@@ -99,6 +101,8 @@ class ChildProcess:
     def _checked(self, outcome: Outcome) -> Outcome:
         """The outcome, unless the child has passed a limit."""
         self._check_disk()
+        with suppress(psutil.NoSuchProcess):
+            self._check_memory()
         return outcome.stopped(self._limit_error) if self._limit_error else outcome
 
     def _watch(self) -> None:

@@ -14,13 +14,14 @@ from grader.judge.reply import Reply
 from grader.sandbox.encoding import encode_argument
 from grader.sandbox.limits import Limits
 from grader.sandbox.outcome import Outcome
-from grader.sandbox.protocol import EnvironmentFailure, Request
+from grader.sandbox.protocol import EncodedRequest, EnvironmentFailure
 
 RESTART_SECONDS = 0.5  # the least that a child is charged, so that restarts cannot go on for ever
 # The time for trials, in multiples of the time for one ordinary call.
 TIME_FOR_ONE_TRIAL = 0.2
 TIME_FOR_TRIALS_OF_A_FUNCTION = 1.5
-MAX_SENT_TOGETHER = 100  # statements, since a child may stop early, and the rest are sent again
+# Sent in one list. If a child stops early the rest are sent again, so the list must not be long.
+MAX_STATEMENTS_AT_ONCE = 100
 
 
 class Child(Protocol):
@@ -28,7 +29,7 @@ class Child(Protocol):
 
     seconds_used: float
 
-    def ask(self, requests: Sequence[Request], seconds: float) -> Iterator[Outcome]:
+    def ask(self, requests: Sequence[EncodedRequest], seconds: float) -> Iterator[Outcome]:
         """The outcome of the first request, and of as many more as are run. Each has `seconds`."""
 
     def close(self) -> None: ...
@@ -132,7 +133,7 @@ class Program:
 
         return ChildProcess(self._limits, self._libraries, self._preload, self._confined)
 
-    def _trial(self, name: str, request: Request) -> Reply:
+    def _trial(self, name: str, request: EncodedRequest) -> Reply:
         if self._seconds_of_trials[name] > TIME_FOR_TRIALS_OF_A_FUNCTION * self._limits.seconds:
             return Reply(error="the time for trials is used up", fatal=True)
         child = self._ready_child()
@@ -144,20 +145,20 @@ class Program:
         self._seconds_of_trials[name] += self._seconds_used() - before
         return outcome.reply
 
-    def _ask(self, request: Request) -> Outcome:
+    def _ask(self, request: EncodedRequest) -> Outcome:
         [outcome] = self._ask_each([request])
         return outcome
 
-    def _ask_each(self, requests: Sequence[Request]) -> Iterator[Outcome]:
+    def _ask_each(self, requests: Sequence[EncodedRequest]) -> Iterator[Outcome]:
         """The outcome of each request in turn, from as many children as that takes.
 
         A child that crashed was perhaps killed from outside, so the request gets a second go.
         """
         place = 0
         while place < len(requests):
-            for outcome in self._send(self._ready_child(), requests[place:]):
+            for outcome in self._until_fatal(self._ready_child(), requests[place:]):
                 if outcome.crashed:
-                    yield from self._send(self._ready_child(), [requests[place]])
+                    yield from self._until_fatal(self._ready_child(), [requests[place]])
                 else:
                     yield outcome
                 place += 1
@@ -167,9 +168,9 @@ class Program:
         while self._child is None:
             child = self._child = self._new_child()
             waiting = deque(s for s in self._statements if s not in self._excluded)
-            while waiting and self._child:
-                requests = [json.dumps({"run": s}) for s in islice(waiting, MAX_SENT_TOGETHER)]
-                for outcome in self._send(child, requests, charged):
+            while waiting and self._child:  # which is None after a fatal outcome
+                requests = [json.dumps({"run": s}) for s in islice(waiting, MAX_STATEMENTS_AT_ONCE)]
+                for outcome in self._until_fatal(child, requests, charged):
                     self._record_run(waiting.popleft(), outcome)
         return self._child
 
@@ -184,8 +185,8 @@ class Program:
         if outcome.reply.fatal and not is_first_crash:
             self._excluded.add(statement)
 
-    def _send(
-        self, child: Child, requests: Sequence[Request], charged: bool = True
+    def _until_fatal(
+        self, child: Child, requests: Sequence[EncodedRequest], charged: bool = True
     ) -> Iterator[Outcome]:
         """The outcomes that one child gives, up to the first that is fatal, which closes it."""
         for outcome in child.ask(requests, self._limits.seconds):
@@ -220,11 +221,11 @@ class Program:
             self._child = None
 
 
-def _call_request(name: str, args: Sequence[Any], after: Sequence[str] = ()) -> Request:
+def _call_request(name: str, args: Sequence[Any], after: Sequence[str] = ()) -> EncodedRequest:
     arguments = list(map(encode_argument, args))
     return json.dumps({"call": name, "args": arguments, "after": list(after)})
 
 
 @lru_cache(maxsize=128)  # since every student gets the same batches
-def _call_requests(name: str, batch: Batch) -> list[Request]:
+def _call_requests(name: str, batch: Batch) -> list[EncodedRequest]:
     return [_call_request(name, args) for args in batch.inputs]

@@ -1,6 +1,6 @@
-"""The messages between the grader and a child. Each is one line of JSON.
+"""The messages between the grader and a child, as lines of JSON.
 
-The grader sends a list of requests, to save waiting for each reply before it sends the next.
+The grader's line is a list of requests, to save waiting for each reply before it sends the next.
 A request is one of:
 
 - `{"run": statement}`
@@ -8,8 +8,8 @@ A request is one of:
 - `{"call": name, "args": arguments, "after": statements to run first}`
 
 The child replies with a "value", or with an "error" and the "calls" that led to it. Either reply
-may add an "environment" failure and a "banned" routine. Each request gets a reply of
-its own, with "more" if the child is going on to the next. It stops once its folder has changed.
+may add an "environment" failure and a "banned" routine. Each reply is a line of its own, with
+"more" if the child is going on to the next. It stops once its folder has changed.
 """
 
 import json
@@ -19,7 +19,7 @@ from enum import Enum
 from typing import IO, Any
 
 Message = dict[str, Any]
-Request = str  # a message as JSON text, since many are sent to every student
+EncodedRequest = str  # as JSON text, which is made once if every student gets it
 READY = {"value": "ready"}  # the reply that a child sends first, unasked
 
 
@@ -46,7 +46,7 @@ class EnvironmentFailure:
         return f"{self.need.value}: {self.error}" if self.error else self.need.value
 
 
-def send_requests(pipe: IO[bytes], requests: Sequence[Request]) -> None:
+def send_requests(pipe: IO[bytes], requests: Sequence[EncodedRequest]) -> None:
     pipe.write(f"[{','.join(requests)}]\n".encode())
     pipe.flush()
 

@@ -408,6 +408,18 @@ def test_a_check_that_changes_its_arguments_does_not_change_the_next_students_in
         judge_trials(exercise, call, trials, None)
 
 
+def test_a_solution_may_change_the_objects_inside_an_array():
+    def doubled(rows):
+        rows[0]["weight"] *= 2
+        return rows[0]["weight"]
+
+    behaviour = Behaviour("any", 1, lambda rng, n: (np.array([{"weight": n}]),), sizes=(3,))
+    inputs = Inputs(CodeExercise(doubled, "", "", [behaviour]), seeded_generator(0))
+    for value in (6, 6.0):  # which differ, so that each is checked
+        [trial] = inputs.trials(partial(one_by_one, lambda args, value=value: Reply(value)))
+        assert trial.fault is None
+
+
 def test_the_forms_found_for_one_student_serve_another_only_on_the_same_inputs():
     def can_be_rounding(second_point):
         trial = Trial((np.array([[0.0, 0.0], second_point]),), Reply([1.4, 1.4]), "wrong")

@@ -61,3 +61,13 @@ def test_where_sleep_looks_like_queueing_only_a_long_pause_is_charged(confinemen
     with Program(statements, Limits(seconds=0.2), confined=True) as program:
         assert program.call("pause", [0.7]).error == ""
         assert "did not finish" in program.call("pause", [60]).error
+
+
+@pytest.mark.slow
+def test_watched_memory_is_blamed_on_the_statement_that_took_it():
+    """The statement is over before the next poll, which would blame a later one."""
+    big = "big = np.ones(6 * 10**6)"
+    statements = ["import numpy as np", big, *(f"x = {n}" for n in range(500))]
+    with Program(statements, Limits(memory_mb=40), confined=False) as program:
+        assert program.read("x").value == 499
+    assert program.failed == {big: "MemoryError: it used over 40 MB"}

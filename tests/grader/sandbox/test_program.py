@@ -1,4 +1,5 @@
 import json
+import sys
 
 import numpy as np
 import pytest
@@ -106,7 +107,7 @@ def test_statements_sent_together_end_as_they_do_one_by_one(trouble, fails, monk
 
     seen, failed, _ = together = outcome()
     assert (seen, list(failed)) == (list(range(150)), [trouble] * fails)
-    monkeypatch.setattr("grader.sandbox.program.MAX_SENT_TOGETHER", 1)
+    monkeypatch.setattr("grader.sandbox.program.MAX_STATEMENTS_AT_ONCE", 1)
     assert outcome() == together
 
 
@@ -125,6 +126,16 @@ def test_silencing_warnings_in_one_statement_hides_nothing_in_the_next():
     with Program([silence, warn], Limits(), confined=CONFINED) as program:
         program.has("warnings")
     assert program.environment_failures[warn].need is Need.PANDAS_2
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signal")
+def test_resetting_our_signal_in_one_statement_does_not_end_a_slow_one_after_it():
+    reset = "import signal; signal.signal(signal.SIGUSR1, signal.SIG_DFL)"
+    spin = "end = clock() + 0.4\nwhile clock() < end: pass"
+    with Program([CLOCK, reset, spin], Limits(seconds=1), confined=CONFINED) as program:
+        assert program.has("end")
+    assert not program.failed
 
 
 def test_a_students_garbage_is_collected():
